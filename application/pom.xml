@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.queueautoscale</groupId>
+    <artifactId>queue-autoscale-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>application</artifactId>
+  <description>The control loop, worker supervision and the ports.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.queueautoscale</groupId>
+      <artifactId>domain</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Shares the ports' contract tests and fakes with the other modules. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
