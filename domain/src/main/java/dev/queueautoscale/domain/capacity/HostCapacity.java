@@ -1,0 +1,50 @@
+package dev.queueautoscale.domain.capacity;
+
+import dev.queueautoscale.domain.settings.WorkerSettings;
+
+/**
+ * How many live workers a host can hold.
+ *
+ * @param workers those it runs, plus the smaller of what its free CPU and free memory allow
+ * @param ignoringCpu the same without the CPU: a busy CPU slows a worker, but full memory kills
+ */
+public record HostCapacity(int workers, int ignoringCpu, Limiter limiter) {
+  /** What sets the capacity. */
+  public enum Limiter {
+    CPU,
+    MEMORY,
+    MAX_WORKERS,
+    UNKNOWN
+  }
+
+  /**
+   * A host with {@code live} workers under {@code load}, where one more would cost {@code cost}.
+   */
+  public static HostCapacity of(HostLimits limits, HostLoad load, int live, Resources cost) {
+    Resources allowed =
+        new Resources(
+            limits.usableCores(load.total().cores()),
+            load.total().memoryMb() * limits.maxMemoryPercent() / 100);
+    Resources free = allowed.beyond(load.used());
+    int byCpu = live + fit(free.cores(), cost.cores());
+    // A host with no worker would never learn that one costs less than the guess.
+    int byMemory = Math.max(1, live + fit(free.memoryMb(), cost.memoryMb()));
+    int configured = limits.maxWorkers().orElse(Integer.MAX_VALUE);
+    int ignoringCpu = Math.min(byMemory, configured);
+    if (byCpu < ignoringCpu) {
+      return new HostCapacity(Math.max(1, byCpu), ignoringCpu, Limiter.CPU);
+    }
+    return new HostCapacity(
+        ignoringCpu, ignoringCpu, configured <= byMemory ? Limiter.MAX_WORKERS : Limiter.MEMORY);
+  }
+
+  /** A host that can't be measured keeps the workers it is meant to have, and takes no more. */
+  public static HostCapacity unmeasured(HostLimits limits, int workers) {
+    int held = Math.min(Math.max(1, workers), limits.maxWorkers().orElse(Integer.MAX_VALUE));
+    return new HostCapacity(held, held, Limiter.UNKNOWN);
+  }
+
+  private static int fit(double free, double each) {
+    return (int) Math.min(WorkerSettings.MOST, Math.floor(free / each + 1e-9));
+  }
+}

@@ -1,0 +1,61 @@
+package dev.queueautoscale.domain.decision;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.queueautoscale.domain.forecast.ArrivalEstimate;
+import dev.queueautoscale.domain.settings.WorkerSettings;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * How many workers a workload should have, and why. Logs, status and replay all render this value.
+ *
+ * @param terms never empty; the first of the largest wins
+ * @param limits in the order in which they applied
+ * @param arrivals absent when the queue could not be read, or is paused
+ */
+public record Decision(List<Term> terms, List<Limit> limits, Optional<ArrivalEstimate> arrivals) {
+  public Decision {
+    terms = List.copyOf(terms);
+    limits = List.copyOf(limits);
+  }
+
+  public static Decision of(Term term) {
+    return new Decision(List.of(term), List.of(), Optional.empty());
+  }
+
+  public Term winner() {
+    return Collections.max(terms, Comparator.comparingInt(Term::workers));
+  }
+
+  public int target() {
+    return limits.isEmpty() ? winner().workers() : limits.get(limits.size() - 1).workers();
+  }
+
+  /** Applies a limit, and records it if it changes the target. */
+  public Decision limitedBy(Limit limit) {
+    if (limit.workers() == target()) {
+      return this;
+    }
+    return new Decision(terms, Stream.concat(limits.stream(), Stream.of(limit)).toList(), arrivals);
+  }
+
+  public Decision within(WorkerSettings bounds) {
+    if (target() < bounds.min()) {
+      return limitedBy(new Limit.Minimum(bounds.min()));
+    }
+    return target() > bounds.max() ? limitedBy(new Limit.Maximum(bounds.max())) : this;
+  }
+
+  public String reason() {
+    return Stream.concat(Stream.of(winner().describe()), limits.stream().map(Limit::describe))
+        .collect(joining("; "));
+  }
+
+  public String arrivalRateSource() {
+    return arrivals.map(ArrivalEstimate::source).orElse("unknown");
+  }
+}

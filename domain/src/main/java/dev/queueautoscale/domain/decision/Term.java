@@ -1,0 +1,76 @@
+package dev.queueautoscale.domain.decision;
+
+import dev.queueautoscale.domain.text.Figures;
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
+import java.util.Optional;
+
+/** One reason to have a number of workers. The largest term sets the target. */
+public sealed interface Term {
+  int workers();
+
+  String describe();
+
+  /** Little's Law: arrivals per second times seconds per job. */
+  record Steady(int workers, double rate, Duration jobTime) implements Term {
+    @Override
+    public String describe() {
+      return rate == 0
+          ? "no jobs are arriving"
+          : Figures.twoPlaces(rate)
+              + " jobs/s of "
+              + Seconds.text(jobTime)
+              + " each need "
+              + workers;
+    }
+  }
+
+  /** Clears the backlog in what is left of the SLA. */
+  record Drain(int workers, long backlog, Optional<Duration> waited) implements Term {
+    @Override
+    public String describe() {
+      return "draining "
+          + Figures.count(backlog, "job")
+          + waited.map(wait -> " after a wait of " + Seconds.text(wait)).orElse("")
+          + " needs "
+          + workers;
+    }
+  }
+
+  /** A pool with no slack hides how much more it could use. */
+  record Saturated(int workers, double utilisation) implements Term {
+    @Override
+    public String describe() {
+      return "workers are " + Math.round(100 * utilisation) + "% busy, so one more";
+    }
+  }
+
+  /** A waiting job needs somebody. */
+  record JobsWaiting(long backlog) implements Term {
+    @Override
+    public int workers() {
+      return 1;
+    }
+
+    @Override
+    public String describe() {
+      return Figures.count(backlog, "job") + " waiting";
+    }
+  }
+
+  /** Unknown is not zero. */
+  record Blind(int workers) implements Term {
+    @Override
+    public String describe() {
+      return "the queue can't be read, so holding " + workers;
+    }
+  }
+
+  /** Workers can't take the jobs of a paused queue. */
+  record Paused(int workers) implements Term {
+    @Override
+    public String describe() {
+      return "the queue is paused";
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.queueautoscale.domain.flow;
+
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Waiting jobs, grouped by when they were first seen, oldest first. Bounded for any backlog. */
+public record Cohorts(List<Cohort> cohorts) {
+  public static final Cohorts NONE = new Cohorts(List.of());
+  static final int MAX_COHORTS = 64;
+
+  /** Jobs first seen from {@code first} to {@code last}, which differ only after a merge. */
+  public record Cohort(Instant first, Instant last, long jobs) {}
+
+  public Cohorts {
+    cohorts = List.copyOf(cohorts);
+  }
+
+  public long jobs() {
+    long jobs = 0;
+    for (Cohort cohort : cohorts) {
+      jobs += cohort.jobs();
+    }
+    return jobs;
+  }
+
+  /** How many of the jobs were certainly seen before a moment. */
+  public long seenBefore(Instant moment) {
+    long jobs = 0;
+    for (Cohort cohort : cohorts) {
+      jobs += cohort.last().isBefore(moment) ? cohort.jobs() : 0;
+    }
+    return jobs;
+  }
+
+  public Duration oldestAge(Instant now) {
+    return cohorts.isEmpty() ? Duration.ZERO : Duration.between(cohorts.get(0).first(), now);
+  }
+
+  /**
+   * Takes at least {@code departed} jobs off the front, then adds as new whatever else it takes to
+   * make {@code backlog}.
+   */
+  public Cohorts next(long departed, long backlog, Instant now) {
+    long before = jobs();
+    long leaving = Math.min(before, Math.max(departed, before - backlog));
+    long arrived = backlog - (before - leaving);
+    List<Cohort> next = new ArrayList<>(cohorts.size() + 1);
+    for (Cohort cohort : cohorts) {
+      long gone = Math.min(leaving, cohort.jobs());
+      leaving -= gone;
+      if (gone < cohort.jobs()) {
+        next.add(
+            gone == 0 ? cohort : new Cohort(cohort.first(), cohort.last(), cohort.jobs() - gone));
+      }
+    }
+    if (arrived > 0) {
+      next.add(new Cohort(now, now, arrived));
+    }
+    if (next.size() > MAX_COHORTS) {
+      mergeClosestPair(next);
+    }
+    return new Cohorts(next);
+  }
+
+  private static void mergeClosestPair(List<Cohort> cohorts) {
+    int closest = 0;
+    double narrowest = Double.MAX_VALUE;
+    for (int i = 0; i + 1 < cohorts.size(); i++) {
+      double span = Seconds.between(cohorts.get(i).first(), cohorts.get(i + 1).last());
+      if (span <= narrowest) {
+        narrowest = span;
+        closest = i;
+      }
+    }
+    Cohort later = cohorts.remove(closest + 1);
+    Cohort earlier = cohorts.get(closest);
+    cohorts.set(closest, new Cohort(earlier.first(), later.last(), earlier.jobs() + later.jobs()));
+  }
+}

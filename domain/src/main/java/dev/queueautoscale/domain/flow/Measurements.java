@@ -1,0 +1,158 @@
+package dev.queueautoscale.domain.flow;
+
+import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.observation.Samples;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the observations of one workload have shown so far. Sources report what they see; all
+ * inference happens here.
+ *
+ * @param at when the queue was last read
+ * @param latest that reading
+ */
+public record Measurements(
+    Instant at,
+    QueueReading latest,
+    Cohorts waiting,
+    Boots boots,
+    RecentFlow recent,
+    JobTime jobTime,
+    PickupTimes pickups,
+    SpawnLatency spawn,
+    Inferred inferred) {
+
+  /**
+   * Across a longer gap between readings, the moment of a departure is too vague to be a sample.
+   */
+  private static final double WATCHED_SECONDS = 10;
+
+  /** Starts from a first reading, taking the workers found there as ready. */
+  public static Measurements first(
+      Observation seen, QueueReading reading, WorkloadSettings settings) {
+    return new Measurements(
+            seen.at(),
+            reading,
+            Cohorts.NONE.next(0, reading.backlog(), seen.at()),
+            Boots.settled(seen.workers().running()),
+            RecentFlow.NONE,
+            JobTime.UNKNOWN,
+            PickupTimes.NONE,
+            SpawnLatency.UNKNOWN,
+            Inferred.NONE)
+        .with(seen.samples(), Inferred.NONE, 0, settings);
+  }
+
+  public long backlog() {
+    return latest.backlog();
+  }
+
+  public boolean paused() {
+    return latest.paused();
+  }
+
+  /** The source's figure, or our own where we have watched the job for longer than it has. */
+  public Optional<Duration> oldestAge() {
+    return latest
+        .oldestAge()
+        .map(
+            age ->
+                age.atLeast()
+                    ? Collections.max(List.of(age.duration(), waiting.oldestAge(at)))
+                    : age.duration());
+  }
+
+  public Measurements next(Observation seen, QueueReading reading, WorkloadSettings settings) {
+    double elapsed = Seconds.between(at, seen.at());
+    if (elapsed <= 0) {
+      return with(seen.samples(), Inferred.NONE, 0, settings);
+    }
+    double expected = recent.over(RecentFlow.WINDOW).processingRate() * elapsed;
+    Turnover turnover = Turnover.between(waiting, latest.counters(), reading, seen.at(), expected);
+    Duration bootTime = spawn.estimate(settings.spawn());
+    // Workers are started just after an observation, so a larger pool dates from the previous one.
+    Boots before =
+        boots.resized(
+            seen.workers().running(),
+            at,
+            bootTime,
+            backlog() > 0 && !paused() && latest.oldestAge().isPresent());
+    Boots after = turnover.departed() > 0 ? before.warmed() : before;
+    long concurrency = settings.workers().concurrency();
+    int ready = before.readyAt(at, bootTime);
+    Interval interval =
+        new Interval(
+            elapsed,
+            turnover,
+            latest.counters(),
+            reading.counters(),
+            after.workers() * concurrency,
+            ready * concurrency,
+            (after.readyAt(seen.at(), bootTime) - ready) * concurrency,
+            saturated(reading, elapsed, settings));
+
+    // The first job moved at some time in the interval; its middle is the best guess.
+    List<Duration> boot =
+        before
+            .coldSince()
+            .filter(since -> turnover.departed() > 0 && elapsed <= WATCHED_SECONDS)
+            .map(since -> Duration.between(since, seen.at()).minus(Seconds.duration(elapsed / 2)))
+            .stream()
+            .toList();
+    JobTime refined = interval.refine(jobTime);
+    return new Measurements(
+            seen.at(),
+            reading,
+            waiting.next(turnover.departed(), reading.backlog(), seen.at()),
+            after,
+            recent.with(interval.flow(refined.mean())),
+            refined,
+            pickups,
+            spawn,
+            inferred)
+        .with(
+            seen.samples(),
+            new Inferred(
+                Inferred.waits(
+                    waiting, elapsed <= WATCHED_SECONDS ? turnover.departed() : 0, seen.at()),
+                boot),
+            elapsed,
+            settings);
+  }
+
+  public Measurements withoutPickups() {
+    return new Measurements(
+        at, latest, waiting, boots, recent, jobTime, PickupTimes.NONE, spawn, Inferred.NONE);
+  }
+
+  /** Workers that sleep between polls leave jobs waiting even while idle. */
+  private static boolean saturated(
+      QueueReading reading, double elapsed, WorkloadSettings settings) {
+    Duration proof =
+        Seconds.duration(elapsed).plus(settings.workers().sleep()).minus(Turnover.AGE_ROUNDING);
+    return reading.backlog() > 0
+        && !reading.paused()
+        && reading.oldestAge().filter(age -> age.duration().compareTo(proof) >= 0).isPresent();
+  }
+
+  private Measurements with(
+      Samples samples, Inferred own, double elapsed, WorkloadSettings settings) {
+    return new Measurements(
+        at,
+        latest,
+        waiting,
+        boots,
+        recent,
+        samples.jobs().isEmpty() ? jobTime : jobTime.withSamples(samples.jobs(), elapsed),
+        pickups.with(samples.pickups(), at, settings.sla()),
+        spawn.with(samples.spawns().orElse(own.spawns()), settings.spawn()),
+        own);
+  }
+}

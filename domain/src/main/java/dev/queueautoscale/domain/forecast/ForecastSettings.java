@@ -1,0 +1,48 @@
+package dev.queueautoscale.domain.forecast;
+
+import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.validation.Rules;
+import java.time.Duration;
+
+/** How one workload is forecast. It is an argument of each estimate, so none inherits another's. */
+public record ForecastSettings(
+    Forecaster forecaster, ForecastPolicy policy, Duration horizon, Duration history) {
+  public ForecastSettings {
+    new Rules()
+        .require(
+            policy.forecastWeight() >= 0 && policy.forecastWeight() <= 1,
+            "policy",
+            "must have a forecastWeight() from 0 to 1")
+        .positive(horizon, "horizon_seconds")
+        .require(
+            history.compareTo(horizon) >= 0,
+            "history_seconds",
+            "("
+                + Seconds.text(history)
+                + ") must be at least horizon_seconds ("
+                + Seconds.text(horizon)
+                + ")")
+        .enforce();
+  }
+
+  /** Checks a class that a user named as the forecaster. */
+  public static Class<? extends Forecaster> forecasterType(Class<?> named) {
+    return implementing(Forecaster.class, named, "forecaster");
+  }
+
+  /** Checks a class that a user named as the policy. */
+  public static Class<? extends ForecastPolicy> policyType(Class<?> named) {
+    return implementing(ForecastPolicy.class, named, "policy");
+  }
+
+  private static <T> Class<? extends T> implementing(
+      Class<T> contract, Class<?> named, String key) {
+    new Rules()
+        .require(
+            contract.isAssignableFrom(named),
+            key,
+            "names " + named.getName() + ", which must implement " + contract.getName())
+        .enforce();
+    return named.asSubclass(contract);
+  }
+}

@@ -1,0 +1,20 @@
+package dev.queueautoscale.domain.observation;
+
+import java.time.Duration;
+
+/**
+ * How long the oldest waiting job has been due.
+ *
+ * @param atLeast whether the job was there before the source began to watch, and so may be older
+ */
+public record Age(Duration duration, boolean atLeast) {
+  public static Age of(Duration duration) {
+    return new Age(duration, false);
+  }
+
+  Age orOlder(Age other) {
+    return new Age(
+        duration.compareTo(other.duration) >= 0 ? duration : other.duration,
+        atLeast || other.atLeast);
+  }
+}

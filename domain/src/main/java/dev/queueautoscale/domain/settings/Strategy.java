@@ -1,0 +1,6 @@
+package dev.queueautoscale.domain.settings;
+
+/** The rules by which a pool can be sized. */
+public enum Strategy {
+  HYBRID
+}

@@ -1,0 +1,82 @@
+package dev.queueautoscale.domain.sizing;
+
+import static java.time.Duration.ofHours;
+
+import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.flow.Measurements;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.observation.Samples;
+import dev.queueautoscale.domain.observation.WorkerCounts;
+import dev.queueautoscale.domain.settings.Profile;
+import dev.queueautoscale.domain.settings.Strategy;
+import dev.queueautoscale.domain.settings.WorkerSettings;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Feeds a sizer observations at chosen seconds. */
+public final class Feed {
+  public static final Instant START = Instant.ofEpochSecond(1_800_000_000);
+  private final Sizer sizer;
+
+  public Feed(WorkloadSettings settings) {
+    sizer = new Sizer(settings);
+  }
+
+  /** The balanced profile under a strategy, with other bounds. */
+  public static WorkloadSettings settings(Strategy strategy, int min, int max) {
+    return with(strategy, new WorkerSettings(min, max, 1, Duration.ZERO, ofHours(1), false));
+  }
+
+  public static WorkloadSettings with(Strategy strategy, WorkerSettings workers) {
+    WorkloadSettings base = Profile.BALANCED.settings();
+    return new WorkloadSettings(
+        strategy, base.sla(), workers, base.spawn(), base.forecast(), base.scaling());
+  }
+
+  public static QueueReading waiting(long backlog, double oldestSeconds) {
+    return QueueReading.of(backlog, Seconds.duration(oldestSeconds));
+  }
+
+  public static QueueReading counted(
+      long backlog, double oldestSeconds, long inFlight, long completed, long failed) {
+    return new QueueReading(
+        backlog,
+        Optional.of(Age.of(Seconds.duration(oldestSeconds))),
+        false,
+        new Counters(
+            OptionalLong.of(inFlight),
+            OptionalLong.empty(),
+            OptionalLong.of(completed),
+            OptionalLong.of(failed)));
+  }
+
+  public static Samples jobsOf(double seconds) {
+    return new Samples(List.of(Seconds.duration(seconds)), List.of(), Optional.empty());
+  }
+
+  public Decision see(double second, int workers, QueueReading reading) {
+    return see(second, workers, reading, Samples.NONE);
+  }
+
+  public Decision see(double second, int workers, QueueReading reading, Samples samples) {
+    return see(second, WorkerCounts.of(workers), Optional.of(reading), samples);
+  }
+
+  public Decision see(
+      double second, WorkerCounts workers, Optional<QueueReading> reading, Samples samples) {
+    return sizer.decide(
+        new Observation(START.plus(Seconds.duration(second)), "jobs", workers, reading, samples));
+  }
+
+  public Measurements measured() {
+    return sizer.history().orElseThrow().measured();
+  }
+}
