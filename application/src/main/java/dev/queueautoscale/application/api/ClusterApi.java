@@ -1,0 +1,93 @@
+package dev.queueautoscale.application.api;
+
+import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.ManagerSummary;
+import dev.queueautoscale.application.summary.WorkloadSummary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Reads the cluster's state, from any thread and on any manager. Its methods throw {@link
+ * dev.queueautoscale.application.cluster.StoreException} if the store can't be reached.
+ */
+public final class ClusterApi {
+  private final CoordinationStore store;
+
+  public ClusterApi(CoordinationStore store) {
+    this.store = store;
+  }
+
+  /** The latest summary, unless no leader has published one lately. */
+  public Optional<ClusterSummary> cluster() {
+    return store.summary();
+  }
+
+  /** The same as rows. A figure that is unknown has no row. */
+  public List<ClusterMetric> clusterMetrics() {
+    return cluster().map(ClusterApi::flatten).orElse(List.of());
+  }
+
+  private static List<ClusterMetric> flatten(ClusterSummary summary) {
+    List<ClusterMetric> rows = new ArrayList<>();
+    Rows cluster = new Rows(rows, "cluster", Map.of("cluster", summary.clusterId()));
+    cluster.add("managers", summary.managerCount());
+    cluster.add("workers_current", summary.totalWorkers());
+    cluster.add("workers_required", summary.requiredWorkers());
+    cluster.add("worker_capacity", summary.totalWorkerCapacity());
+    cluster.add("hosts_recommended", summary.scaleSignal().recommendedHosts());
+    for (ManagerSummary each : summary.managers()) {
+      Rows manager =
+          new Rows(
+              rows,
+              "manager",
+              Map.of(
+                  "cluster",
+                  summary.clusterId(),
+                  "manager_id",
+                  each.managerId(),
+                  "host",
+                  each.host(),
+                  "leader",
+                  Boolean.toString(each.isLeader())));
+      manager.add("workers", each.totalWorkers());
+      manager.add("capacity", each.maxWorkers());
+      each.cpuPercent().ifPresent(value -> manager.add("cpu_percent", value));
+      each.memoryPercent().ifPresent(value -> manager.add("memory_percent", value));
+    }
+    for (WorkloadSummary each : summary.workloads()) {
+      Rows workload =
+          new Rows(
+              rows,
+              "workload",
+              Map.of(
+                  "cluster",
+                  summary.clusterId(),
+                  "type",
+                  each.type().name().toLowerCase(Locale.ROOT),
+                  "connection",
+                  each.connection(),
+                  "name",
+                  each.name()));
+      workload.add("workers_current", each.currentWorkers());
+      workload.add("workers_target", each.targetWorkers());
+      each.pending().ifPresent(value -> workload.add("pending_jobs", value));
+      each.oldestJobAge().ifPresent(value -> workload.add("oldest_job_age_seconds", value));
+    }
+    return rows;
+  }
+
+  private record Rows(List<ClusterMetric> rows, String subject, Map<String, String> labels) {
+    void add(String name, Number value) {
+      rows.add(
+          new ClusterMetric(
+              "queue_autoscale_" + subject + "_" + name,
+              value.doubleValue(),
+              new TreeMap<>(labels)));
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.queueautoscale.application.cluster;
+
+import dev.queueautoscale.application.plan.Recommendation;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The store's answer to a heartbeat. */
+public sealed interface Answer {
+  /**
+   * The manager is a member.
+   *
+   * @param now the store's time
+   * @param founded when the store first heard of this app, which changes if it loses its data
+   * @param managerIds sorted
+   * @param lease present if this manager leads
+   * @param exclusive the exclusive workloads whose lease it now holds
+   */
+  record Admitted(
+      Instant now,
+      Instant founded,
+      List<String> managerIds,
+      Optional<String> leaderId,
+      Optional<Lease> lease,
+      Optional<Recommendation> recommendation,
+      Set<String> exclusive)
+      implements Answer {}
+
+  /** It is not, because of the member named {@code otherId}. */
+  record Refused(Refusal why, String otherId) implements Answer {}
+
+  /** Why a heartbeat can be refused. */
+  enum Refusal {
+    /** A manager with another seat has this id. */
+    ID_TAKEN,
+    /** A later heartbeat from this seat has been stored. */
+    SUPERSEDED,
+    /** A member's connections point elsewhere. */
+    OTHER_STORES
+  }
+}

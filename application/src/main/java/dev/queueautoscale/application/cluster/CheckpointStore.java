@@ -1,0 +1,29 @@
+package dev.queueautoscale.application.cluster;
+
+import dev.queueautoscale.domain.sizing.History;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps a single host's sizing histories across restarts. A failure only costs accuracy. */
+public interface CheckpointStore {
+  Optional<History> load(String workload);
+
+  void save(String workload, History history);
+
+  /** A store that lasts as long as the process. */
+  static CheckpointStore inMemory() {
+    Map<String, History> histories = new HashMap<>();
+    return new CheckpointStore() {
+      @Override
+      public Optional<History> load(String workload) {
+        return Optional.ofNullable(histories.get(workload));
+      }
+
+      @Override
+      public void save(String workload, History history) {
+        histories.put(workload, history);
+      }
+    };
+  }
+}

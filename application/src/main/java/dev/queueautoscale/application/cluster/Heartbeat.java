@@ -1,0 +1,38 @@
+package dev.queueautoscale.application.cluster;
+
+import dev.queueautoscale.application.plan.PoolReport;
+import dev.queueautoscale.domain.capacity.HostCapacity;
+import dev.queueautoscale.domain.capacity.HostLoad;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A manager's report on its host.
+ *
+ * @param sequence rises with each heartbeat, since a write that timed out may still arrive later
+ * @param leaving whether it is draining to shut down, and so neither leads nor takes a share
+ * @param exclusive the exclusive workloads whose lease it wants; it gives up any others
+ */
+public record Heartbeat(
+    Introduction manager,
+    long sequence,
+    boolean leaving,
+    HostCapacity capacity,
+    Optional<HostLoad> load,
+    double usableCores,
+    Map<String, PoolReport> pools,
+    int totalCeiling,
+    Set<String> exclusive) {
+  public PoolReport pool(String workload) {
+    return pools.getOrDefault(workload, PoolReport.NONE);
+  }
+
+  public int live() {
+    return pools.values().stream().mapToInt(PoolReport::live).sum();
+  }
+
+  public int running() {
+    return pools.values().stream().mapToInt(PoolReport::running).sum();
+  }
+}

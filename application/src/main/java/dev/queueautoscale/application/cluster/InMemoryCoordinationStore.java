@@ -1,0 +1,177 @@
+package dev.queueautoscale.application.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.queueautoscale.application.cluster.Answer.Refusal;
+import dev.queueautoscale.application.plan.Plan;
+import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.domain.sizing.History;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The store of a single host. It keeps the same promises as a shared one. */
+public final class InMemoryCoordinationStore implements CoordinationStore {
+  private record Expiring<T>(T value, Instant until) {}
+
+  private record Term(ManagerIdentity holder, Lease lease, long published) {}
+
+  private final Clock clock;
+  private final Instant founded;
+  private final ClusterTiming timing;
+  private final CheckpointStore checkpoints;
+  private final Map<String, Expiring<Member>> members = new TreeMap<>();
+  private final Map<String, Expiring<String>> exclusiveSeats = new HashMap<>();
+  private @Nullable Expiring<Term> term;
+  private @Nullable Expiring<Plan> plan;
+  private @Nullable Expiring<ClusterSummary> summary;
+
+  public InMemoryCoordinationStore(Clock clock, ClusterTiming timing, CheckpointStore checkpoints) {
+    this.clock = clock;
+    this.founded = clock.now();
+    this.timing = timing;
+    this.checkpoints = checkpoints;
+  }
+
+  @Override
+  public synchronized Answer beat(Heartbeat heartbeat, Lease offered) {
+    expire();
+    Optional<Answer> refusal = refusal(heartbeat);
+    if (refusal.isPresent()) {
+      return refusal.get();
+    }
+    ManagerIdentity me = heartbeat.manager().identity();
+    Optional<Recommendation> recommendation =
+        current(plan).flatMap(standing -> standing.of(me.id()));
+    members.put(
+        me.id(),
+        lasting(new Member(heartbeat, clock.now(), recommendation), timing.heartbeatTtl()));
+
+    Optional<Term> held = current(term);
+    if (held.isEmpty() || held.get().holder().seat().equals(me.seat())) {
+      Term mine =
+          held.filter(standing -> standing.holder().equals(me)).orElse(new Term(me, offered, -1));
+      term = heartbeat.leaving() ? null : lasting(mine, timing.lease());
+    }
+    return new Answer.Admitted(
+        clock.now(),
+        founded,
+        List.copyOf(members.keySet()),
+        current(term).map(leading -> leading.holder().id()),
+        current(term).filter(leading -> leading.holder().equals(me)).map(Term::lease),
+        recommendation,
+        holdExclusive(me.seat(), heartbeat.exclusive()));
+  }
+
+  private Optional<Answer> refusal(Heartbeat heartbeat) {
+    ManagerIdentity me = heartbeat.manager().identity();
+    Optional<Heartbeat> stored = current(members.get(me.id())).map(Member::heartbeat);
+    if (stored.isPresent()) {
+      ManagerIdentity known = stored.get().manager().identity();
+      if (!known.seat().equals(me.seat())) {
+        return Optional.of(new Answer.Refused(Refusal.ID_TAKEN, me.id()));
+      }
+      if (known.incarnation() > me.incarnation()
+          || (known.incarnation() == me.incarnation()
+              && stored.get().sequence() >= heartbeat.sequence())) {
+        return Optional.of(new Answer.Refused(Refusal.SUPERSEDED, me.id()));
+      }
+    }
+    return members.values().stream()
+        .map(member -> member.value().heartbeat().manager())
+        .filter(
+            other ->
+                !other.id().equals(me.id())
+                    && other.config().conflictsWith(heartbeat.manager().config()))
+        .findFirst()
+        .map(other -> new Answer.Refused(Refusal.OTHER_STORES, other.id()));
+  }
+
+  private Set<String> holdExclusive(String seat, Set<String> wanted) {
+    exclusiveSeats.values().removeIf(holder -> holder.value().equals(seat));
+    Set<String> held = new HashSet<>();
+    for (String workload : wanted) {
+      if (exclusiveSeats.putIfAbsent(workload, lasting(seat, timing.exclusiveHold())) == null) {
+        held.add(workload);
+      }
+    }
+    return held;
+  }
+
+  @Override
+  public synchronized Roster roster() {
+    expire();
+    return new Roster(members.values().stream().map(Expiring::value).toList(), current(plan));
+  }
+
+  @Override
+  public synchronized boolean publish(Lease lease, Publication publication) {
+    Optional<Term> mine =
+        current(term)
+            .filter(
+                held -> held.lease().equals(lease) && held.published() < publication.sequence());
+    if (mine.isEmpty()) {
+      return false;
+    }
+    term =
+        new Expiring<>(
+            new Term(mine.get().holder(), lease, publication.sequence()),
+            requireNonNull(term).until());
+    publication.plan().ifPresent(next -> plan = lasting(next, timing.recommendationTtl()));
+    summary = lasting(publication.summary(), timing.summaryTtl());
+    publication.checkpoints().forEach(checkpoints::save);
+    return true;
+  }
+
+  @Override
+  public synchronized Map<String, History> checkpoints(List<String> workloads) {
+    Map<String, History> found = new HashMap<>();
+    workloads.forEach(
+        workload -> checkpoints.load(workload).ifPresent(history -> found.put(workload, history)));
+    return found;
+  }
+
+  @Override
+  public synchronized Optional<ClusterSummary> summary() {
+    return current(summary);
+  }
+
+  @Override
+  public synchronized void leave(ManagerIdentity identity) {
+    if (members
+        .values()
+        .removeIf(member -> member.value().heartbeat().manager().identity().equals(identity))) {
+      holdExclusive(identity.seat(), Set.of());
+    }
+    if (current(term).filter(held -> held.holder().equals(identity)).isPresent()) {
+      term = null;
+    }
+  }
+
+  @Override
+  public void close() {}
+
+  private void expire() {
+    members.values().removeIf(member -> current(member).isEmpty());
+    exclusiveSeats.values().removeIf(holder -> current(holder).isEmpty());
+  }
+
+  private <T> Expiring<T> lasting(T value, Duration ttl) {
+    return new Expiring<>(value, clock.now().plus(ttl));
+  }
+
+  private <T> Optional<T> current(@Nullable Expiring<T> entry) {
+    return Optional.ofNullable(entry)
+        .filter(held -> held.until().isAfter(clock.now()))
+        .map(Expiring::value);
+  }
+}

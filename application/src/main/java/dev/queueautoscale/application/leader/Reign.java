@@ -1,0 +1,102 @@
+package dev.queueautoscale.application.leader;
+
+import dev.queueautoscale.application.cluster.ClusterSettings;
+import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.cluster.Publication;
+import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.plan.Plan;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.domain.decision.Limit;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** One unbroken term as leader: each tick it observes, sizes, shares, places and publishes. */
+final class Reign {
+  private final Lease lease;
+  private final ClusterSettings cluster;
+  private final Sizing sizing;
+  private final Planner planner;
+  private final Summarizer summarizer;
+
+  /** Histories pass between leaders, so they are timed by the store's clock and no host's. */
+  private final Duration storeAhead;
+
+  private Optional<Settling> settling = Optional.empty();
+  private boolean planned;
+  private boolean takingTurns;
+  private long sequence;
+
+  /** What to publish, and the events to send if the store accepts it. */
+  record Tick(Publication publication, List<Event> events) {}
+
+  Reign(
+      Lease lease,
+      ClusterSettings cluster,
+      Sizing sizing,
+      Summarizer summarizer,
+      Duration storeAhead) {
+    this.lease = lease;
+    this.cluster = cluster;
+    this.sizing = sizing;
+    this.planner = new Planner(cluster.maxTotalWorkers());
+    this.summarizer = summarizer;
+    this.storeAhead = storeAhead;
+  }
+
+  Lease lease() {
+    return lease;
+  }
+
+  Tick tick(Roster roster, Set<String> recentlyKnown, Instant renewedAt, Instant now) {
+    if (roster.plan().isEmpty() && (planned || settling.isEmpty())) {
+      settling = Optional.of(new Settling(now, recentlyKnown, cluster));
+    }
+    planned = roster.plan().isPresent();
+    Standing standing = new Standing(roster);
+    List<Sized> sized = sizing.size(standing, now, now.plus(storeAhead));
+    List<Event> events = new ArrayList<>();
+    Optional<Plan> plan = Optional.empty();
+
+    if (!planned && settling.filter(caution -> caution.frozen(standing, now)).isPresent()) {
+      sized =
+          sized.stream().map(each -> each.limitedBy(new Limit.Settling(each.before()))).toList();
+    } else {
+      List<Sized> wanted = sized.stream().map(each -> cautious(each, now)).toList();
+      Planner.Outcome outcome =
+          planner.plan(wanted, standing, keepsWorkers(now), now.plus(storeAhead));
+      sized =
+          wanted.stream()
+              .map(
+                  each ->
+                      each.limitedBy(new Limit.Capacity(outcome.assignment().total(each.name()))))
+              .toList();
+      plan = Optional.of(outcome.plan());
+      if (takingTurns != outcome.takingTurns()) {
+        takingTurns = outcome.takingTurns();
+        events.add(new Event.CapacityShortfallChanged(takingTurns, outcome.capacity()));
+      }
+    }
+
+    List<Judged> judged = sized.stream().map(sizing::judge).toList();
+    judged.forEach(each -> events.addAll(each.events()));
+    ClusterSummary summary = summarizer.summarize(judged, standing, takingTurns, renewedAt, now);
+    return new Tick(
+        new Publication(sequence++, plan, summary, sizing.dueCheckpoints(judged, now)), events);
+  }
+
+  private Sized cautious(Sized each, Instant now) {
+    int kept = Math.min(each.before(), each.workload().settings().workers().max());
+    return keepsWorkers(now) && each.decision().target() < kept
+        ? each.limitedBy(new Limit.Settling(kept))
+        : each;
+  }
+
+  private boolean keepsWorkers(Instant now) {
+    return settling.filter(caution -> caution.keepsWorkers(now)).isPresent();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.queueautoscale.application.leader;
+
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.decision.Limit;
+import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.share.Claim;
+
+/**
+ * One workload's passage through a tick.
+ *
+ * @param demand the target before capacity caps it
+ */
+record Sized(Workload workload, Observation observation, Decision decision, int demand) {
+  String name() {
+    return workload.name();
+  }
+
+  int before() {
+    return observation.workers().intended();
+  }
+
+  Sized limitedBy(Limit limit) {
+    return new Sized(workload, observation, decision.limitedBy(limit), demand);
+  }
+
+  /** A blind workload claims all that it has, since nothing shows that it needs less. */
+  Claim claim(boolean keepWorkers) {
+    boolean keeps = keepWorkers || observation.reading().isEmpty();
+    int minimum = Math.max(workload.settings().workers().min(), keeps ? before() : 0);
+    boolean hasJobs = observation.reading().map(QueueReading::hasJobs).orElse(before() > 0);
+    return new Claim(name(), minimum, decision.target(), hasJobs);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.queueautoscale.application.source;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+
+/** The source of each connection, by name. */
+public record Sources(Map<String, QueueSource> byConnection) implements AutoCloseable {
+  public QueueSource of(String connection) {
+    return requireNonNull(byConnection.get(connection), connection);
+  }
+
+  @Override
+  public void close() {
+    byConnection.values().forEach(QueueSource::close);
+  }
+}

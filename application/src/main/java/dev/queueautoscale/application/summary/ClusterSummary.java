@@ -1,0 +1,32 @@
+package dev.queueautoscale.application.summary;
+
+import dev.queueautoscale.domain.signal.ScaleSignal;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * The whole cluster at one moment, as its leader saw it. In JSON, these names are in snake case.
+ *
+ * @param requiredWorkers the workloads' demand, before capacity caps it
+ * @param utilizationPercent required workers over capacity
+ * @param takingTurns whether even the minimums don't fit
+ * @param scalingDecisions the latest changes of target, oldest first
+ */
+public record ClusterSummary(
+    String clusterId,
+    Instant generatedAt,
+    long generatedAtUnixMs,
+    String leaderId,
+    Instant leaderRenewedAt,
+    long leaderLeaseTtlSeconds,
+    Instant leaderExpiresAt,
+    int managerCount,
+    int totalWorkers,
+    int requiredWorkers,
+    int totalWorkerCapacity,
+    double utilizationPercent,
+    boolean takingTurns,
+    ScaleSignal scaleSignal,
+    List<ManagerSummary> managers,
+    List<WorkloadSummary> workloads,
+    List<ScalingChange> scalingDecisions) {}

@@ -1,0 +1,35 @@
+package dev.queueautoscale.application.summary;
+
+import dev.queueautoscale.domain.capacity.HostCapacity;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One manager in the summary. Figures that its host could not measure are absent.
+ *
+ * @param maxWorkers the host's capacity
+ * @param configDiffers whether its settings differ from the leader's
+ */
+public record ManagerSummary(
+    String managerId,
+    String host,
+    boolean isLeader,
+    boolean leaving,
+    Instant lastSeenAt,
+    int totalWorkers,
+    int drainingWorkers,
+    int maxWorkers,
+    int availableWorkerCapacity,
+    HostCapacity.Limiter capacityLimiter,
+    Optional<Double> cpuPercent,
+    Optional<Double> cpuCores,
+    Optional<Double> cpuUsableCores,
+    Optional<Double> memoryPercent,
+    Optional<Double> memoryTotalMb,
+    Optional<Double> memoryUsedMb,
+    String packageVersion,
+    String configFingerprint,
+    boolean configDiffers,
+    Map<String, Integer> queueWorkers,
+    Map<String, Integer> groupWorkers) {}

@@ -1,0 +1,49 @@
+package dev.queueautoscale.application.testing;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.source.QueueSource;
+import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.domain.observation.QueueReading;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Queues that show whatever a test says. */
+public final class FakeSource implements QueueSource {
+  private final Map<String, Supplier<QueueReading>> readings = new HashMap<>();
+  public boolean down;
+
+  public void show(String queue, Supplier<QueueReading> reading) {
+    readings.put(queue, reading);
+  }
+
+  /** So many late jobs that any strategy asks for all that it may have. */
+  public void flood(String queue) {
+    show(queue, () -> QueueReading.of(100_000, ofSeconds(100)));
+  }
+
+  public void empty(String queue) {
+    readings.remove(queue);
+  }
+
+  @Override
+  public Map<String, Sighting> read(List<String> queues, Instant now) {
+    Map<String, Sighting> sightings = new HashMap<>();
+    for (String queue : queues) {
+      sightings.put(
+          queue,
+          down
+              ? new Sighting.Blind("it is down")
+              : new Sighting.Seen(
+                  readings.getOrDefault(queue, () -> QueueReading.of(0, Duration.ZERO)).get()));
+    }
+    return sightings;
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,120 @@
+package dev.queueautoscale.application.testing;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.cluster.Fingerprint;
+import dev.queueautoscale.application.cluster.Introduction;
+import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.host.CapacityMeter;
+import dev.queueautoscale.application.host.HostProbe;
+import dev.queueautoscale.application.leader.Leader;
+import dev.queueautoscale.application.manager.Manager;
+import dev.queueautoscale.application.manager.Membership;
+import dev.queueautoscale.application.samples.SampleStore;
+import dev.queueautoscale.application.samples.SampleStores;
+import dev.queueautoscale.application.source.QueueWatcher;
+import dev.queueautoscale.application.source.Sources;
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.Supervisor;
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.capacity.HostLimits;
+import dev.queueautoscale.domain.capacity.HostLoad;
+import dev.queueautoscale.domain.capacity.Resources;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A host with fake processes, on which real managers come and go. */
+public final class TestHost {
+  /** How long the guard waits for a successor. */
+  private static final Duration GUARD = ofSeconds(10);
+
+  private static final HostLoad ROOMY =
+      new HostLoad(new Resources(1000, 1_000_000), Resources.NONE);
+
+  public final String id;
+  public final FakeLauncher processes;
+  public final TestStore.Link link;
+  public final EventLog log = new EventLog();
+  public EventSink events = log;
+  public HostProbe probe = () -> Optional.of(ROOMY);
+  public SampleStores samples = new SampleStores(SampleStore.inMemory(), SampleStore.inMemory());
+  public Fingerprint fingerprint = new Fingerprint(Map.of("main", "production"), "settings");
+  public List<Workload> workloads;
+  public boolean suspended;
+
+  private final TestCluster cluster;
+  private final Clock clock;
+  private final HostLimits limits;
+  private Manager manager;
+  private Instant diedAt = Instant.MIN;
+  private long incarnation;
+
+  TestHost(String id, TestCluster cluster, int maxWorkers, Duration skew) {
+    this.id = id;
+    this.cluster = cluster;
+    this.clock = cluster.clock.skewed(skew);
+    this.limits = new HostLimits(85, 85, 0.2, OptionalInt.of(maxWorkers));
+    this.processes = new FakeLauncher(clock);
+    this.link = cluster.store.link();
+    this.workloads = cluster.workloads;
+  }
+
+  /** Starts a manager, which replaces any that is running. */
+  public TestHost start() {
+    Introduction me =
+        new Introduction(
+            new ManagerIdentity(id, id + ".example", "seat-" + id, ++incarnation),
+            "test",
+            fingerprint);
+    QueueWatcher watcher =
+        new QueueWatcher(
+            workloads, new Sources(Map.of("main", cluster.source)), Runnable::run, events);
+    Leader leader = new Leader(cluster.settings, me, workloads, watcher, samples, link, events);
+    manager =
+        new Manager(
+            cluster.settings,
+            workloads,
+            new Supervisor(workloads, processes, events),
+            new CapacityMeter(probe, limits),
+            new Membership(cluster.settings, me, link, leader, events),
+            clock,
+            events);
+    manager.start();
+    return this;
+  }
+
+  public void crash() {
+    manager = null;
+    diedAt = clock.now();
+  }
+
+  public void shutDown() {
+    manager.drain();
+  }
+
+  public boolean managed() {
+    return manager != null;
+  }
+
+  public int running(String workload) {
+    return processes.running(workload).size();
+  }
+
+  void tick() {
+    processes.refresh();
+    if (manager == null && !clock.now().isBefore(diedAt.plus(GUARD))) {
+      processes.alive().forEach(FakeWorker::askToStop);
+    } else if (manager != null && !suspended) {
+      manager.tick();
+      if (manager.drained()) {
+        manager.stop();
+        crash();
+      }
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.queueautoscale.application.testing;
+
+import dev.queueautoscale.application.cluster.Answer;
+import dev.queueautoscale.application.cluster.CheckpointStore;
+import dev.queueautoscale.application.cluster.ClusterTiming;
+import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
+import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.cluster.Publication;
+import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.domain.sizing.History;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+
+/** A shared store that can be emptied, and that each host reaches over a link that can fail. */
+public final class TestStore {
+  private final Clock clock;
+  private final ClusterTiming timing;
+  private CoordinationStore data;
+
+  /** Stands between every host and the data. */
+  public UnaryOperator<CoordinationStore> through = UnaryOperator.identity();
+
+  public TestStore(Clock clock, ClusterTiming timing) {
+    this.clock = clock;
+    this.timing = timing;
+    restartEmpty();
+  }
+
+  public void restartEmpty() {
+    data = new InMemoryCoordinationStore(clock, timing, CheckpointStore.inMemory());
+  }
+
+  public CoordinationStore data() {
+    return data;
+  }
+
+  public Link link() {
+    return new Link();
+  }
+
+  /** One host's way to the store. */
+  public final class Link implements CoordinationStore {
+    public boolean cut;
+
+    /** The next publication times out, and is left in {@link #inFlight} to arrive later. */
+    public boolean delayNextPublish;
+
+    public final List<BooleanSupplier> inFlight = new ArrayList<>();
+
+    private CoordinationStore reach() {
+      if (cut) {
+        throw new StoreException("the link is cut");
+      }
+      return through.apply(data);
+    }
+
+    @Override
+    public Answer beat(Heartbeat heartbeat, Lease offered) {
+      return reach().beat(heartbeat, offered);
+    }
+
+    @Override
+    public Roster roster() {
+      return reach().roster();
+    }
+
+    @Override
+    public boolean publish(Lease lease, Publication publication) {
+      if (delayNextPublish) {
+        delayNextPublish = false;
+        inFlight.add(() -> through.apply(data).publish(lease, publication));
+        throw new StoreException("timed out");
+      }
+      return reach().publish(lease, publication);
+    }
+
+    @Override
+    public Map<String, History> checkpoints(List<String> workloads) {
+      return reach().checkpoints(workloads);
+    }
+
+    @Override
+    public Optional<ClusterSummary> summary() {
+      return reach().summary();
+    }
+
+    @Override
+    public void leave(ManagerIdentity identity) {
+      reach().leave(identity);
+    }
+
+    @Override
+    public void close() {}
+  }
+}
