@@ -1,0 +1,46 @@
+package dev.queueautoscale.host.launch;
+
+import dev.queueautoscale.application.workload.WorkerCommand;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Finds programs the way {@code execvp} does. */
+public final class Programs {
+  private Programs() {}
+
+  /** The file that a worker's command would run. */
+  public static Optional<Path> find(WorkerCommand command) {
+    if (command.program().contains("/")) {
+      return Optional.of(command.directory().resolve(command.program()).normalize())
+          .filter(Programs::runnable);
+    }
+    return onPath(
+        command.program(),
+        command.environment().getOrDefault("PATH", ownPath()),
+        command.directory());
+  }
+
+  /** A tool on the manager's own PATH. */
+  public static Optional<Path> tool(String name) {
+    return onPath(name, ownPath(), Path.of("").toAbsolutePath());
+  }
+
+  private static Optional<Path> onPath(String name, String path, Path directory) {
+    return Pattern.compile(File.pathSeparator)
+        .splitAsStream(path)
+        .map(entry -> directory.resolve(entry).resolve(name))
+        .filter(Programs::runnable)
+        .findFirst();
+  }
+
+  private static String ownPath() {
+    return System.getenv().getOrDefault("PATH", "/bin:/usr/bin");
+  }
+
+  private static boolean runnable(Path file) {
+    return Files.isRegularFile(file) && Files.isExecutable(file);
+  }
+}

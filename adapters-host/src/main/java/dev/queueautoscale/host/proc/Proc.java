@@ -1,0 +1,82 @@
+package dev.queueautoscale.host.proc;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads Linux's {@code /proc}. */
+public final class Proc {
+  private static final Path ROOT = Path.of("/proc");
+
+  private Proc() {}
+
+  public static String bootId() throws IOException {
+    return Files.readString(ROOT.resolve("sys/kernel/random/boot_id")).strip();
+  }
+
+  public static double uptimeSeconds() throws IOException {
+    String uptime = Files.readString(ROOT.resolve("uptime"));
+    return Double.parseDouble(uptime.substring(0, uptime.indexOf(' ')));
+  }
+
+  /** Pages are 4 KiB on x86, but up to 64 KiB on Arm. */
+  public static double pageMb() throws IOException {
+    try (Stream<String> lines = Files.lines(ROOT.resolve("self/smaps"), ISO_8859_1)) {
+      return lines
+              .filter(line -> line.startsWith("KernelPageSize:"))
+              .findFirst()
+              .map(line -> Double.parseDouble(line.replaceAll("\\D", "")))
+              .orElse(4.0)
+          / 1024;
+    }
+  }
+
+  /** Fails rather than miss a process that is there, since a missing worker counts as gone. */
+  public static ProcessTable scan() throws IOException {
+    ProcessTable table = new ProcessTable();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(ROOT, "[0-9]*")) {
+      for (Path entry : entries) {
+        stat(entry).filter(process -> !process.dead()).ifPresent(table::add);
+      }
+    } catch (DirectoryIteratorException e) {
+      throw new IOException(e);
+    }
+    return table;
+  }
+
+  public static Optional<ProcessStat> stat(long pid) throws IOException {
+    return stat(ROOT.resolve(Long.toString(pid)));
+  }
+
+  public static Optional<ProcessStat> stat(Path directory) throws IOException {
+    try {
+      String line = Files.readString(directory.resolve("stat"), ISO_8859_1);
+      return line.isEmpty() ? Optional.empty() : Optional.of(ProcessStat.parse(line));
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      if (Files.exists(directory.resolve("stat"))
+          && !String.valueOf(e.getMessage()).contains("No such process")) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Where a link such as {@code exe} or {@code fd/1} points, or nothing if it can't be read. */
+  public static String link(long pid, String name) {
+    try {
+      return Files.readSymbolicLink(ROOT.resolve(Long.toString(pid)).resolve(name)).toString();
+    } catch (IOException e) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.queueautoscale.host.proc;
+
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * What {@code /proc/PID/stat} says of a process.
+ *
+ * @param cpuSeconds its own, and that of the children that it has reaped
+ */
+public record ProcessStat(
+    ProcessId id,
+    long parent,
+    long session,
+    boolean dead,
+    double ownCpuSeconds,
+    double cpuSeconds,
+    long residentPages,
+    boolean catchesTerm) {
+  /** Fixed by the kernel's interface on every architecture that Java runs on. */
+  public static final double TICKS_PER_SECOND = 100;
+
+  private static final int SIGTERM = 15;
+
+  static ProcessStat parse(String line) {
+    // The name in brackets may itself hold spaces and brackets. Field numbers are those of proc(5).
+    String[] rest = line.substring(line.lastIndexOf(')') + 2).split(" ", 33);
+    IntToLongFunction field = number -> Long.parseLong(rest[number - 3]);
+    long pid = Long.parseLong(line.substring(0, line.indexOf(' ')));
+    // A process whose first thread has ended shows as a zombie while its others run.
+    boolean dead = (rest[0].equals("Z") || rest[0].equals("X")) && field.applyAsLong(20) <= 1;
+    return new ProcessStat(
+        new ProcessId(pid, field.applyAsLong(22)),
+        field.applyAsLong(4),
+        field.applyAsLong(6),
+        dead,
+        (double) IntStream.of(14, 15).mapToLong(field).sum() / TICKS_PER_SECOND,
+        (double) IntStream.rangeClosed(14, 17).mapToLong(field).sum() / TICKS_PER_SECOND,
+        field.applyAsLong(24),
+        (field.applyAsLong(34) >> (SIGTERM - 1) & 1) == 1);
+  }
+
+  public long pid() {
+    return id.pid();
+  }
+}

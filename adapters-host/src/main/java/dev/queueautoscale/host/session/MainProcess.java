@@ -1,0 +1,59 @@
+package dev.queueautoscale.host.session;
+
+import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.proc.ProcessId;
+import dev.queueautoscale.host.proc.ProcessStat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A process that a request to stop is sent to.
+ *
+ * @param wrapper whether it would die without passing the request on, as a shell does
+ */
+record MainProcess(ProcessId id, boolean wrapper) {
+  private static final Pattern SHELL =
+      Pattern.compile(".*/(sh|ash|dash|bash|ksh\\d*|mksh|zsh|fish|busybox)( \\(deleted\\))?");
+
+  static MainProcess of(ProcessStat process) {
+    return new MainProcess(
+        process.id(),
+        !process.catchesTerm() || SHELL.matcher(Proc.link(process.pid(), "exe")).matches());
+  }
+
+  /**
+   * The main processes now: those of {@code before} that live, and what a dead wrapper left.
+   *
+   * @param asked whether they have had their signal, after which a handler that is reset says
+   *     nothing
+   */
+  static List<MainProcess> succeeding(
+      List<MainProcess> before, List<ProcessStat> session, boolean asked) {
+    Map<ProcessId, MainProcess> known =
+        before.stream().collect(Collectors.toMap(MainProcess::id, main -> main));
+    Set<ProcessId> alive = session.stream().map(ProcessStat::id).collect(Collectors.toSet());
+    // A worker that handles the signal may exit before its children, which must be left to finish.
+    List<MainProcess> dead = before.stream().filter(main -> !alive.contains(main.id())).toList();
+    boolean wrapperDied = !dead.isEmpty() && dead.stream().allMatch(MainProcess::wrapper);
+    List<ProcessStat> heirs = wrapperDied ? heirs(session) : List.of();
+    return session.stream()
+        .filter(process -> known.containsKey(process.id()) || heirs.contains(process))
+        .map(process -> asked ? known.getOrDefault(process.id(), of(process)) : of(process))
+        .toList();
+  }
+
+  /** In {@code worker | tee log}, stopping tee would kill the worker; it ends with its input. */
+  private static List<ProcessStat> heirs(List<ProcessStat> session) {
+    Set<Long> pids = session.stream().map(ProcessStat::pid).collect(Collectors.toSet());
+    List<ProcessStat> orphans =
+        session.stream().filter(process -> !pids.contains(process.parent())).toList();
+    List<ProcessStat> upstream =
+        orphans.stream()
+            .filter(process -> !Proc.link(process.pid(), "fd/0").startsWith("pipe:"))
+            .toList();
+    return upstream.isEmpty() ? orphans : upstream;
+  }
+}

@@ -1,0 +1,196 @@
+package dev.queueautoscale.host.session;
+
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.LaunchException;
+import dev.queueautoscale.application.worker.WorkerLauncher;
+import dev.queueautoscale.application.worker.WorkerProcess;
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.host.launch.Programs;
+import dev.queueautoscale.host.launch.WorkerBuilder;
+import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.proc.ProcessId;
+import dev.queueautoscale.host.proc.ProcessStat;
+import dev.queueautoscale.host.proc.ProcessTable;
+import dev.queueautoscale.host.state.StateDirectory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Runs each worker in a session of its own, so that it outlives the manager and can be adopted. */
+public final class SessionLauncher implements WorkerLauncher {
+  private final Path directory;
+  private final Sessions sessions;
+  private final Optional<Guard> guard;
+  private final Clock clock;
+  private final String bootId;
+  private final double pageMb;
+  private final List<SessionWorker> workers = new ArrayList<>();
+
+  public SessionLauncher(
+      StateDirectory state, Sessions sessions, Optional<Guard> guard, Clock clock)
+      throws IOException {
+    this.directory = Files.createDirectories(state.resolve("workers")).toRealPath();
+    this.sessions = sessions;
+    this.guard = guard;
+    this.clock = clock;
+    this.bootId = Proc.bootId();
+    this.pageMb = Proc.pageMb();
+  }
+
+  @Override
+  public WorkerProcess launch(Workload workload) throws LaunchException {
+    if (Programs.find(workload.command()).isEmpty()) {
+      throw new LaunchException(
+          "no executable '"
+              + workload.command().program()
+              + "' from "
+              + workload.command().directory());
+    }
+    WorkerFiles files = new WorkerFiles(directory.resolve(UUID.randomUUID().toString()));
+    WorkerRecord record = WorkerRecord.starting(workload, bootId, clock.now());
+    Process process;
+    try {
+      watchManager();
+      // Recorded first, so that a manager killed in the next instant leaves no stray behind.
+      Files.createDirectories(files.directory());
+      files.save(record);
+      process = WorkerBuilder.of(sessions.prefix(), workload.command(), files.output()).start();
+    } catch (IOException e) {
+      files.delete();
+      throw new LaunchException(String.valueOf(e.getMessage()));
+    }
+    return track(files, identify(files, record, process), Optional.of(process));
+  }
+
+  private static WorkerRecord identify(WorkerFiles files, WorkerRecord record, Process process)
+      throws LaunchException {
+    try {
+      // A process that has exited already has no start time, and so matches no live one.
+      WorkerRecord started =
+          record.ledBy(
+              Proc.stat(process.pid())
+                  .map(ProcessStat::id)
+                  .orElse(new ProcessId(process.pid(), -1)));
+      files.save(started);
+      return started;
+    } catch (IOException e) {
+      // It has had no time to take a job, and could not be supervised.
+      process.toHandle().destroyForcibly();
+      files.delete();
+      throw new LaunchException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  @Override
+  public List<WorkerProcess> adopt() {
+    try (Stream<Path> entries = Files.list(directory)) {
+      List<WorkerProcess> adopted = new ArrayList<>();
+      ProcessTable table = Proc.scan();
+      for (Path entry : entries.toList()) {
+        adopt(new WorkerFiles(entry), table).ifPresent(adopted::add);
+      }
+      if (workers.stream().anyMatch(worker -> !worker.gone())) {
+        watchManager();
+      }
+      adopted.sort(Comparator.comparing(WorkerProcess::startedAt));
+      return adopted;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Adopts only the worker whose directory has this name. */
+  public Optional<WorkerProcess> adopt(String name) throws IOException {
+    return adopt(new WorkerFiles(directory.resolve(name)), Proc.scan());
+  }
+
+  private Optional<WorkerProcess> adopt(WorkerFiles files, ProcessTable table) throws IOException {
+    Optional<WorkerRecord> stored = files.load().filter(record -> record.bootId().equals(bootId));
+    if (stored.isEmpty()) {
+      files.delete();
+      return Optional.empty();
+    }
+    WorkerRecord record =
+        stored.get().leader().isPresent()
+            ? stored.get()
+            : foundByOutput(stored.get(), files, table);
+    SessionWorker worker = track(files, record, Optional.empty());
+    List<ProcessStat> session = worker.sessionIn(table);
+    // While nobody watched, the session may have ended and its number passed to a stranger's.
+    boolean ours =
+        session.stream()
+            .anyMatch(
+                process ->
+                    record.leader().equals(Optional.of(process.id()))
+                        || record.mains().stream().anyMatch(main -> main.id().equals(process.id()))
+                        || writesTo(process, files));
+    worker.see(ours ? session : List.of());
+    return Optional.of(worker);
+  }
+
+  private static WorkerRecord foundByOutput(
+      WorkerRecord record, WorkerFiles files, ProcessTable table) {
+    return table.all().stream()
+        .filter(process -> writesTo(process, files))
+        .min(Comparator.comparingLong(process -> process.id().startTicks()))
+        .map(
+            first ->
+                record.ledBy(
+                    first.session() == first.pid()
+                        ? first.id()
+                        : new ProcessId(first.session(), -1)))
+        .orElse(record);
+  }
+
+  private static boolean writesTo(ProcessStat process, WorkerFiles files) {
+    return Stream.of("fd/1", "fd/2")
+        .anyMatch(
+            descriptor -> Proc.link(process.pid(), descriptor).equals(files.output().toString()));
+  }
+
+  @Override
+  public void refresh() {
+    workers.removeIf(SessionWorker::gone);
+    if (workers.isEmpty()) {
+      return;
+    }
+    try {
+      ProcessTable first = Proc.scan();
+      // A scan is not atomic, and can miss a child that is forked as its parent exits.
+      ProcessTable table =
+          workers.stream().anyMatch(worker -> worker.sessionIn(first).isEmpty())
+              ? Proc.scan()
+              : first;
+      workers.forEach(worker -> worker.see(worker.sessionIn(table)));
+      watchManager();
+    } catch (IOException e) {
+      // Out of descriptors or memory. The workers keep their last known state until the next tick.
+    }
+  }
+
+  @Override
+  public void close() {
+    guard.ifPresent(
+        watching -> watching.release(workers.stream().anyMatch(worker -> !worker.gone())));
+  }
+
+  private void watchManager() throws IOException {
+    if (guard.isPresent()) {
+      guard.get().watchManager();
+    }
+  }
+
+  private SessionWorker track(WorkerFiles files, WorkerRecord record, Optional<Process> child) {
+    SessionWorker worker =
+        new SessionWorker(files, record, child, guard, new UsageMeter(pageMb), clock);
+    workers.add(worker);
+    return worker;
+  }
+}

@@ -1,0 +1,194 @@
+package dev.queueautoscale.host.session;
+
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.WorkerProcess;
+import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.domain.capacity.Resources;
+import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.host.launch.OutputTail;
+import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.proc.ProcessId;
+import dev.queueautoscale.host.proc.ProcessStat;
+import dev.queueautoscale.host.proc.ProcessTable;
+import dev.queueautoscale.host.state.StateFiles;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A worker as a Linux session: it is gone when the last process of the session is. */
+final class SessionWorker implements WorkerProcess {
+  private final WorkerFiles files;
+  private final Optional<Process> child;
+  private final Optional<Guard> guard;
+  private final Clock clock;
+  private final OutputTail output;
+  private final UsageMeter meter;
+  private final Set<ProcessId> signalled = new HashSet<>();
+  private WorkerRecord record;
+  private List<ProcessStat> session = List.of();
+  private boolean gone;
+  private @Nullable Process deadlineGuard;
+
+  /** An adopted worker is no {@code child} of ours. */
+  SessionWorker(
+      WorkerFiles files,
+      WorkerRecord record,
+      Optional<Process> child,
+      Optional<Guard> guard,
+      UsageMeter meter,
+      Clock clock) {
+    this.files = files;
+    this.record = record;
+    this.child = child;
+    this.guard = guard;
+    this.meter = meter;
+    this.clock = clock;
+    this.output = new OutputTail(files.output(), record.outputOffset());
+  }
+
+  boolean gone() {
+    return gone;
+  }
+
+  List<ProcessStat> sessionIn(ProcessTable table) {
+    return gone ? List.of() : record.leader().map(table::sessionOf).orElse(List.of());
+  }
+
+  void see(List<ProcessStat> processes) {
+    session = processes;
+    gone = processes.isEmpty();
+    if (gone) {
+      return;
+    }
+    meter.see(processes, clock.now());
+    WorkerRecord next =
+        record.withMains(MainProcess.succeeding(record.mains(), processes, record.asked()));
+    update(next.mains().isEmpty() ? next.draining(clock.now(), false) : next);
+    if (record.asked()) {
+      signalMains();
+    }
+  }
+
+  @Override
+  public long pid() {
+    return record.leader().map(ProcessId::pid).orElse(0L);
+  }
+
+  @Override
+  public String workload() {
+    return record.workload();
+  }
+
+  @Override
+  public Instant startedAt() {
+    return record.startedAt();
+  }
+
+  @Override
+  public Duration shutdownTimeout() {
+    return record.shutdownTimeout();
+  }
+
+  @Override
+  public WorkerState state() {
+    if (gone) {
+      return new WorkerState.Gone(exitCode(), record.asked());
+    }
+    return record
+        .drainingSince()
+        .<WorkerState>map(since -> new WorkerState.Draining(since, record.asked()))
+        .orElseGet(WorkerState.Running::new);
+  }
+
+  @Override
+  public Optional<Resources> usage() {
+    return meter.usage();
+  }
+
+  @Override
+  public List<String> newOutput() {
+    List<String> lines = output.read(gone);
+    update(record.readTo(output.offset()));
+    return lines;
+  }
+
+  @Override
+  public void askToStop() {
+    if (!gone) {
+      // Since the last sweep it may have become another program, or set up its handler.
+      List<MainProcess> mains =
+          record.mains().stream()
+              .map(
+                  main ->
+                      signalled.contains(main.id())
+                          ? main
+                          : Signals.current(main.id()).map(MainProcess::of).orElse(main))
+              .toList();
+      update(record.withMains(mains).draining(clock.now(), true));
+      signalMains();
+    }
+  }
+
+  @Override
+  public void stopAt(Instant deadline) {
+    try {
+      long uptime = (long) (Proc.uptimeSeconds() + Seconds.between(clock.now(), deadline));
+      StateFiles.writeText(files.deadline(), uptime + "\n");
+      if (guard.isPresent() && (deadlineGuard == null || !deadlineGuard.isAlive())) {
+        deadlineGuard = guard.get().watchDeadline(files.deadline(), files.name());
+      }
+    } catch (IOException e) {
+      // An earlier deadline stands, and a manager that runs stops the worker in time by itself.
+    }
+  }
+
+  @Override
+  public void kill() {
+    session.forEach(
+        process -> Signals.handle(process.id()).ifPresent(ProcessHandle::destroyForcibly));
+  }
+
+  @Override
+  public void forget() {
+    files.delete();
+  }
+
+  private void signalMains() {
+    for (MainProcess main : record.mains()) {
+      Signals.handle(main.id())
+          .filter(handle -> signalled.add(main.id()) && files.claimSignal(main.id()))
+          .ifPresent(ProcessHandle::destroy);
+    }
+  }
+
+  private OptionalInt exitCode() {
+    // The JVM may be a moment behind /proc in reaping it.
+    Optional<Process> reaped =
+        child.map(
+            process ->
+                process.isAlive()
+                    ? process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join()
+                    : process);
+    return reaped.filter(process -> !process.isAlive()).stream()
+        .mapToInt(Process::exitValue)
+        .findFirst();
+  }
+
+  private void update(WorkerRecord next) {
+    if (!next.equals(record)) {
+      record = next;
+      try {
+        files.save(next);
+      } catch (IOException e) {
+        // The earlier record still identifies the worker, and supervision must go on.
+      }
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.queueautoscale.host.session;
+
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.host.proc.ProcessId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the next manager needs to adopt a worker.
+ *
+ * @param leader the founder of its session; absent for the moment before it has started
+ * @param asked whether it was asked to stop
+ */
+record WorkerRecord(
+    String workload,
+    String bootId,
+    Instant startedAt,
+    Duration shutdownTimeout,
+    Optional<ProcessId> leader,
+    List<MainProcess> mains,
+    Optional<Instant> drainingSince,
+    boolean asked,
+    long outputOffset) {
+
+  static WorkerRecord starting(Workload workload, String bootId, Instant now) {
+    return new WorkerRecord(
+        workload.name(),
+        bootId,
+        now,
+        workload.settings().workers().shutdownTimeout(),
+        Optional.empty(),
+        List.of(),
+        Optional.empty(),
+        false,
+        0);
+  }
+
+  /** Until it has been looked at, a process counts as a wrapper. */
+  WorkerRecord ledBy(ProcessId id) {
+    return new WorkerRecord(
+        workload,
+        bootId,
+        startedAt,
+        shutdownTimeout,
+        Optional.of(id),
+        List.of(new MainProcess(id, true)),
+        drainingSince,
+        asked,
+        outputOffset);
+  }
+
+  WorkerRecord withMains(List<MainProcess> next) {
+    return new WorkerRecord(
+        workload,
+        bootId,
+        startedAt,
+        shutdownTimeout,
+        leader,
+        next,
+        drainingSince,
+        asked,
+        outputOffset);
+  }
+
+  WorkerRecord draining(Instant now, boolean byRequest) {
+    return new WorkerRecord(
+        workload,
+        bootId,
+        startedAt,
+        shutdownTimeout,
+        leader,
+        mains,
+        drainingSince.or(() -> Optional.of(now)),
+        asked || byRequest,
+        outputOffset);
+  }
+
+  WorkerRecord readTo(long offset) {
+    return new WorkerRecord(
+        workload, bootId, startedAt, shutdownTimeout, leader, mains, drainingSince, asked, offset);
+  }
+}

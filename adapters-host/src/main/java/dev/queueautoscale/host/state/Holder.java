@@ -1,0 +1,31 @@
+package dev.queueautoscale.host.state;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.UUID;
+
+/**
+ * Who holds the host lock.
+ *
+ * @param guard whether it is only the guard of a dead manager's workers, which gives way to anyone
+ * @param token tells this holder from an earlier one with the same pid
+ */
+public record Holder(long pid, boolean guard, Instant since, String config, String token) {
+  public static Holder manager(Path config, Instant now) {
+    return new Holder(
+        ProcessHandle.current().pid(), false, now, config.toString(), UUID.randomUUID().toString());
+  }
+
+  public static Holder guard(Instant now) {
+    return new Holder(ProcessHandle.current().pid(), true, now, "", UUID.randomUUID().toString());
+  }
+
+  public String describe() {
+    return "pid "
+        + pid
+        + ", started "
+        + since.truncatedTo(ChronoUnit.SECONDS)
+        + (guard ? ", which is stopping a dead manager's workers" : " with " + config);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.queueautoscale.host.state;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.domain.time.Seconds;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one manager run per state directory. The kernel frees it however its holder ends. A holder
+ * is asked to give way through a file, since we signal only processes that we started.
+ */
+public final class HostLock implements AutoCloseable {
+  private static final Duration RETRY = ofMillis(50);
+
+  /** Outlasts another command's look at the lock, and a new holder's writing of its name. */
+  private static final Duration BRIEFLY = ofMillis(200);
+
+  private static final Duration HANDOVER_TIMEOUT = ofSeconds(20);
+
+  /**
+   * Closing any descriptor of a file drops this process's lock on it, so it's never opened twice.
+   */
+  private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+  private final StateDirectory directory;
+  private final FileChannel channel;
+  private final Holder holder;
+
+  private HostLock(StateDirectory directory, FileChannel channel, Holder holder) {
+    this.directory = directory;
+    this.channel = channel;
+    this.holder = holder;
+  }
+
+  /** Takes the lock; with {@code replace}, from a running manager too. */
+  public static HostLock acquire(StateDirectory directory, Holder me, boolean replace, Clock clock)
+      throws IOException, LockHeldException {
+    Instant start = clock.now();
+    boolean asked = false;
+    try {
+      while (true) {
+        Optional<FileChannel> locked = tryLock(directory);
+        if (locked.isPresent()) {
+          StateFiles.write(directory.resolve("holder.json"), me);
+          return new HostLock(directory, locked.get(), me);
+        }
+        Optional<Holder> other = StateFiles.read(directory.resolve("holder.json"), Holder.class);
+        boolean givesWay = replace || (!me.guard() && other.filter(Holder::guard).isPresent());
+        if (clock.now().isAfter(start.plus(givesWay ? HANDOVER_TIMEOUT : BRIEFLY))) {
+          throw held(other, givesWay);
+        }
+        if (givesWay && other.isPresent()) {
+          StateFiles.writeText(directory.resolve("handover"), other.get().token());
+          asked = true;
+        }
+        clock.sleep(RETRY);
+      }
+    } finally {
+      if (asked) {
+        // A holder that wakes later must not hand over to nobody.
+        Files.deleteIfExists(directory.resolve("handover"));
+      }
+    }
+  }
+
+  /** The live holder, if any. */
+  public static Optional<Holder> holder(StateDirectory directory) throws IOException {
+    if (!Files.exists(directory.resolve("holder.json"))) {
+      return Optional.empty();
+    }
+    Optional<FileChannel> free = tryLock(directory);
+    if (free.isPresent()) {
+      unlock(directory, free.get());
+      return Optional.empty();
+    }
+    return StateFiles.read(directory.resolve("holder.json"), Holder.class);
+  }
+
+  public boolean handoverRequested() {
+    Path request = directory.resolve("handover");
+    try {
+      return Files.exists(request) && Files.readString(request).equals(holder.token());
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    unlock(directory, channel);
+  }
+
+  private static LockHeldException held(Optional<Holder> other, boolean wasAsked) {
+    String who = other.map(Holder::describe).orElse("its pid is not known yet");
+    return new LockHeldException(
+        wasAsked
+            ? "the running manager ("
+                + who
+                + ") did not hand over within "
+                + Seconds.text(HANDOVER_TIMEOUT)
+                + "; if it hangs, kill it with SIGKILL and run again, and its workers will be adopted"
+            : "a manager for this app is already running on this host ("
+                + who
+                + "); use --replace to take over its workers");
+  }
+
+  private static Optional<FileChannel> tryLock(StateDirectory directory) throws IOException {
+    if (!OPEN.add(directory.path())) {
+      return Optional.empty();
+    }
+    FileChannel channel = null;
+    FileLock lock = null;
+    try {
+      channel =
+          FileChannel.open(
+              directory.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      lock = channel.tryLock();
+      return lock == null ? Optional.empty() : Optional.of(channel);
+    } finally {
+      if (lock == null) {
+        unlock(directory, channel);
+      }
+    }
+  }
+
+  private static void unlock(StateDirectory directory, @Nullable FileChannel channel)
+      throws IOException {
+    try {
+      if (channel != null) {
+        channel.close();
+      }
+    } finally {
+      OPEN.remove(directory.path());
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.queueautoscale.host.state;
+
+import dev.queueautoscale.application.cluster.ManagerIdentity;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * What makes successive holders of one host lock the same manager.
+ *
+ * @param token random, and made with the directory
+ * @param incarnation how many managers have held the lock
+ */
+public record Seat(String token, long incarnation) {
+  /** Counts a new holder of the lock, and gives it its identity. */
+  public static ManagerIdentity take(
+      StateDirectory directory, String host, Optional<String> chosenId) throws IOException {
+    Path file = directory.resolve("seat.json");
+    Seat seat =
+        StateFiles.read(file, Seat.class)
+            .map(last -> new Seat(last.token, last.incarnation + 1))
+            .orElseGet(() -> new Seat(UUID.randomUUID().toString(), 1));
+    StateFiles.write(file, seat);
+    // With the host and path in it, a directory that was copied or baked into an image is a new
+    // seat.
+    String name = Digest.of(seat.token + " " + host + " " + directory.path().toRealPath());
+    return new ManagerIdentity(
+        chosenId.orElse(host + "-" + name.substring(0, 6)), host, name, seat.incarnation);
+  }
+
+  /** Asks the kernel where it can, because Java's own way needs the name to resolve. */
+  public static String hostName() {
+    Path kernel = Path.of("/proc/sys/kernel/hostname");
+    try {
+      return Files.exists(kernel)
+          ? Files.readString(kernel).strip()
+          : InetAddress.getLocalHost().getHostName();
+    } catch (IOException e) {
+      return "localhost";
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.queueautoscale.redis.connection;
+
+import static java.time.Duration.ofSeconds;
+
+import io.lettuce.core.AbstractRedisClient;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.cluster.ClusterClientOptions;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.DefaultClientResources;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/**
+ * One connection, for as long as it lasts. Lettuce's own reconnection is off: it sends commands
+ * twice, and never notices a frozen server.
+ */
+record OpenConnection(
+    AbstractRedisClient client, RedisClusterAsyncCommands<byte[], byte[]> commands) {
+  static final Duration TIMEOUT = ofSeconds(2);
+
+  /** Daemon threads, shared by all connections, and started only if Redis is used at all. */
+  private static final ClientResources THREADS =
+      DefaultClientResources.builder().ioThreadPoolSize(2).computationThreadPoolSize(2).build();
+
+  static OpenConnection to(RedisEndpoint endpoint) {
+    if (endpoint.topology() == RedisEndpoint.Topology.CLUSTER) {
+      RedisClusterClient client =
+          RedisClusterClient.create(
+              THREADS,
+              endpoint.nodes().stream()
+                  .map(node -> secured(RedisURI.Builder.redis(node.host(), node.port()), endpoint))
+                  .toList());
+      client.setOptions(
+          ClusterClientOptions.builder(options(endpoint))
+              .validateClusterNodeMembership(false)
+              .build());
+      return connect(client, () -> client.connect(ByteArrayCodec.INSTANCE).async());
+    }
+    RedisClient client =
+        RedisClient.create(
+            THREADS, secured(address(endpoint).withDatabase(endpoint.database()), endpoint));
+    client.setOptions(options(endpoint));
+    return connect(client, () -> client.connect(ByteArrayCodec.INSTANCE).async());
+  }
+
+  void close() {
+    shutDown(client);
+  }
+
+  private static OpenConnection connect(
+      AbstractRedisClient client, Supplier<RedisClusterAsyncCommands<byte[], byte[]>> connect) {
+    try {
+      return new OpenConnection(client, connect.get());
+    } catch (RuntimeException e) {
+      shutDown(client);
+      throw e;
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // the loop must not wait for a dead socket
+  private static void shutDown(AbstractRedisClient client) {
+    client.shutdownAsync();
+  }
+
+  private static RedisURI.Builder address(RedisEndpoint endpoint) {
+    if (endpoint.topology() == RedisEndpoint.Topology.STANDALONE) {
+      return RedisURI.Builder.redis(endpoint.nodes().get(0).host(), endpoint.nodes().get(0).port());
+    }
+    RedisURI.Builder builder = RedisURI.builder().withSentinelMasterId(endpoint.master());
+    for (RedisEndpoint.Node node : endpoint.nodes()) {
+      RedisURI.Builder sentinel =
+          RedisURI.Builder.redis(node.host(), node.port())
+              .withSsl(endpoint.tls())
+              .withTimeout(TIMEOUT);
+      String password = endpoint.access().sentinelPassword();
+      builder.withSentinel(
+          (password.isEmpty() ? sentinel : sentinel.withPassword(password.toCharArray())).build());
+    }
+    return builder;
+  }
+
+  private static RedisURI secured(RedisURI.Builder builder, RedisEndpoint endpoint) {
+    RedisEndpoint.Access access = endpoint.access();
+    if (!access.user().isEmpty()) {
+      builder.withAuthentication(access.user(), access.password());
+    } else if (!access.password().isEmpty()) {
+      builder.withPassword(access.password().toCharArray());
+    }
+    return builder.withSsl(endpoint.tls()).withVerifyPeer(true).withTimeout(TIMEOUT).build();
+  }
+
+  private static ClientOptions options(RedisEndpoint endpoint) {
+    SslOptions.Builder ssl = SslOptions.builder().handshakeTimeout(TIMEOUT);
+    endpoint.access().caFile().ifPresent(file -> ssl.trustManager(file.toFile()));
+    return ClientOptions.builder()
+        .autoReconnect(false)
+        .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+        .socketOptions(SocketOptions.builder().connectTimeout(TIMEOUT).build())
+        .timeoutOptions(TimeoutOptions.enabled(TIMEOUT))
+        .sslOptions(ssl.build())
+        .build();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.queueautoscale.redis.connection;
+
+import dev.queueautoscale.domain.time.Seconds;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A line to one Redis that connects when first used, and anew after any failure, which also finds a
+ * new master. One thread uses it at a time.
+ */
+public final class RedisLink implements AutoCloseable {
+  private final RedisEndpoint endpoint;
+  private volatile @Nullable OpenConnection open;
+
+  /** One command, sent without waiting for its answer. */
+  public interface Request<T> {
+    RedisFuture<T> send(RedisClusterAsyncCommands<byte[], byte[]> commands);
+  }
+
+  /** The answer to one command of a batch, or why there is none. */
+  public record Reply<T>(Optional<T> value, String failure) {
+    public T get() throws RedisFailure {
+      if (!failure.isEmpty()) {
+        throw new RedisFailure(failure);
+      }
+      return value.orElseThrow();
+    }
+  }
+
+  public RedisLink(RedisEndpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  public <T> T call(Request<T> request) throws RedisFailure {
+    return batch(List.of(request)).get(0).get();
+  }
+
+  /** Pipelines the commands in one round trip. One that fails does not fail the others. */
+  public <T> List<Reply<T>> batch(List<Request<T>> requests) {
+    List<RedisFuture<T>> sent;
+    try {
+      RedisClusterAsyncCommands<byte[], byte[]> commands = connection().commands();
+      sent = requests.stream().map(request -> request.send(commands)).toList();
+    } catch (RuntimeException e) {
+      Reply<T> failed = failed(e);
+      close();
+      return Collections.nCopies(requests.size(), failed);
+    }
+    CompletableFuture.allOf(
+            sent.stream()
+                .map(RedisFuture::toCompletableFuture)
+                .toArray(CompletableFuture<?>[]::new))
+        .exceptionally(e -> null)
+        .completeOnTimeout(null, OpenConnection.TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+    List<Reply<T>> replies = sent.stream().map(this::reply).toList();
+    // A key of the wrong type is the one failure that says nothing about the connection.
+    if (replies.stream()
+        .anyMatch(reply -> !reply.failure().isEmpty() && !reply.failure().contains("WRONGTYPE"))) {
+      close();
+    }
+    return replies;
+  }
+
+  @Override
+  public void close() {
+    OpenConnection closing = open;
+    open = null;
+    if (closing != null) {
+      closing.close();
+    }
+  }
+
+  private OpenConnection connection() {
+    OpenConnection connection = open;
+    if (connection == null) {
+      connection = OpenConnection.to(endpoint);
+      open = connection;
+    }
+    return connection;
+  }
+
+  private <T> Reply<T> reply(RedisFuture<T> future) {
+    if (!future.isDone()) {
+      return failed(new TimeoutException("no answer in " + Seconds.text(OpenConnection.TIMEOUT)));
+    }
+    return future
+        .toCompletableFuture()
+        .handle(
+            (value, e) ->
+                e == null ? new Reply<>(Optional.ofNullable(value), "") : this.<T>failed(e))
+        .join();
+  }
+
+  private <T> Reply<T> failed(Throwable failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null || cause.getSuppressed().length > 0) {
+      cause = cause.getCause() != null ? cause.getCause() : cause.getSuppressed()[0];
+    }
+    String reason =
+        Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    for (String secret :
+        List.of(endpoint.access().password(), endpoint.access().sentinelPassword())) {
+      reason = secret.isEmpty() ? reason : reason.replace(secret, "***");
+    }
+    if (reason.contains("valid certification path")) {
+      reason = "its certificate is not trusted; name the CA that signed it in ca_file";
+    }
+    return new Reply<>(Optional.empty(), endpoint + ": " + reason);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.queueautoscale.redis.connection;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Typed access to the array that a script returns. */
+public record ScriptReply(List<?> values) {
+  public long number(int index) {
+    return (Long) values.get(index);
+  }
+
+  public byte[] bytes(int index) {
+    return (byte[]) values.get(index);
+  }
+
+  public String text(int index) {
+    return new String(bytes(index), UTF_8);
+  }
+
+  /** Scripts say "none" with an empty string, because a nil would end their array. */
+  public Optional<String> optionalText(int index) {
+    return Optional.of(text(index)).filter(text -> !text.isEmpty());
+  }
+
+  public ScriptReply array(int index) {
+    return new ScriptReply((List<?>) values.get(index));
+  }
+
+  public List<ScriptReply> arrays() {
+    return IntStream.range(0, values.size()).mapToObj(this::array).toList();
+  }
+
+  public List<String> texts() {
+    return IntStream.range(0, values.size()).mapToObj(this::text).toList();
+  }
+}

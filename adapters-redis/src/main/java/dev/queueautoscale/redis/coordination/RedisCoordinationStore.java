@@ -1,0 +1,203 @@
+package dev.queueautoscale.redis.coordination;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.queueautoscale.application.cluster.Answer;
+import dev.queueautoscale.application.cluster.ClusterTiming;
+import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.cluster.Member;
+import dev.queueautoscale.application.cluster.Publication;
+import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.plan.Plan;
+import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.redis.connection.RedisEndpoint;
+import dev.queueautoscale.redis.connection.Script;
+import dev.queueautoscale.redis.connection.ScriptReply;
+import io.lettuce.core.KeyValue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The store that the managers of a cluster share. Each step is one Lua script. */
+public final class RedisCoordinationStore implements CoordinationStore {
+  private static final Script BEAT = script("beat.lua");
+  private static final Script ROSTER = script("roster.lua");
+  private static final Script PUBLISH = script("publish.lua");
+  private static final Script LEAVE = script("leave.lua");
+  private static final Duration CHECKPOINT_TTL = Duration.ofDays(7);
+
+  /** The part of a heartbeat that the scripts read. */
+  record Admission(String seat, long incarnation, long sequence, Map<String, String> stores) {}
+
+  private final AppSpace space;
+  private final ClusterTiming timing;
+  private final List<String> keys;
+
+  public RedisCoordinationStore(RedisEndpoint endpoint, String app, ClusterTiming timing) {
+    this.space = new AppSpace(endpoint, app);
+    this.timing = timing;
+    this.keys =
+        Stream.of(
+                "members",
+                "heartbeats",
+                "handed",
+                "lease",
+                "plan",
+                "exclusive",
+                "summary",
+                "founded")
+            .map(space::key)
+            .toList();
+  }
+
+  private static Script script(String name) {
+    return new Script(RedisCoordinationStore.class, "common.lua", name);
+  }
+
+  @Override
+  public Answer beat(Heartbeat heartbeat, Lease offered) {
+    ManagerIdentity me = heartbeat.manager().identity();
+    List<Object> arguments =
+        new ArrayList<>(
+            List.of(
+                me.id(),
+                Records.write(
+                    new Admission(
+                        me.seat(),
+                        me.incarnation(),
+                        heartbeat.sequence(),
+                        heartbeat.manager().config().stores())),
+                Records.write(heartbeat),
+                heartbeat.leaving() ? 1 : 0,
+                offered.token(),
+                timing.heartbeatTtl().toMillis(),
+                timing.lease().toMillis(),
+                timing.exclusiveHold().toMillis()));
+    arguments.addAll(heartbeat.exclusive());
+    ScriptReply reply = space.run(BEAT, keys, arguments);
+    if (!reply.text(0).equals("ADMITTED")) {
+      return new Answer.Refused(Answer.Refusal.valueOf(reply.text(0)), reply.text(1));
+    }
+    return new Answer.Admitted(
+        Instant.ofEpochMilli(reply.number(1)),
+        Instant.ofEpochMilli(reply.number(7)),
+        reply.array(2).texts().stream().sorted().toList(),
+        reply.optionalText(3),
+        reply.optionalText(4).map(Lease::new),
+        recommendation(reply, 5),
+        Set.copyOf(reply.array(6).texts()));
+  }
+
+  @Override
+  public Roster roster() {
+    ScriptReply reply = space.run(ROSTER, keys, List.of());
+    List<Member> members =
+        reply.array(0).arrays().stream()
+            .map(
+                member ->
+                    new Member(
+                        Records.read(member.text(0), Heartbeat.class),
+                        Instant.ofEpochMilli(member.number(1)),
+                        recommendation(member, 2)))
+            .sorted(Comparator.comparing(Member::id))
+            .toList();
+    List<String> fields = reply.array(1).texts();
+    Map<String, Recommendation> plan = new HashMap<>();
+    for (int i = 0; i < fields.size(); i += 2) {
+      plan.put(fields.get(i), Records.read(fields.get(i + 1), Recommendation.class));
+    }
+    return new Roster(members, plan.isEmpty() ? Optional.empty() : Optional.of(new Plan(plan)));
+  }
+
+  @Override
+  public boolean publish(Lease lease, Publication publication) {
+    List<String> allKeys = new ArrayList<>(keys);
+    List<Object> arguments =
+        new ArrayList<>(
+            List.of(
+                lease.token(),
+                publication.sequence(),
+                Records.write(publication.summary()),
+                timing.summaryTtl().toMillis(),
+                timing.recommendationTtl().toMillis(),
+                CHECKPOINT_TTL.toMillis()));
+    publication
+        .checkpoints()
+        .forEach(
+            (workload, history) -> {
+              allKeys.add(checkpointKey(workload));
+              arguments.add(Records.write(history));
+            });
+    publication
+        .plan()
+        .ifPresent(
+            plan ->
+                plan.recommendations()
+                    .forEach(
+                        (id, recommendation) ->
+                            arguments.addAll(List.of(id, Records.write(recommendation)))));
+    return space.run(PUBLISH, allKeys, arguments).number(0) == 1;
+  }
+
+  @Override
+  public Map<String, History> checkpoints(List<String> workloads) {
+    List<Optional<String>> stored = get(workloads.stream().map(this::checkpointKey).toList());
+    Map<String, History> found = new HashMap<>();
+    for (int i = 0; i < workloads.size(); i++) {
+      String workload = workloads.get(i);
+      stored
+          .get(i)
+          .flatMap(json -> Records.readIfAble(json, History.class))
+          .ifPresent(history -> found.put(workload, history));
+    }
+    return found;
+  }
+
+  @Override
+  public Optional<ClusterSummary> summary() {
+    return get(List.of(space.key("summary")))
+        .get(0)
+        .map(json -> Records.read(json, ClusterSummary.class));
+  }
+
+  @Override
+  public void leave(ManagerIdentity identity) {
+    space.run(LEAVE, keys, List.of(identity.id(), identity.seat(), identity.incarnation()));
+  }
+
+  @Override
+  public void close() {
+    space.close();
+  }
+
+  private List<Optional<String>> get(List<String> names) {
+    if (names.isEmpty()) {
+      return List.of();
+    }
+    List<KeyValue<byte[], byte[]>> values =
+        space.call(commands -> commands.mget(Script.bytes(names)));
+    return values.stream()
+        .map(value -> value.optional().map(bytes -> new String(bytes, UTF_8)))
+        .toList();
+  }
+
+  private String checkpointKey(String workload) {
+    return space.key("history:" + workload);
+  }
+
+  private static Optional<Recommendation> recommendation(ScriptReply reply, int index) {
+    return reply.optionalText(index).map(json -> Records.read(json, Recommendation.class));
+  }
+}

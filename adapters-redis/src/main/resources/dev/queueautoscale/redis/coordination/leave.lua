@@ -1,0 +1,10 @@
+-- ARGV: id, seat, incarnation. A successor's membership and lease are left alone.
+local id, seat, incarnation = ARGV[1], ARGV[2], tonumber(ARGV[3])
+local known = live_members()[id]
+if known and known.seat == seat and known.incarnation == incarnation then
+  remove_member(id)
+  release_exclusive(seat)
+end
+local holder = redis.call('HMGET', lease, 'seat', 'incarnation')
+if holder[1] == seat and tonumber(holder[2]) == incarnation then redis.call('DEL', lease) end
+return {}

@@ -1,0 +1,67 @@
+package dev.queueautoscale.web.api;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.web.http.Reply;
+import dev.queueautoscale.web.http.Route;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The API's paths. */
+public final class Routes {
+  /** Many times the slowest tick that a dead Redis or database can cause. */
+  static final Duration STALLED = ofSeconds(15);
+
+  private Routes() {}
+
+  /**
+   * Makes the routes.
+   *
+   * @param prometheus the metrics in Prometheus's text format
+   * @param json how values are written
+   */
+  public static Map<String, Route> of(
+      ClusterApi api,
+      Supplier<Duration> sinceLastTick,
+      Supplier<String> prometheus,
+      Function<Object, String> json) {
+    return Map.of(
+        "/healthz", new Route(() -> health(sinceLastTick.get()), true),
+        "/metrics",
+            new Route(
+                () -> new Reply(200, "text/plain; version=0.0.4; charset=utf-8", prometheus.get()),
+                false),
+        "/api/cluster", new Route(() -> read(api::cluster, json), false),
+        "/api/cluster/metrics",
+            new Route(
+                () ->
+                    read(
+                        () -> Optional.of(api.clusterMetrics()).filter(rows -> !rows.isEmpty()),
+                        json),
+                false));
+  }
+
+  /** An unreachable Redis is not ill health: restarting the manager would not mend it. */
+  private static Reply health(Duration sinceLastTick) {
+    return sinceLastTick.compareTo(STALLED) < 0
+        ? Reply.text(200, "ok")
+        : Reply.text(503, "the loop last ran " + Seconds.text(sinceLastTick) + " ago");
+  }
+
+  private static Reply read(Supplier<Optional<?>> value, Function<Object, String> json) {
+    try {
+      return value
+          .get()
+          .map(present -> Reply.json(json.apply(present)))
+          .orElse(Reply.text(503, "no leader has published a summary lately"));
+    } catch (StoreException e) {
+      return Reply.text(503, String.valueOf(e.getMessage()));
+    }
+  }
+}

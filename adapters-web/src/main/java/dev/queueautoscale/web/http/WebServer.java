@@ -1,0 +1,87 @@
+package dev.queueautoscale.web.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.queueautoscale.application.event.DaemonThreads;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Serves fixed routes to GET and HEAD, on threads of its own. */
+public final class WebServer implements AutoCloseable {
+  private static final int MOST_THREADS = 16;
+
+  private final HttpServer server;
+  private final ExecutorService threads;
+  private final Gate gate;
+  private final Map<String, Route> routes;
+
+  public WebServer(InetSocketAddress address, Optional<String> token, Map<String, Route> routes)
+      throws IOException {
+    // The JDK's server would wait for ever on a client that stops half-way.
+    System.setProperty("sun.net.httpserver.maxReqTime", "10");
+    System.setProperty("sun.net.httpserver.maxRspTime", "30");
+    this.gate = new Gate(token);
+    this.routes = routes;
+    this.server = HttpServer.create(address, 0);
+    this.threads =
+        new ThreadPoolExecutor(
+            0,
+            MOST_THREADS,
+            1,
+            TimeUnit.MINUTES,
+            new SynchronousQueue<>(),
+            DaemonThreads.named("http"));
+    server.setExecutor(threads);
+    server.createContext("/", this::handle);
+    server.start();
+  }
+
+  public int port() {
+    return server.getAddress().getPort();
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      Reply reply = answer(exchange);
+      byte[] body = reply.body().getBytes(UTF_8);
+      boolean bodyless = exchange.getRequestMethod().equals("HEAD") || body.length == 0;
+      exchange.getResponseHeaders().set("Content-Type", reply.contentType());
+      exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
+      exchange.getResponseHeaders().set("Cache-Control", "no-store");
+      exchange.getResponseHeaders().set("Allow", "GET, HEAD");
+      exchange.sendResponseHeaders(reply.status(), bodyless ? -1 : body.length);
+      if (!bodyless) {
+        exchange.getResponseBody().write(body);
+      }
+    }
+  }
+
+  private Reply answer(HttpExchange exchange) {
+    if (!Set.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+      return Reply.text(405, "this API only reads");
+    }
+    Route route = routes.get(exchange.getRequestURI().getPath());
+    if (route == null) {
+      return Reply.text(404, "try " + String.join(", ", new TreeSet<>(routes.keySet())));
+    }
+    return route.open()
+        ? route.reply().get()
+        : gate.check(exchange.getRequestHeaders()).orElseGet(route.reply());
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+}
