@@ -1,0 +1,77 @@
+package dev.queueautoscale.bootstrap.daemon;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
+
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.Supervisor;
+import dev.queueautoscale.application.worker.WorkerProcess;
+import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.bootstrap.output.ConsoleLog;
+import dev.queueautoscale.host.session.SessionLauncher;
+import dev.queueautoscale.host.session.Sessions;
+import dev.queueautoscale.host.state.Holder;
+import dev.queueautoscale.host.state.HostLock;
+import dev.queueautoscale.host.state.LockHeldException;
+import dev.queueautoscale.host.state.StateDirectory;
+import dev.queueautoscale.host.time.SystemClock;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+
+/** What the guard does once it has woken. */
+public final class GuardDuty {
+  private static final Duration SWEEP = ofMillis(250);
+
+  /** Long enough to reach a worker behind a few layers of wrapper shells. */
+  private static final int SWEEPS_FOR_ONE = 20;
+
+  private final StateDirectory state;
+  private final Clock clock = new SystemClock();
+
+  public GuardDuty(StateDirectory state) {
+    this.state = state;
+  }
+
+  /** Drains all workers, unless or until a manager takes charge of them. */
+  public void drainAll() throws IOException {
+    if (HostLock.holder(state).isPresent()) {
+      return;
+    }
+    try (HostLock lock = HostLock.acquire(state, Holder.guard(clock.now()), false, clock);
+        PrintWriter out = new PrintWriter(state.resolve("guard.log").toFile(), UTF_8)) {
+      ConsoleLog log = new ConsoleLog(out, InstantSource.system());
+      log.note("no manager took over, so the guard is asking the workers to stop");
+      Supervisor supervisor = new Supervisor(List.of(), launcher(), log);
+      supervisor.adopt();
+      while (supervisor.live() > 0 && !lock.handoverRequested()) {
+        supervisor.drainAll();
+        clock.sleep(SWEEP);
+        supervisor.tend(clock.now());
+      }
+    } catch (LockHeldException e) {
+      // A manager came just in time.
+    }
+  }
+
+  /** Asks one worker to stop without the lock, which a hung manager still holds. */
+  public void stopOne(String name) throws IOException {
+    SessionLauncher launcher = launcher();
+    Optional<WorkerProcess> worker = launcher.adopt(name);
+    worker.ifPresent(WorkerProcess::askToStop);
+    for (int sweep = 0;
+        sweep < SWEEPS_FOR_ONE
+            && worker.filter(each -> !(each.state() instanceof WorkerState.Gone)).isPresent();
+        sweep++) {
+      clock.sleep(SWEEP);
+      launcher.refresh();
+    }
+  }
+
+  private SessionLauncher launcher() throws IOException {
+    return new SessionLauncher(state, Sessions.find(), Optional.empty(), clock);
+  }
+}

@@ -1,0 +1,136 @@
+package dev.queueautoscale.bootstrap.demo;
+
+import static java.time.Duration.ofSeconds;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.queueautoscale.application.event.DaemonThreads;
+import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.host.HostProbe;
+import dev.queueautoscale.application.manager.ControlLoop;
+import dev.queueautoscale.application.manager.Intent;
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.WorkerLauncher;
+import dev.queueautoscale.bootstrap.config.Config;
+import dev.queueautoscale.bootstrap.config.ConfigLoader;
+import dev.queueautoscale.bootstrap.output.ConsoleLog;
+import dev.queueautoscale.bootstrap.wiring.Closeables;
+import dev.queueautoscale.bootstrap.wiring.OwnCommand;
+import dev.queueautoscale.bootstrap.wiring.Wiring;
+import dev.queueautoscale.domain.capacity.HostLoad;
+import dev.queueautoscale.domain.capacity.Resources;
+import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.host.portable.ChildLauncher;
+import dev.queueautoscale.host.time.SystemClock;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
+/** The real manager on an SQLite queue, with nothing that only Linux has. */
+public final class Demo {
+  private static final Duration SLA = ofSeconds(10);
+  private static final String CONFIG =
+      """
+      app: demo
+      state_dir: .
+      connections:
+        main:
+          driver: sql
+          url: sqlite:jobs.db
+          table: jobs
+          columns: {queue: null, completed_at: completed_at}
+          command: %s
+      scaling: {cooldown_seconds: 5}
+      queues:
+        jobs:
+          sla: {target_seconds: %s}
+          workers: {min: 0, max: 12}
+      """;
+
+  /** Its few workers mostly sleep, so the demo leaves the host unmeasured. */
+  private static final HostLoad ROOMY = new HostLoad(new Resources(64, 65_536), Resources.NONE);
+
+  private final Path directory;
+  private final Duration length;
+  private final PrintWriter out;
+  private final ConsoleLog log;
+  private final Clock clock = new SystemClock();
+
+  public Demo(Path directory, Duration length, PrintWriter out, ConsoleLog log) {
+    this.directory = directory;
+    this.length = length;
+    this.out = out;
+    this.log = log;
+  }
+
+  public void run(BooleanSupplier interrupted) throws IOException, SQLException {
+    String command =
+        new ObjectMapper()
+            .writeValueAsString(
+                OwnCommand.running(DemoWorker.class.getName(), directory.toString()));
+    Config config =
+        new ConfigLoader(
+                Files.writeString(
+                    directory.resolve("queue-autoscale.yaml"),
+                    CONFIG.formatted(command, SLA.toSeconds())),
+                Map.of())
+            .whole();
+    config.home().prepare();
+    try (JobTable jobs = new JobTable(directory);
+        Closeables resources = new Closeables()) {
+      jobs.create();
+      out.println(
+          "Jobs of about half a second arrive for "
+              + Seconds.text(length)
+              + ". Each should be picked up within "
+              + Seconds.text(SLA)
+              + ".");
+      Load load = new Load(jobs, length, clock);
+      Screen screen = new Screen(out, load);
+      ControlLoop loop =
+          Wiring.of(
+                  config,
+                  event -> show(event, screen),
+                  resources,
+                  binder -> {
+                    binder
+                        .bind(WorkerLauncher.class)
+                        .toInstance(new ChildLauncher(directory, clock));
+                    binder.bind(HostProbe.class).toInstance(() -> Optional.of(ROOMY));
+                  })
+              .getInstance(ControlLoop.class);
+
+      CompletableFuture<Void> producer =
+          CompletableFuture.runAsync(
+              () -> load.produce(interrupted),
+              task -> DaemonThreads.named("load").newThread(task).start());
+      loop.run(
+          () -> {
+            screen.charge(ProcessHandle.current().children().count());
+            return interrupted.getAsBoolean()
+                    || screen.overAndIdle()
+                    || producer.isCompletedExceptionally()
+                ? Intent.DRAIN
+                : Intent.RUN;
+          });
+      producer.join();
+      screen.conclude(jobs.tally(SLA), SLA);
+    }
+  }
+
+  private void show(Event event, Screen screen) {
+    if (event instanceof Event.ScalingDecisionMade made) {
+      screen.show(made.observation(), made.decision());
+    } else if (event instanceof Event.WorkerOutput
+        || event instanceof Event.WorkerLaunchFailed
+        || event instanceof Event.SourceLost) {
+      log.accept(event);
+    }
+  }
+}

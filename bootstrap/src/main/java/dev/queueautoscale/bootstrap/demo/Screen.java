@@ -1,0 +1,74 @@
+package dev.queueautoscale.bootstrap.demo;
+
+import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.time.Seconds;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Shows the demo a row a second, and adds up what its workers cost. */
+final class Screen {
+  private static final String ROW = "%4s %7s %7s %7s  %-16s %s%n";
+  private static final int ROWS_PER_HEADER = 20;
+
+  private final PrintWriter out;
+  private final Load load;
+  private int rows;
+  private Duration chargedTo = Duration.ZERO;
+  private double workerSeconds;
+  private boolean overAndIdle;
+
+  Screen(PrintWriter out, Load load) {
+    this.out = out;
+    this.load = load;
+  }
+
+  void show(Observation seen, Decision decision) {
+    if (rows++ % ROWS_PER_HEADER == 0) {
+      out.printf("%n" + ROW, "TIME", "LOAD", "BACKLOG", "OLDEST", "WORKERS", "REASON");
+    }
+    boolean over = load.endedBy(seen.at());
+    out.printf(
+        ROW,
+        load.elapsed().toSeconds() + "s",
+        String.format(Locale.ROOT, "%.1f/s", load.rate()),
+        seen.reading().map(reading -> String.valueOf(reading.backlog())).orElse("?"),
+        seen.reading()
+            .flatMap(QueueReading::oldestAge)
+            .map(age -> String.format(Locale.ROOT, "%.1fs", Seconds.of(age.duration())))
+            .orElse("?"),
+        String.format(Locale.ROOT, "%2d %s", decision.target(), "#".repeat(decision.target())),
+        decision.reason());
+    overAndIdle = over && seen.reading().filter(reading -> !reading.hasJobs()).isPresent();
+  }
+
+  /** Whether the load has ended, and every job has been done. */
+  boolean overAndIdle() {
+    return overAndIdle;
+  }
+
+  /** Charges for the workers that have been alive since the last call. */
+  void charge(long liveWorkers) {
+    Duration now = load.elapsed();
+    workerSeconds += (double) liveWorkers * Seconds.of(now.minus(chargedTo));
+    chargedTo = now;
+  }
+
+  void conclude(JobTable.Tally tally, Duration sla) {
+    out.printf(Locale.ROOT, "%nJobs done: %d of %d%n", tally.done(), tally.jobs());
+    if (tally.done() > 0) {
+      out.printf(
+          Locale.ROOT,
+          "On time:   %.1f%% picked up within %s (longest wait %s)%n",
+          100.0 * (double) tally.onTime() / (double) tally.jobs(),
+          Seconds.text(sla),
+          Seconds.text(tally.longestWait()));
+      out.printf(
+          Locale.ROOT,
+          "Cost:      %.2f worker-seconds per second of work (1.00 is the limit)%n",
+          workerSeconds / Seconds.of(tally.work()));
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.queueautoscale.bootstrap.input;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** The user's arguments, config or input are wrong. The message says where, and how to mend it. */
+public final class BadInputException extends RuntimeException {
+  public BadInputException(String message) {
+    super(message);
+  }
+
+  public static BadInputException cannot(String action, Path file, IOException cause) {
+    return new BadInputException("can't " + action + " " + file + ": " + reason(cause));
+  }
+
+  /** Java's own message is often just the path again. */
+  public static String reason(IOException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return "no such file or directory";
+    }
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (failure instanceof FileSystemException detailed) {
+      return Objects.requireNonNullElse(detailed.getReason(), "a file is in the way");
+    }
+    return String.valueOf(failure.getMessage());
+  }
+}

@@ -1,0 +1,75 @@
+package dev.queueautoscale.bootstrap.output;
+
+import dev.queueautoscale.bootstrap.config.ShortNames;
+import dev.queueautoscale.bootstrap.input.Names;
+import dev.queueautoscale.domain.capacity.HostLimits;
+import dev.queueautoscale.domain.forecast.ForecastSettings;
+import dev.queueautoscale.domain.settings.ScalingSettings;
+import dev.queueautoscale.domain.settings.SlaSettings;
+import dev.queueautoscale.domain.settings.SpawnSettings;
+import dev.queueautoscale.domain.settings.WorkerSettings;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Resolved settings, under the keys that set them. */
+public final class SettingsText {
+  private SettingsText() {}
+
+  public static List<String> of(WorkloadSettings settings) {
+    SlaSettings sla = settings.sla();
+    WorkerSettings workers = settings.workers();
+    SpawnSettings spawn = settings.spawn();
+    ForecastSettings forecast = settings.forecast();
+    return List.of(
+        "strategy: " + Names.of(settings.strategy()),
+        "sla: {target_seconds: %s, percentile: %s, window_seconds: %s, min_samples: %s}"
+            .formatted(
+                seconds(sla.target()), sla.percentile(), seconds(sla.window()), sla.minSamples()),
+        "workers: {min: %s, max: %s, concurrency: %s, sleep_seconds: %s, shutdown_timeout_seconds: %s}%s"
+            .formatted(
+                workers.min(),
+                workers.max(),
+                workers.concurrency(),
+                seconds(workers.sleep()),
+                seconds(workers.shutdownTimeout()),
+                workers.exclusive() ? "  # exclusive" : ""),
+        "spawn_compensation: {enabled: %s, fallback_seconds: %s, min_samples: %s, ema_alpha: %s}"
+            .formatted(
+                spawn.enabled(),
+                seconds(spawn.fallback()),
+                spawn.minSamples(),
+                Text.number(spawn.emaAlpha())),
+        "forecast: {forecaster: %s, policy: %s, horizon_seconds: %s, history_seconds: %s}"
+            .formatted(
+                ShortNames.of(forecast.forecaster()),
+                ShortNames.of(forecast.policy()),
+                seconds(forecast.horizon()),
+                seconds(forecast.history())));
+  }
+
+  public static String of(HostLimits limits, OptionalInt maxTotalWorkers) {
+    return "limits: {max_cpu_percent: %s, max_memory_percent: %s, reserve_cpu_cores: %s%s%s}"
+        .formatted(
+            Text.number(limits.maxCpuPercent()),
+            Text.number(limits.maxMemoryPercent()),
+            Text.number(limits.reserveCpuCores()),
+            optional("max_workers", limits.maxWorkers()),
+            optional("max_total_workers", maxTotalWorkers));
+  }
+
+  public static String of(ScalingSettings scaling) {
+    return "scaling: {min_arrival_rate_confidence: %s, cooldown_seconds: %s}"
+        .formatted(Text.number(scaling.minArrivalRateConfidence()), seconds(scaling.cooldown()));
+  }
+
+  private static String optional(String key, OptionalInt value) {
+    return value.isPresent() ? ", " + key + ": " + value.getAsInt() : "";
+  }
+
+  private static String seconds(Duration duration) {
+    return Text.number(Seconds.of(duration));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.queueautoscale.bootstrap.wiring;
+
+import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.samples.SampleStore;
+import dev.queueautoscale.application.samples.SampleStores;
+import dev.queueautoscale.application.source.QueueSource;
+import dev.queueautoscale.application.source.Sources;
+import dev.queueautoscale.bootstrap.config.ClusterConfig;
+import dev.queueautoscale.bootstrap.config.Config;
+import dev.queueautoscale.bootstrap.config.ConnectionConfig;
+import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
+import dev.queueautoscale.redis.coordination.RedisSampleStore;
+import dev.queueautoscale.redis.list.RedisListSource;
+import dev.queueautoscale.sql.source.SqlSource;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Makes the adapters that a config names. None connects until it is used. */
+public final class Adapters {
+  private Adapters() {}
+
+  public static Sources sources(Config config) {
+    Map<String, QueueSource> sources = new LinkedHashMap<>();
+    config.connections().forEach((name, connection) -> sources.put(name, source(connection)));
+    return new Sources(sources);
+  }
+
+  private static QueueSource source(ConnectionConfig connection) {
+    if (connection instanceof ConnectionConfig.RedisList redis) {
+      return new RedisListSource(redis.endpoint(), redis.head());
+    }
+    ConnectionConfig.Sql sql = (ConnectionConfig.Sql) connection;
+    return new SqlSource(sql.database(), sql.query(), InstantSource.system());
+  }
+
+  public static CoordinationStore sharedStore(ClusterConfig cluster) {
+    return new RedisCoordinationStore(
+        cluster.redis().orElseThrow(), cluster.settings().clusterId(), cluster.settings().timing());
+  }
+
+  static SampleStores samples(ClusterConfig cluster) {
+    return new SampleStores(
+        samples(cluster, cluster.pickupTimes(), "pickups"),
+        samples(cluster, cluster.spawnLatency(), "spawns"));
+  }
+
+  private static SampleStore samples(
+      ClusterConfig cluster, ClusterConfig.Backend backend, String kind) {
+    if (backend == ClusterConfig.Backend.NULL) {
+      return SampleStore.off();
+    }
+    boolean shared = backend == ClusterConfig.Backend.REDIS || cluster.settings().enabled();
+    return shared
+        ? new RedisSampleStore(cluster.redis().orElseThrow(), cluster.settings().clusterId(), kind)
+        : SampleStore.inMemory();
+  }
+}

@@ -1,0 +1,38 @@
+package dev.queueautoscale.bootstrap.yaml;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.text.StringSubstitutor;
+
+/** Fills in {@code ${NAME}} and {@code ${NAME:-default}} after parsing, so values stay text. */
+final class Variables {
+  private static final Pattern UNSET = Pattern.compile("variable '([^']*)'");
+
+  private final StringSubstitutor substitutor;
+
+  Variables(Map<String, String> environment) {
+    substitutor =
+        new StringSubstitutor(environment)
+            .setDisableSubstitutionInValues(true)
+            .setEnableUndefinedVariableException(true);
+  }
+
+  /** Empty if a variable is unset, in which case {@code unset} is told the name of each. */
+  Optional<String> expand(String text, Consumer<String> unset) {
+    try {
+      return Optional.of(substitutor.replace(text));
+    } catch (IllegalArgumentException e) {
+      Matcher name = UNSET.matcher(String.valueOf(e.getMessage()));
+      String missing = name.find() ? name.group(1) : "";
+      unset.accept(missing);
+      String rest = text.replace("${" + missing + "}", "");
+      if (!rest.equals(text)) {
+        expand(rest, unset);
+      }
+      return Optional.empty();
+    }
+  }
+}
