@@ -16,7 +16,11 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultClientResources;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /**
  * One connection, for as long as it lasts. Lettuce's own reconnection is off: it sends commands
@@ -25,6 +29,21 @@ import java.util.function.Supplier;
 record OpenConnection(
     AbstractRedisClient client, RedisClusterAsyncCommands<byte[], byte[]> commands) {
   static final Duration TIMEOUT = ofSeconds(2);
+
+  /**
+   * Failures reach the operator through our own messages. Held, or the levels would be forgotten.
+   */
+  private static final List<Logger> LIBRARY_LOGS =
+      Stream.of("io.lettuce", "io.netty").map(Logger::getLogger).toList();
+
+  static {
+    LIBRARY_LOGS.forEach(log -> log.setLevel(Level.OFF));
+  }
+
+  /** Lettuce says only this when a handshake fails before it looks; another try gets the reason. */
+  private static final String REASON_LOST = "RedisHandshakeHandler not registered";
+
+  private static final int TRIES_FOR_A_REASON = 5;
 
   /** Daemon threads, shared by all connections, and started only if Redis is used at all. */
   private static final ClientResources THREADS =
@@ -38,8 +57,11 @@ record OpenConnection(
               endpoint.nodes().stream()
                   .map(node -> secured(RedisURI.Builder.redis(node.host(), node.port()), endpoint))
                   .toList());
+      // Nodes are connected on first use, and Lettuce writes to one just before it counts as
+      // connected.
       client.setOptions(
           ClusterClientOptions.builder(options(endpoint))
+              .disconnectedBehavior(ClientOptions.DisconnectedBehavior.ACCEPT_COMMANDS)
               .validateClusterNodeMembership(false)
               .build());
       return connect(client, () -> client.connect(ByteArrayCodec.INSTANCE).async());
@@ -57,11 +79,15 @@ record OpenConnection(
 
   private static OpenConnection connect(
       AbstractRedisClient client, Supplier<RedisClusterAsyncCommands<byte[], byte[]>> connect) {
-    try {
-      return new OpenConnection(client, connect.get());
-    } catch (RuntimeException e) {
-      shutDown(client);
-      throw e;
+    for (int tries = 1; ; tries++) {
+      try {
+        return new OpenConnection(client, connect.get());
+      } catch (RuntimeException e) {
+        if (tries == TRIES_FOR_A_REASON || !String.valueOf(e.getCause()).contains(REASON_LOST)) {
+          shutDown(client);
+          throw e;
+        }
+      }
     }
   }
 

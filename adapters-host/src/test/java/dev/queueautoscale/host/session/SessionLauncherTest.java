@@ -1,0 +1,244 @@
+package dev.queueautoscale.host.session;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import dev.queueautoscale.application.contract.WorkerLauncherContract;
+import dev.queueautoscale.application.testing.Workloads;
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.LaunchException;
+import dev.queueautoscale.application.worker.WorkerLauncher;
+import dev.queueautoscale.application.worker.WorkerProcess;
+import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.proc.ProcessId;
+import dev.queueautoscale.host.state.StateDirectory;
+import dev.queueautoscale.host.time.SystemClock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SessionLauncherTest extends WorkerLauncherContract {
+  private final Clock clock = new SystemClock();
+  private StateDirectory state;
+  private SessionLauncher launcher;
+
+  @BeforeEach
+  void open() throws IOException {
+    state = new StateDirectory(directory.resolve("state")).create();
+    launcher = new SessionLauncher(state, Sessions.find(), Optional.empty(), clock);
+    Files.writeString(directory.resolve("patient"), PATIENT);
+  }
+
+  @Override
+  protected WorkerLauncher launcher() {
+    return launcher;
+  }
+
+  @Override
+  protected void waitUntil(Callable<Boolean> condition) {
+    await().pollInSameThread().pollInterval(ofMillis(20)).until(condition);
+  }
+
+  private List<WorkerProcess> nextManagerAdopts() throws IOException {
+    launcher = new SessionLauncher(state, Sessions.find(), Optional.empty(), clock);
+    List<WorkerProcess> adopted = launcher.adopt();
+    started.addAll(adopted);
+    return adopted;
+  }
+
+  private WorkerProcess refreshed(WorkerProcess worker) {
+    launcher.refresh();
+    return worker;
+  }
+
+  private WorkerFiles onlyWorkerFiles() throws IOException {
+    try (Stream<Path> entries = Files.list(state.resolve("workers"))) {
+      return new WorkerFiles(entries.findFirst().orElseThrow());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sh patient; echo after",
+        "sh -c 'sh patient; :'; :",
+        "sh patient | tee copy",
+        "sh patient & exit 0",
+        "exec bash -c 'trap : EXIT; sh patient; :'",
+        "flock lock sh patient; :"
+      })
+  void theWorkerBehindAWrapperIsAskedOnceAndWaitedFor(String wrapper) throws Exception {
+    WorkerProcess worker = script(wrapper);
+    awaitLine(worker, "ready");
+    assertThat(worker.state()).isEqualTo(new WorkerState.Running());
+    worker.askToStop();
+    awaitSignal();
+    assertThat(worker.state()).isInstanceOf(WorkerState.Draining.class);
+    finishJob();
+    awaitGone(worker);
+    assertThat(linesOf(worker)).endsWith("done");
+    assertThat(directory.resolve("signals")).hasContent("term");
+  }
+
+  /** Not a shell: it handles the signal, and may exit before the job that it forked. */
+  private WorkerProcess forkingWorker(String onTerm) throws LaunchException, IOException {
+    Files.writeString(
+        directory.resolve("job"),
+        "trap 'echo term >>child-signals' TERM; echo ready; until [ -e finish ]; do sleep 0.05; done; echo done");
+
+    return launch(
+        "perl",
+        "-e",
+        "$SIG{TERM} = sub { open F, '>>signals'; print F qq(term\\n); close F; "
+            + onTerm
+            + " }; fork or exec 'sh', 'job'; 1 while wait > 0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "exit"})
+  void aForkingWorkersChildrenGetNoSignal(String onTerm) throws Exception {
+    WorkerProcess worker = forkingWorker(onTerm);
+    awaitLine(worker, "ready");
+    worker.askToStop();
+    awaitSignal();
+    for (int tick = 0; tick < 10; tick++) {
+      launcher.refresh();
+      assertThat(worker.state()).isInstanceOf(WorkerState.Draining.class);
+    }
+    finishJob();
+    awaitGone(worker);
+    assertThat(linesOf(worker)).endsWith("done");
+    assertThat(directory.resolve("signals")).hasContent("term");
+    assertThat(directory.resolve("child-signals")).doesNotExist();
+  }
+
+  @Test
+  void whatACrashedWorkerLeavesIsWaitedForAndCanBeKilled() throws Exception {
+    WorkerProcess worker = forkingWorker("");
+    awaitLine(worker, "ready");
+    launcher.refresh();
+    ProcessHandle.of(worker.pid()).orElseThrow().destroyForcibly();
+    waitUntil(
+        () ->
+            refreshed(worker).state() instanceof WorkerState.Draining draining
+                && !draining.asked());
+    waitUntil(
+        () -> {
+          worker.kill();
+          launcher.refresh();
+          return worker.state() instanceof WorkerState.Gone;
+        });
+    assertThat(directory.resolve("child-signals")).doesNotExist();
+  }
+
+  @Test
+  void aWorkerHasItsOwnSessionAndIsMeasuredWithItsChildren() throws Exception {
+    WorkerProcess worker = script("echo ready; perl -e '$x = q(x) x 50e6; 1 while 1'; :");
+    awaitLine(worker, "ready");
+    assertThat(Proc.stat(worker.pid()).orElseThrow().session()).isEqualTo(worker.pid());
+    waitUntil(
+        () ->
+            refreshed(worker)
+                .usage()
+                .filter(used -> used.memoryMb() > 45 && used.cores() > 0.1)
+                .isPresent());
+  }
+
+  @Test
+  void theNextManagerAdoptsAWorkerWithoutRepeatingItsSignalOrItsOutput() throws Exception {
+    WorkerProcess before = script(PATIENT);
+    awaitLine(before, "ready");
+    before.askToStop();
+    awaitSignal();
+
+    WorkerProcess after = nextManagerAdopts().get(0);
+    assertThat(List.of(after.pid(), after.workload(), after.state()))
+        .containsExactly(before.pid(), "jobs", before.state());
+    after.askToStop();
+    finishJob();
+    assertThat(awaitGone(after)).isEqualTo(new WorkerState.Gone(OptionalInt.empty(), true));
+    assertThat(linesOf(after)).containsExactly("done");
+    assertThat(directory.resolve("signals")).hasContent("term");
+    after.forget();
+    assertThat(state.resolve("workers")).isEmptyDirectory();
+  }
+
+  @Test
+  void aWorkerWhosePidWasNeverRecordedIsFoundByItsOutput() throws Exception {
+    WorkerProcess before = script(PATIENT);
+    awaitLine(before, "ready");
+    onlyWorkerFiles()
+        .save(WorkerRecord.starting(Workloads.queue("jobs", 0, 1), Proc.bootId(), clock.now()));
+    assertThat(nextManagerAdopts())
+        .extracting(WorkerProcess::pid, WorkerProcess::state)
+        .containsExactly(tuple(before.pid(), new WorkerState.Running()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 1", "false, 0"})
+  void aProcessThatMerelyHasAWorkersPidIsLeftAlone(boolean sameBoot, int ticksOff)
+      throws Exception {
+    Process stranger = new ProcessBuilder("setsid", "sleep", "60").start();
+    try {
+      ProcessId id = Proc.stat(stranger.pid()).orElseThrow().id();
+      WorkerFiles files = new WorkerFiles(Files.createDirectory(state.resolve("workers/old")));
+      files.save(
+          WorkerRecord.starting(
+                  Workloads.queue("jobs", 0, 1), sameBoot ? Proc.bootId() : "earlier", clock.now())
+              .ledBy(new ProcessId(id.pid(), id.startTicks() - ticksOff)));
+
+      List<WorkerProcess> adopted = nextManagerAdopts();
+      adopted.forEach(WorkerProcess::askToStop);
+      adopted.forEach(WorkerProcess::kill);
+
+      assertThat(adopted).allMatch(worker -> worker.state() instanceof WorkerState.Gone);
+      assertThat(stranger.waitFor(100, TimeUnit.MILLISECONDS)).isFalse();
+    } finally {
+      stranger.toHandle().destroyForcibly();
+    }
+  }
+
+  @Test
+  void aRecordInFormatOneIsAdopted() throws Exception {
+    WorkerProcess before = script(PATIENT);
+    awaitLine(before, "ready");
+    String id =
+        "{\"pid\":%d,\"start_ticks\":%d}"
+            .formatted(before.pid(), Proc.stat(before.pid()).orElseThrow().id().startTicks());
+    Files.writeString(
+        onlyWorkerFiles().directory().resolve("worker.json"),
+        """
+        {"format":1,"workload":"emails","boot_id":"%s","started_at":1800000000.5,"shutdown_timeout":90.0,"leader":%s,
+         "mains":[{"id":%s,"wrapper":true}],"draining_since":null,"asked":false,"output_offset":6}
+        """
+            .formatted(Proc.bootId(), id, id));
+    assertThat(nextManagerAdopts())
+        .extracting(
+            WorkerProcess::workload,
+            WorkerProcess::startedAt,
+            WorkerProcess::shutdownTimeout,
+            WorkerProcess::state)
+        .containsExactly(
+            tuple(
+                "emails",
+                Instant.ofEpochMilli(1_800_000_000_500L),
+                ofSeconds(90),
+                new WorkerState.Running()));
+  }
+}

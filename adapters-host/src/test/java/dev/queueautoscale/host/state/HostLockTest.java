@@ -1,0 +1,75 @@
+package dev.queueautoscale.host.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.testing.TestClock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HostLockTest {
+  @TempDir private Path directory;
+  private final TestClock clock = new TestClock();
+  private StateDirectory state;
+
+  @BeforeEach
+  void create() throws IOException {
+    state = new StateDirectory(directory.resolve("shop")).create();
+  }
+
+  private HostLock acquire(boolean replace) throws IOException, LockHeldException {
+    return HostLock.acquire(
+        state, Holder.manager(Path.of("/etc/shop.yaml"), clock.now()), replace, clock);
+  }
+
+  @Test
+  void theDirectoryIsItsOwnersAlone() throws IOException {
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(state.path())))
+        .isEqualTo("rwx------");
+  }
+
+  @Test
+  void aSecondManagerIsToldWhoHoldsTheLock() throws Exception {
+    try (HostLock first = acquire(false)) {
+      assertThatThrownBy(() -> acquire(false))
+          .hasMessageContainingAll(
+              "pid " + ProcessHandle.current().pid(), "/etc/shop.yaml", "--replace");
+      assertThat(first.handoverRequested()).isFalse();
+      assertThat(HostLock.holder(state)).isPresent();
+    }
+    assertThat(HostLock.holder(state)).isEmpty();
+  }
+
+  @Test
+  void aReplacementThatGivesUpWithdrawsItsRequest() throws Exception {
+    try (HostLock hung = acquire(false)) {
+      assertThatThrownBy(() -> acquire(true)).hasMessageContaining("did not hand over");
+      assertThat(hung.handoverRequested()).isFalse();
+    }
+  }
+
+  @Test
+  void successiveHoldersShareAnIdButACopyElsewhereDoesNot() throws IOException {
+    Files.writeString(
+        state.resolve("seat.json"), "{\"format\":1,\"token\":\"t\",\"incarnation\":4}");
+    ManagerIdentity first = Seat.take(state, "web1", Optional.empty());
+    assertThat(Seat.take(state, "web1", Optional.empty()))
+        .isEqualTo(new ManagerIdentity(first.id(), "web1", first.seat(), 6));
+    assertThat(first.id()).startsWith("web1-");
+    assertThat(Seat.take(state, "web2", Optional.of(first.id())).seat()).isNotEqualTo(first.seat());
+  }
+
+  @Test
+  void aFileOfALaterFormatIsNotMisread() throws IOException {
+    Files.writeString(state.resolve("seat.json"), "{\"format\":2}");
+    assertThatThrownBy(() -> Seat.take(state, "web1", Optional.empty()))
+        .hasMessageContaining("later release");
+  }
+}

@@ -1,0 +1,108 @@
+package dev.queueautoscale.redis.coordination;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.queueautoscale.application.cluster.Answer;
+import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.application.contract.CoordinationStoreContract;
+import dev.queueautoscale.redis.connection.RedisUrl;
+import dev.queueautoscale.redis.testing.SharedRedis;
+import io.lettuce.core.ScriptOutputType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class RedisCoordinationStoreTest extends CoordinationStoreContract {
+  /** Redis's clock can't be moved on, so everything that it holds is made older instead. */
+  private static final String AGE =
+      """
+      local ms = tonumber(ARGV[1])
+      for _, key in ipairs(redis.call('KEYS', '*')) do
+        if key:match('founded$') then redis.call('DECRBY', key, ms) end
+        if key:match('members$') or key:match('exclusive$') then
+          for _, field in ipairs(redis.call('HKEYS', key)) do
+            local entry = cjson.decode(redis.call('HGET', key, field))
+            entry.expires = entry.expires - ms
+            redis.call('HSET', key, field, cjson.encode(entry))
+          end
+        end
+        assert(redis.call('PTTL', key) > 0, key .. ' would never expire')
+        redis.call('PEXPIRE', key, redis.call('PTTL', key) - ms)
+      end
+      """;
+
+  private final SharedRedis redis = SharedRedis.emptied();
+  private final CoordinationStore store =
+      new RedisCoordinationStore(RedisUrl.parse(redis.url()), "shop", TIMING);
+
+  @AfterEach
+  void close() {
+    store.close();
+  }
+
+  @Override
+  protected CoordinationStore store() {
+    return store;
+  }
+
+  @Override
+  protected void pass(Duration time) {
+    redis
+        .client()
+        .eval(AGE, ScriptOutputType.VALUE, new String[0], String.valueOf(time.toMillis()));
+  }
+
+  @Test
+  void twoAppsOnOneRedisNeverMix() {
+    publish(beat(A, "cron").lease().orElseThrow(), 2);
+    try (CoordinationStore blog =
+        new RedisCoordinationStore(RedisUrl.parse(redis.url()), "blog", TIMING)) {
+      assertThat(blog.summary()).isEmpty();
+      assertThat(blog.checkpoints(List.of("emails"))).isEmpty();
+      assertThat(
+              (Answer.Admitted)
+                  blog.beat(heartbeat(B, false, Map.of("main", "other"), "cron"), new Lease("t")))
+          .extracting(
+              Answer.Admitted::managerIds, Answer.Admitted::leaderId, Answer.Admitted::exclusive)
+          .containsExactly(List.of("b"), Optional.of("b"), Set.of("cron"));
+    }
+  }
+
+  @Test
+  void recordsInFormatOneAreReadWhateverFieldsALaterReleaseAdds() {
+    beat(A);
+    redis
+        .client()
+        .hset(
+            "queue-autoscale:{shop}:plan",
+            "b",
+            "{\"format\":1,\"grants\":{\"emails\":{\"target\":4,\"ceiling\":4,\"new\":1}},\"total_ceiling\":4,\"new\":[]}");
+    redis
+        .client()
+        .hset(
+            "queue-autoscale:{shop}:heartbeats",
+            "a",
+            """
+        {"format":1,"new":true,"manager":{"identity":{"id":"a","host":"a.example","seat":"seat-a","incarnation":1},"version":"1.0","config":{"stores":{"main":"x"},"settings":"settings"}},
+         "sequence":1,"leaving":false,"capacity":{"workers":8,"ignoring_cpu":12,"limiter":"CPU"},"load":{"total":{"cores":0.5,"memory_mb":512.0},"used":{"cores":0.25,"memory_mb":100.0}},
+         "usable_cores":0.225,"pools":{"emails":{"running":2,"draining":1,"grant":{"target":2,"ceiling":3},"configured":true,"crashing":false}},"total_ceiling":3,"exclusive":[]}""");
+    assertThat(store.roster().plan()).contains(plan(4));
+    assertThat(store.roster().members().get(0).heartbeat())
+        .isEqualTo(heartbeat(A, false, Map.of("main", "x")));
+  }
+
+  @Test
+  void aRecordOfALaterFormatIsAnErrorAndNotAnEmptyPlan() {
+    redis.client().hset("queue-autoscale:{shop}:plan", "a", "{\"format\":2}");
+    assertThatThrownBy(() -> beat(A))
+        .isInstanceOf(StoreException.class)
+        .hasMessageContaining("upgrade");
+  }
+}

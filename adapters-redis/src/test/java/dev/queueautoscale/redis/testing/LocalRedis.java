@@ -1,0 +1,103 @@
+package dev.queueautoscale.redis.testing;
+
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.lettuce.core.api.sync.RedisCommands;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A redis-server process of the test's own, for tests that restart, freeze or configure it. */
+public final class LocalRedis implements AutoCloseable {
+  public final int port;
+  private final List<String> command = new ArrayList<>(List.of("redis-server"));
+  private final Path directory;
+  private Process process;
+
+  /** In {@code arguments}, PORT stands for the port. */
+  public LocalRedis(Path directory, String... arguments) {
+    this.port = freePort();
+    this.directory = directory;
+    Stream.of(arguments)
+        .map(argument -> argument.replace("PORT", String.valueOf(port)))
+        .forEach(command::add);
+    if (!command.contains("--port")) {
+      command.addAll(List.of("--port", String.valueOf(port)));
+    }
+    command.addAll(List.of("--bind", "127.0.0.1"));
+    if (!command.contains("--sentinel")) {
+      command.addAll(
+          List.of("--save", "", "--dbfilename", port + ".rdb", "--repl-diskless-sync-delay", "0"));
+    }
+    start();
+  }
+
+  public static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public String url() {
+    return "redis://127.0.0.1:" + port;
+  }
+
+  public RedisCommands<String, String> client() {
+    return Resp.connect("127.0.0.1", port);
+  }
+
+  public void start() {
+    try {
+      process =
+          new ProcessBuilder(command)
+              .directory(directory.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(directory.resolve("redis-" + port + ".log").toFile())
+              .start();
+    } catch (IOException e) {
+      throw new UncheckedIOException("the tests need redis-server; .ci/test installs it", e);
+    }
+    await()
+        .pollInterval(ofMillis(20))
+        .ignoreExceptions()
+        .until(
+            () -> {
+              new Socket("127.0.0.1", port).close();
+              return true;
+            });
+  }
+
+  public void signal(String name) {
+    signal(process.pid(), name);
+  }
+
+  public static void signal(long pid, String name) {
+    try {
+      assertThat(
+              new ProcessBuilder("sh", "-c", "kill -s " + name + " " + pid)
+                  .start()
+                  .onExit()
+                  .join()
+                  .exitValue())
+          .isZero();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    process.toHandle().destroyForcibly();
+    process.onExit().join();
+  }
+}
