@@ -81,7 +81,10 @@ public final class Daemon {
       ClusterApi api = injector.getInstance(ClusterApi.class);
       Telemetry telemetry =
           closedLast.add(
-              new Telemetry(options.dryRun() ? Map.of() : environment, config.http().isPresent()));
+              new Telemetry(
+                  options.dryRun() ? Map.of() : environment,
+                  config.http().isPresent(),
+                  log::error));
       connectSinks(api, telemetry, closedLast);
 
       BooleanSupplier replaced = () -> false;

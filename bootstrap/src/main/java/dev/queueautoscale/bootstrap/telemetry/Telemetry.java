@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The OpenTelemetry SDK, started only if something will read it. It sends nothing unless told to.
@@ -31,12 +32,17 @@ public final class Telemetry implements AutoCloseable {
   private final Optional<OpenTelemetrySdk> sdk;
 
   /** With {@code scraped}, the metrics can be had as Prometheus's text. */
-  public Telemetry(Map<String, String> environment, boolean scraped) {
+  public Telemetry(Map<String, String> environment, boolean scraped, Consumer<String> problems) {
+    SdkLog.sendTo(problems);
     boolean exported =
         EXPORT_VARIABLES.stream().anyMatch(name -> !environment.getOrDefault(name, "").isBlank());
     reader =
         scraped
-            ? Optional.of(PrometheusMetricReader.builder().setOtelScopeLabelsEnabled(false).build())
+            ? Optional.of(
+                PrometheusMetricReader.builder()
+                    .setOtelScopeLabelsEnabled(false)
+                    .setTargetInfoMetricEnabled(false)
+                    .build())
             : Optional.empty();
     sdk = exported || scraped ? Optional.of(start(exported, reader)) : Optional.empty();
   }
