@@ -16,6 +16,7 @@
     <module>adapters-sql</module>
     <module>adapters-otel</module>
     <module>adapters-web</module>
+    <module>adapters-sim</module>
     <module>bootstrap</module>
     <module>benchmarks</module>
   </modules>

@@ -36,6 +36,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.queueautoscale</groupId>
+      <artifactId>adapters-sim</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.univocity</groupId>
+      <artifactId>univocity-parsers</artifactId>
+      <version>2.9.1</version>
+    </dependency>
+    <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk-extension-autoconfigure</artifactId>
     </dependency>

@@ -1,10 +1,15 @@
 package dev.queueautoscale.host.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.queueautoscale.application.workload.WorkerCommand;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds programs the way {@code execvp} does. */
@@ -42,5 +47,28 @@ public final class Programs {
 
   private static boolean runnable(Path file) {
     return Files.isRegularFile(file) && Files.isExecutable(file);
+  }
+
+  /** Why the kernel would refuse a script for its first line, if it would. */
+  public static Optional<String> firstLineFault(Path program) {
+    try (InputStream in = Files.newInputStream(program)) {
+      Matcher line =
+          Pattern.compile("#![ \\t]*(/[!-~]+)[^\\r\\n]*(\\r?)\\n")
+              .matcher(new String(in.readNBytes(256), UTF_8));
+      if (!line.lookingAt()) {
+        return Optional.empty();
+      }
+      if (!line.group(2).isEmpty()) {
+        return Optional.of("which has Windows line ends; save it with LF");
+      }
+      return runnable(Path.of(line.group(1)))
+          ? Optional.empty()
+          : Optional.of(
+              "whose interpreter "
+                  + line.group(1)
+                  + " is missing; install it, or mend the first line");
+    } catch (IOException e) {
+      return Optional.empty();
+    }
   }
 }

@@ -16,11 +16,9 @@ public record ProcessStat(
     double ownCpuSeconds,
     double cpuSeconds,
     long residentPages,
-    boolean catchesTerm) {
+    long caughtSignals) {
   /** Fixed by the kernel's interface on every architecture that Java runs on. */
   public static final double TICKS_PER_SECOND = 100;
-
-  private static final int SIGTERM = 15;
 
   static ProcessStat parse(String line) {
     // The name in brackets may itself hold spaces and brackets. Field numbers are those of proc(5).
@@ -37,7 +35,11 @@ public record ProcessStat(
         (double) IntStream.of(14, 15).mapToLong(field).sum() / TICKS_PER_SECOND,
         (double) IntStream.rangeClosed(14, 17).mapToLong(field).sum() / TICKS_PER_SECOND,
         field.applyAsLong(24),
-        (field.applyAsLong(34) >> (SIGTERM - 1) & 1) == 1);
+        field.applyAsLong(34));
+  }
+
+  public boolean catches(int signal) {
+    return ((caughtSignals >> (signal - 1)) & 1) == 1;
   }
 
   public long pid() {

@@ -12,16 +12,20 @@ import java.util.stream.Collectors;
 /**
  * A process that a request to stop is sent to.
  *
- * @param wrapper whether it would die without passing the request on, as a shell does
+ * @param wrapper whether it would die of the request without passing it on, as a plain shell does
  */
 record MainProcess(ProcessId id, boolean wrapper) {
-  private static final Pattern SHELL =
-      Pattern.compile(".*/(sh|ash|dash|bash|ksh\\d*|mksh|zsh|fish|busybox)( \\(deleted\\))?");
+  private static final Pattern BASH = Pattern.compile(".*/bash( \\(deleted\\))?");
+  private static final int SIGTERM = 15;
+  private static final int SIGXCPU = 24;
 
+  /** Bash with an EXIT trap catches every fatal signal, even this rare one, only to die of it. */
   static MainProcess of(ProcessStat process) {
     return new MainProcess(
         process.id(),
-        !process.catchesTerm() || SHELL.matcher(Proc.link(process.pid(), "exe")).matches());
+        !process.catches(SIGTERM)
+            || (process.catches(SIGXCPU)
+                && BASH.matcher(Proc.link(process.pid(), "exe")).matches()));
   }
 
   /**
@@ -35,7 +39,7 @@ record MainProcess(ProcessId id, boolean wrapper) {
     Map<ProcessId, MainProcess> known =
         before.stream().collect(Collectors.toMap(MainProcess::id, main -> main));
     Set<ProcessId> alive = session.stream().map(ProcessStat::id).collect(Collectors.toSet());
-    // A worker that handles the signal may exit before its children, which must be left to finish.
+    // One that handled the signal has told its children, or means them to finish.
     List<MainProcess> dead = before.stream().filter(main -> !alive.contains(main.id())).toList();
     boolean wrapperDied = !dead.isEmpty() && dead.stream().allMatch(MainProcess::wrapper);
     List<ProcessStat> heirs = wrapperDied ? heirs(session) : List.of();

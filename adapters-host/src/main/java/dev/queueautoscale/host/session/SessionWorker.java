@@ -1,5 +1,7 @@
 package dev.queueautoscale.host.session;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A worker as a Linux session: it is gone when the last process of the session is. */
 final class SessionWorker implements WorkerProcess {
+  private static final Duration AT_ONCE = ofSeconds(3);
+
   private final WorkerFiles files;
   private final Optional<Process> child;
   private final Optional<Guard> guard;
@@ -69,11 +73,27 @@ final class SessionWorker implements WorkerProcess {
     }
     meter.see(processes, clock.now());
     WorkerRecord next =
-        record.withMains(MainProcess.succeeding(record.mains(), processes, record.asked()));
-    update(next.mains().isEmpty() ? next.draining(clock.now(), false) : next);
-    if (record.asked()) {
+        record.withMains(
+            MainProcess.succeeding(record.mains(), processes, record.drainingSince().isPresent()));
+    boolean mainsDied =
+        next.mains().stream()
+            .noneMatch(main -> record.mains().stream().anyMatch(old -> old.id().equals(main.id())));
+    // What a crashed worker leaves may be only a helper, which must not pass for the worker.
+    update(
+        mainsDied && (next.mains().isEmpty() || !backgrounded())
+            ? next.draining(clock.now(), false)
+            : next);
+    if (record.drainingSince().isPresent()) {
       signalMains();
     }
+  }
+
+  /**
+   * Whether the command only started the worker in the background, and then ended at once and well.
+   */
+  private boolean backgrounded() {
+    return clock.now().isBefore(record.startedAt().plus(AT_ONCE))
+        && exitCode().equals(OptionalInt.of(0));
   }
 
   @Override

@@ -24,11 +24,22 @@ public record Seat(String token, long incarnation) {
             .map(last -> new Seat(last.token, last.incarnation + 1))
             .orElseGet(() -> new Seat(UUID.randomUUID().toString(), 1));
     StateFiles.write(file, seat);
-    // With the host and path in it, a directory that was copied or baked into an image is a new
-    // seat.
-    String name = Digest.of(seat.token + " " + host + " " + directory.path().toRealPath());
+    String name = seat.name(directory, host);
     return new ManagerIdentity(
         chosenId.orElse(host + "-" + name.substring(0, 6)), host, name, seat.incarnation);
+  }
+
+  /** The seat's name, if a manager has ever held it. */
+  public static Optional<String> peek(StateDirectory directory, String host) throws IOException {
+    Optional<Seat> seat = StateFiles.read(directory.resolve("seat.json"), Seat.class);
+    return seat.isPresent() ? Optional.of(seat.get().name(directory, host)) : Optional.empty();
+  }
+
+  /**
+   * With the host and path in it, a directory that was copied or baked into an image is a new seat.
+   */
+  private String name(StateDirectory directory, String host) throws IOException {
+    return Digest.of(token + " " + host + " " + directory.path().toRealPath());
   }
 
   /** Asks the kernel where it can, because Java's own way needs the name to resolve. */

@@ -129,6 +129,26 @@ class SessionLauncherTest extends WorkerLauncherContract {
   }
 
   @Test
+  void aWrapperThatForwardsTheSignalAndExitsCostsTheWorkerNoSecondOne() throws Exception {
+    WorkerProcess worker = script("sh patient & trap \"kill $!\" TERM; wait");
+    awaitLine(worker, "ready");
+    waitUntil(() -> Proc.stat(worker.pid()).orElseThrow().catches(15));
+    worker.askToStop();
+    awaitSignal();
+    waitUntil(() -> Proc.stat(worker.pid()).isEmpty());
+    launcher.refresh();
+    finishJob();
+    awaitGone(worker);
+    assertThat(directory.resolve("signals")).hasContent("term");
+  }
+
+  @Test
+  void aHelperThatOutlivesTheWorkerIsStoppedAndDoesNotPassForIt() throws Exception {
+    assertThat(awaitGone(script("sleep 600 & exit 1")))
+        .isEqualTo(new WorkerState.Gone(OptionalInt.of(1), false));
+  }
+
+  @Test
   void whatACrashedWorkerLeavesIsWaitedForAndCanBeKilled() throws Exception {
     WorkerProcess worker = forkingWorker("");
     awaitLine(worker, "ready");

@@ -1,8 +1,12 @@
 package dev.queueautoscale.redis.connection;
 
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.domain.time.Seconds;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -17,8 +21,12 @@ import org.jspecify.annotations.Nullable;
  * new master. One thread uses it at a time.
  */
 public final class RedisLink implements AutoCloseable {
+  private static final Duration ASK_SENTINEL_EVERY = ofSeconds(3);
+
   private final RedisEndpoint endpoint;
   private volatile @Nullable OpenConnection open;
+  private @Nullable CompletableFuture<OpenConnection> fresher;
+  private long askedAt;
 
   /** One command, sent without waiting for its answer. */
   public interface Request<T> {
@@ -71,7 +79,13 @@ public final class RedisLink implements AutoCloseable {
   }
 
   @Override
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // a connection still being made is closed when it is
   public void close() {
+    if (fresher != null) {
+      fresher.thenAccept(OpenConnection::close);
+      fresher = null;
+    }
     OpenConnection closing = open;
     open = null;
     if (closing != null) {
@@ -84,8 +98,35 @@ public final class RedisLink implements AutoCloseable {
     if (connection == null) {
       connection = OpenConnection.to(endpoint);
       open = connection;
+      askedAt = System.nanoTime();
     }
-    return connection;
+    return endpoint.topology() == RedisEndpoint.Topology.SENTINEL
+        ? following(connection)
+        : connection;
+  }
+
+  /**
+   * A master that has been replaced may go on answering, so the sentinels are asked now and then.
+   */
+  private OpenConnection following(OpenConnection current) {
+    CompletableFuture<OpenConnection> asked = fresher;
+    if (asked == null && System.nanoTime() - askedAt > ASK_SENTINEL_EVERY.toNanos()) {
+      fresher =
+          CompletableFuture.supplyAsync(
+              () -> OpenConnection.to(endpoint),
+              task -> DaemonThreads.named("sentinel").newThread(task).start());
+    }
+    if (asked == null || !asked.isDone()) {
+      return current;
+    }
+    fresher = null;
+    askedAt = System.nanoTime();
+    if (asked.isCompletedExceptionally()) {
+      return current;
+    }
+    current.close();
+    open = asked.join();
+    return asked.join();
   }
 
   private <T> Reply<T> reply(RedisFuture<T> future) {

@@ -1,16 +1,20 @@
 package dev.queueautoscale.redis.coordination;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.queueautoscale.application.cluster.StoreException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The JSON that managers leave for each other. Unknown fields are passed over, so releases can mix
@@ -23,6 +27,7 @@ final class Records {
           .addModules(new Jdk8Module(), new JavaTimeModule())
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .addHandler(new UnknownConstants())
           .build();
 
   private Records() {}
@@ -52,6 +57,18 @@ final class Records {
       return Optional.of(read(json, type));
     } catch (StoreException e) {
       return Optional.empty();
+    }
+  }
+
+  /** A later release's constant reads as UNKNOWN, where the enum has that. */
+  private static final class UnknownConstants extends DeserializationProblemHandler {
+    @Override
+    public Object handleWeirdStringValue(
+        DeserializationContext context, Class<?> type, String value, String message) {
+      return Stream.<Object>of(Objects.requireNonNullElse(type.getEnumConstants(), new Object[0]))
+          .filter(constant -> constant.toString().equals("UNKNOWN"))
+          .findFirst()
+          .orElse(NOT_HANDLED);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.queueautoscale.redis.coordination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
 
 import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.ClusterTiming;
@@ -11,6 +12,7 @@ import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.summary.ClusterSummary;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The store that the managers of a cluster share. Each step is one Lua script. */
 public final class RedisCoordinationStore implements CoordinationStore {
@@ -37,6 +40,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
   private static final Script PUBLISH = script("publish.lua");
   private static final Script LEAVE = script("leave.lua");
   private static final Duration CHECKPOINT_TTL = Duration.ofDays(7);
+  private static final Duration SHARED_FAILURE = ofMillis(500);
 
   /** The part of a heartbeat that the scripts read. */
   record Admission(String seat, long incarnation, long sequence, Map<String, String> stores) {}
@@ -44,6 +48,8 @@ public final class RedisCoordinationStore implements CoordinationStore {
   private final AppSpace space;
   private final ClusterTiming timing;
   private final List<String> keys;
+  private @Nullable StoreException summaryFailure;
+  private long summaryFailedAt;
 
   public RedisCoordinationStore(RedisEndpoint endpoint, String app, ClusterTiming timing) {
     this.space = new AppSpace(endpoint, app);
@@ -80,7 +86,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
                         heartbeat.sequence(),
                         heartbeat.manager().config().stores())),
                 Records.write(heartbeat),
-                heartbeat.leaving() ? 1 : 0,
+                heartbeat.candidate() ? 1 : 0,
                 offered.token(),
                 timing.heartbeatTtl().toMillis(),
                 timing.lease().toMillis(),
@@ -166,10 +172,21 @@ public final class RedisCoordinationStore implements CoordinationStore {
   }
 
   @Override
-  public Optional<ClusterSummary> summary() {
-    return get(List.of(space.key("summary")))
-        .get(0)
-        .map(json -> Records.read(json, ClusterSummary.class));
+  public synchronized Optional<ClusterSummary> summary() {
+    // Readers that queued behind one that failed share its failure, rather than each wait for their
+    // own.
+    if (summaryFailure != null && System.nanoTime() - summaryFailedAt < SHARED_FAILURE.toNanos()) {
+      throw summaryFailure;
+    }
+    try {
+      return get(List.of(space.key("summary")))
+          .get(0)
+          .map(json -> Records.read(json, ClusterSummary.class));
+    } catch (StoreException e) {
+      summaryFailure = e;
+      summaryFailedAt = System.nanoTime();
+      throw e;
+    }
   }
 
   @Override

@@ -1,6 +1,6 @@
--- ARGV: id, membership, heartbeat, leaving (1 or 0), offered token, heartbeat TTL, lease,
+-- ARGV: id, membership, heartbeat, candidate (1 or 0), offered token, heartbeat TTL, lease,
 --       exclusive hold (all in ms), then the exclusive workloads that are wanted.
-local id, me, leaving = ARGV[1], cjson.decode(ARGV[2]), ARGV[4] == '1'
+local id, me, candidate = ARGV[1], cjson.decode(ARGV[2]), ARGV[4] == '1'
 local live = live_members()
 
 local known = live[id]
@@ -37,7 +37,7 @@ end
 local seat, incarnation = unpack(redis.call('HMGET', lease, 'seat', 'incarnation'))
 local token = ''
 if not seat or seat == me.seat then
-  if leaving then
+  if not candidate then
     redis.call('DEL', lease)
   else
     if tonumber(incarnation) ~= me.incarnation then

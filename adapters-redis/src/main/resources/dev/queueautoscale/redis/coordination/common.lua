@@ -3,6 +3,10 @@ local members, heartbeats, handed, lease, plan, exclusive, summary, founded = un
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
+-- A full Redis refuses a script's first write only if that could grow it. Workers are needed most
+-- just then, to drain it, so a write that changes nothing comes first.
+redis.call('HDEL', members, '')
+
 local function remove_member(id)
   for _, key in ipairs({members, heartbeats, handed}) do redis.call('HDEL', key, id) end
 end

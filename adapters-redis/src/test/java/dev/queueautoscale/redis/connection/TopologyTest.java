@@ -3,6 +3,7 @@ package dev.queueautoscale.redis.connection;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.queueautoscale.application.cluster.Answer;
@@ -99,6 +100,7 @@ class TopologyTest {
             me,
             sequence++,
             false,
+            true,
             HostCapacity.unmeasured(HostLimits.DEFAULT, 1),
             Optional.empty(),
             0,
@@ -233,6 +235,36 @@ class TopologyTest {
     redis.close();
     redis.start();
     assertThat(look(source, "q")).isEqualTo("backlog 0");
+  }
+
+  @Test
+  void coordinationGoesOnInARedisThatIsFull() {
+    LocalRedis redis = server();
+    redis.client().rpush("q", "x".repeat(3 << 20));
+    redis.client().configSet("maxmemory", "2mb");
+    assertThatThrownBy(() -> redis.client().rpush("q", "more")).hasMessageContaining("OOM");
+    assertCoordinates(store(RedisUrl.parse(redis.url())));
+    QueueSource source = source(RedisUrl.parse(redis.url()));
+    assertThat(look(source, "q")).isEqualTo("backlog 1");
+  }
+
+  @Test
+  void aMasterThatSentinelHasReplacedIsLeftEvenIfItStillAnswers() throws IOException {
+    LocalRedis old = server();
+    LocalRedis next = server();
+    next.client().rpush("q", "a");
+    Files.writeString(
+        directory.resolve("sentinel.conf"), "sentinel monitor main 127.0.0.1 " + old.port + " 1\n");
+    LocalRedis sentinel = server("sentinel.conf", "--sentinel");
+    QueueSource source =
+        source(RedisUrl.parse("redis-sentinel://127.0.0.1:" + sentinel.port + "/main"));
+    assertThat(look(source, "q")).isEqualTo("backlog 0");
+    sentinel.close();
+    Files.writeString(
+        directory.resolve("sentinel.conf"),
+        "sentinel monitor main 127.0.0.1 " + next.port + " 1\n");
+    sentinel.start();
+    await().atMost(ofSeconds(30)).until(() -> look(source, "q").equals("backlog 1"));
   }
 
   @Test

@@ -91,7 +91,7 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
             "a",
             """
         {"format":1,"new":true,"manager":{"identity":{"id":"a","host":"a.example","seat":"seat-a","incarnation":1},"version":"1.0","config":{"stores":{"main":"x"},"settings":"settings"}},
-         "sequence":1,"leaving":false,"capacity":{"workers":8,"ignoring_cpu":12,"limiter":"CPU"},"load":{"total":{"cores":0.5,"memory_mb":512.0},"used":{"cores":0.25,"memory_mb":100.0}},
+         "sequence":1,"leaving":false,"candidate":true,"capacity":{"workers":8,"ignoring_cpu":12,"limiter":"CPU"},"load":{"total":{"cores":0.5,"memory_mb":512.0},"used":{"cores":0.25,"memory_mb":100.0}},
          "usable_cores":0.225,"pools":{"emails":{"running":2,"draining":1,"grant":{"target":2,"ceiling":3},"configured":true,"crashing":false}},"total_ceiling":3,"exclusive":[]}""");
     assertThat(store.roster().plan()).contains(plan(4));
     assertThat(store.roster().members().get(0).heartbeat())

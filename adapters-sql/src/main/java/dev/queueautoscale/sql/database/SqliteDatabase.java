@@ -1,9 +1,13 @@
 package dev.queueautoscale.sql.database;
 
+import static java.time.Duration.ofSeconds;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
 
 /**
@@ -13,6 +17,8 @@ import org.sqlite.SQLiteConfig;
  */
 public record SqliteDatabase(Path file, Path scratch) implements Database {
   private static final int BUSY_TIMEOUT_MS = 2000;
+  private static final Duration TIMEOUT = ofSeconds(5);
+  private static final int STEPS_PER_LOOK = 100_000;
 
   @Override
   public Connection open() throws SQLException {
@@ -23,15 +29,32 @@ public record SqliteDatabase(Path file, Path scratch) implements Database {
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(true);
     config.setBusyTimeout(BUSY_TIMEOUT_MS);
-    return config.createConnection("jdbc:sqlite:" + file.toUri());
+    Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+    long openedAt = System.nanoTime();
+    // The driver's own query timeout covers only the wait for a lock.
+    ProgressHandler.setHandler(
+        connection,
+        STEPS_PER_LOOK,
+        new ProgressHandler() {
+          @Override
+          protected int progress() {
+            return System.nanoTime() - openedAt > TIMEOUT.toNanos() ? 1 : 0;
+          }
+        });
+    return connection;
   }
 
   /**
-   * SQLite has no time type: apps store ISO text, seconds or milliseconds. 1e11 s is the year 5138.
+   * SQLite has no time type. Apps store ISO text, Julian days, or seconds down to nanoseconds,
+   * which differ in size.
    */
   @Override
   public String unixSeconds(String column) {
-    return "(CASE WHEN %1$s GLOB '*-*-*' THEN unixepoch(%1$s, 'subsec') WHEN %1$s + 0 > 1e11 THEN %1$s / 1000.0 ELSE nullif(%1$s + 0, 0) END)"
+    return """
+    (CASE WHEN %1$s GLOB '*-*-*' THEN unixepoch(%1$s, 'subsec')
+      WHEN %1$s + 0 > 1e17 THEN %1$s / 1e9 WHEN %1$s + 0 > 1e14 THEN %1$s / 1e6
+      WHEN %1$s + 0 > 1e11 THEN %1$s / 1e3 WHEN %1$s + 0 > 1e8 THEN %1$s + 0
+      WHEN %1$s + 0 BETWEEN 2440588 AND 3e6 THEN unixepoch(%1$s + 0, 'subsec') END)"""
         .formatted(column);
   }
 

@@ -41,7 +41,13 @@ public sealed interface QueueQuery {
                           ? "?"
                           : Matcher.quoteReplacement(match.group()));
       PreparedStatement statement = connection.prepareStatement(positional);
-      for (int i = 1; i <= statement.getParameterMetaData().getParameterCount(); i++) {
+      long expected =
+          PARAMETER.matcher(sql).results().filter(match -> match.group().equals(":queue")).count();
+      if (statement.getParameterMetaData().getParameterCount() != expected) {
+        statement.close();
+        throw new SQLException("the query may have no parameter but :queue");
+      }
+      for (int i = 1; i <= expected; i++) {
         statement.setString(i, queue);
       }
       return statement;
@@ -88,6 +94,17 @@ public sealed interface QueueQuery {
                       + " THEN "
                       + time
                       + " END) AS oldest_age_seconds"));
+      // A stray stamp costs only its age, but a column in another format would count future jobs as
+      // due.
+      due.ifPresent(
+          time ->
+              columns.add(
+                  "CASE WHEN count("
+                      + time
+                      + ") = 0 THEN max(nullif("
+                      + database.quote(dueAt.get())
+                      + ", 0)) END AS "
+                      + ReadingRow.UNREADABLE_TIME));
       reserved.ifPresent(column -> columns.add("count(" + column + ") AS in_flight"));
       String rows =
           all(

@@ -21,6 +21,9 @@ final class ReadingRow {
   private static final List<String> COLUMNS =
       List.of("backlog", "oldest_age_seconds", "in_flight", "completed_total", "failed_total");
 
+  /** Set by the query of a table whose times can't be read, to one of them. */
+  static final String UNREADABLE_TIME = "unreadable_time";
+
   private ReadingRow() {}
 
   static QueueReading read(ResultSet result) throws SQLException {
@@ -58,7 +61,12 @@ final class ReadingRow {
     for (int i = 1; i <= columns.getColumnCount(); i++) {
       String name = columns.getColumnLabel(i).toLowerCase(Locale.ROOT);
       Object value = result.getObject(i);
-      if (!COLUMNS.contains(name)) {
+      if (name.equals(UNREADABLE_TIME) && value != null) {
+        throw new SQLException(
+            "columns.due_at has times such as '"
+                + value
+                + "' that can't be read; use a query that converts them");
+      } else if (!COLUMNS.contains(name) && !name.equals(UNREADABLE_TIME)) {
         throw new SQLException(
             "the query returns a column named '"
                 + name

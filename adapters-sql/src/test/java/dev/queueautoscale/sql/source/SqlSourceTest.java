@@ -109,6 +109,9 @@ class SqlSourceTest extends QueueSourceContract {
       strings = {
         "1799999990",
         "1799999990000",
+        "1799999990000000",
+        "1799999990000000000",
+        "julianday('2027-01-15 07:59:50')",
         "'1799999990'",
         "'2027-01-15 07:59:50'",
         "'2027-01-15T08:59:50.000+01:00'"
@@ -116,6 +119,15 @@ class SqlSourceTest extends QueueSourceContract {
   void readsEachWayOfStoringATime(String stamp) throws SQLException {
     execute("INSERT INTO jobs (queue, available_at) VALUES ('emails', " + stamp + ")");
     assertThat(read("emails").oldestAge()).contains(Age.of(ofSeconds(10)));
+  }
+
+  @Test
+  void aColumnOfUnreadableTimesIsAnErrorButOneStrayIsNot() throws SQLException {
+    execute(
+        "INSERT INTO jobs (queue, available_at) VALUES ('emails', '2027-06-01 00:00:00 +0000 UTC')");
+    assertThat(failure()).contains("columns.due_at", "+0000 UTC");
+    push("emails", 1);
+    assertThat(read("emails").backlog()).isEqualTo(2);
   }
 
   @Test
@@ -150,6 +162,8 @@ class SqlSourceTest extends QueueSourceContract {
       delimiter = '|',
       value = {
         "SELECT count(*) AS backlog FROM jobs WHERE 0 GROUP BY queue | no row",
+        "SELECT count(*) AS backlog FROM jobs WHERE available_at < :now | no parameter but :queue",
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) AS backlog FROM n | interrupted",
         "SELECT 1 AS backlog UNION SELECT 2 | several rows",
         "SELECT NULL AS backlog | never NULL",
         "SELECT count(*) FROM jobs | use AS",

@@ -13,7 +13,7 @@ import java.util.Optional;
 public interface CoordinationStore extends AutoCloseable {
   /**
    * Stores a heartbeat and settles its sender's leases. It takes a free lease as {@code offered},
-   * renews its own, and gives that up if it is leaving.
+   * renews its own, and gives that up if it is no candidate.
    */
   Answer beat(Heartbeat heartbeat, Lease offered);
 

@@ -11,13 +11,15 @@ import java.util.Set;
  * A manager's report on its host.
  *
  * @param sequence rises with each heartbeat, since a write that timed out may still arrive later
- * @param leaving whether it is draining to shut down, and so neither leads nor takes a share
+ * @param leaving whether it is draining to shut down, and so takes no share
+ * @param candidate whether it is willing to lead
  * @param exclusive the exclusive workloads whose lease it wants; it gives up any others
  */
 public record Heartbeat(
     Introduction manager,
     long sequence,
     boolean leaving,
+    boolean candidate,
     HostCapacity capacity,
     Optional<HostLoad> load,
     double usableCores,

@@ -60,7 +60,7 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
     if (held.isEmpty() || held.get().holder().seat().equals(me.seat())) {
       Term mine =
           held.filter(standing -> standing.holder().equals(me)).orElse(new Term(me, offered, -1));
-      term = heartbeat.leaving() ? null : lasting(mine, timing.lease());
+      term = heartbeat.candidate() ? lasting(mine, timing.lease()) : null;
     }
     return new Answer.Admitted(
         clock.now(),

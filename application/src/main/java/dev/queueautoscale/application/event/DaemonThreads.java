@@ -1,6 +1,9 @@
 package dev.queueautoscale.application.event;
 
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** Threads that never keep the process from exiting. */
 public final class DaemonThreads {
@@ -12,5 +15,15 @@ public final class DaemonThreads {
       thread.setDaemon(true);
       return thread;
     };
+  }
+
+  /** Lets an executor do what is queued, but waits no longer than {@code patience}. */
+  public static void finish(ExecutorService executor, Duration patience) {
+    executor.shutdown();
+    try {
+      executor.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

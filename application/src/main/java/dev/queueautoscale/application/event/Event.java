@@ -66,6 +66,10 @@ public sealed interface Event {
   /** A worker's main process died, and what it had started lives on. */
   record WorkerOrphaned(String workload, long pid) implements Event {}
 
+  /** A worker that was asked to stop a while ago is still there. */
+  record WorkerSlowToStop(String workload, long pid, Duration waited, Duration timeout)
+      implements Event {}
+
   /** A worker outlasted its shutdown timeout. */
   record WorkerKilled(String workload, long pid, Duration waited) implements Event {}
 

@@ -46,12 +46,7 @@ public final class IsolatedListener implements EventSink, AutoCloseable {
   /** Waits a moment for the last events to be heard. */
   @Override
   public void close() {
-    thread.shutdown();
-    try {
-      thread.awaitTermination(LAST_CALL.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    DaemonThreads.finish(thread, LAST_CALL);
   }
 
   private void deliver(Event event) {

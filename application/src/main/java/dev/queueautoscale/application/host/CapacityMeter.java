@@ -39,13 +39,17 @@ public final class CapacityMeter {
   private @Nullable Instant lastAt;
   private double busyCores;
   private int lastCapacity;
+  private int earned;
 
   public CapacityMeter(HostProbe probe, HostLimits limits) {
     this.probe = probe;
     this.limits = limits;
   }
 
-  public Measure measure(List<WorkerUsage> workers, Instant now) {
+  /** The host is {@code planned} to run so many workers. */
+  public Measure measure(List<WorkerUsage> workers, int planned, Instant now) {
+    // Or on a busy host, every worker that exited or made way would take its place with it.
+    earned = Math.min(planned, Math.max(earned, workers.size()));
     Optional<HostLoad> read = probe.read();
     if (read.isEmpty()) {
       return new Measure(
@@ -67,7 +71,8 @@ public final class CapacityMeter {
             .map(worker -> cost.beyond(worker.resources().orElse(Resources.NONE)))
             .reduce(Resources.NONE, Resources::plus);
     HostCapacity capacity =
-        HostCapacity.of(limits, new HostLoad(total, used.plus(promised)), workers.size(), cost);
+        HostCapacity.of(limits, new HostLoad(total, used.plus(promised)), workers.size(), cost)
+            .keeping(earned);
     lastCapacity = capacity.workers();
     return new Measure(
         capacity, Optional.of(new HostLoad(total, used)), limits.usableCores(total.cores()));

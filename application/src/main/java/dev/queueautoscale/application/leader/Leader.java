@@ -19,7 +19,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a manager does while it holds the lease. */
@@ -53,12 +52,12 @@ public final class Leader {
   /**
    * Leads for one tick.
    *
-   * @param recentlyKnown the managers to wait for if the store turns out to have been emptied
+   * @param acquaintance whom to wait for if the store has been emptied or down
    * @param renewedAt when the lease was renewed, by the store's clock
    * @return the plan, if there is one and the store accepted it
    */
   public Optional<Plan> lead(
-      Lease lease, Set<String> recentlyKnown, Instant renewedAt, Instant now) {
+      Lease lease, Acquaintance acquaintance, Instant renewedAt, Instant now) {
     if (reign == null || !reign.lease().equals(lease)) {
       Map<String, History> checkpoints =
           store.checkpoints(workloads.stream().map(Workload::name).toList());
@@ -70,7 +69,7 @@ public final class Leader {
               new Summarizer(cluster, me, watcher),
               Duration.between(now, renewedAt));
     }
-    Reign.Tick tick = reign.tick(store.roster(), recentlyKnown, renewedAt, now);
+    Reign.Tick tick = reign.tick(store.roster(), acquaintance, renewedAt, now);
     if (!store.publish(lease, tick.publication())) {
       return Optional.empty();
     }
@@ -79,6 +78,11 @@ public final class Leader {
       announce(tick.publication().summary());
     }
     return tick.publication().plan();
+  }
+
+  /** Whether no queue could be read in the last tick that this manager led. */
+  public boolean blind() {
+    return watcher.whollyBlind();
   }
 
   private void announce(ClusterSummary summary) {

@@ -93,7 +93,7 @@ final class Planner {
       String name = each.name();
       List<Integer> ceilings =
           Ceilings.split(
-              each.workload().settings().workers().max(),
+              each.bounds().max(),
               members.stream()
                   .map(
                       member ->

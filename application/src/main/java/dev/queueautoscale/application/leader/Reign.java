@@ -11,8 +11,10 @@ import dev.queueautoscale.domain.decision.Limit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** One unbroken term as leader: each tick it observes, sizes, shares, places and publishes. */
@@ -26,8 +28,8 @@ final class Reign {
   /** Histories pass between leaders, so they are timed by the store's clock and no host's. */
   private final Duration storeAhead;
 
-  private Optional<Settling> settling = Optional.empty();
-  private boolean planned;
+  private Settling settling;
+  private boolean planned = true;
   private boolean takingTurns;
   private long sequence;
 
@@ -46,29 +48,28 @@ final class Reign {
     this.planner = new Planner(cluster.maxTotalWorkers());
     this.summarizer = summarizer;
     this.storeAhead = storeAhead;
+    this.settling = new Settling(Instant.MIN, Set.of(), cluster);
   }
 
   Lease lease() {
     return lease;
   }
 
-  Tick tick(Roster roster, Set<String> recentlyKnown, Instant renewedAt, Instant now) {
-    if (roster.plan().isEmpty() && (planned || settling.isEmpty())) {
-      settling = Optional.of(new Settling(now, recentlyKnown, cluster));
-    }
-    planned = roster.plan().isPresent();
-    Standing standing = new Standing(roster);
+  Tick tick(Roster roster, Acquaintance acquaintance, Instant renewedAt, Instant now) {
+    watchForLoss(roster, acquaintance, now);
+    boolean frozen = settling.frozen(roster, now);
+    Standing standing = new Standing(roster, settling.keepsWorkers(now));
     List<Sized> sized = sizing.size(standing, now, now.plus(storeAhead));
     List<Event> events = new ArrayList<>();
     Optional<Plan> plan = Optional.empty();
 
-    if (!planned && settling.filter(caution -> caution.frozen(standing, now)).isPresent()) {
+    if (frozen) {
       sized =
           sized.stream().map(each -> each.limitedBy(new Limit.Settling(each.before()))).toList();
     } else {
       List<Sized> wanted = sized.stream().map(each -> cautious(each, now)).toList();
       Planner.Outcome outcome =
-          planner.plan(wanted, standing, keepsWorkers(now), now.plus(storeAhead));
+          planner.plan(wanted, standing, settling.keepsWorkers(now), now.plus(storeAhead));
       sized =
           wanted.stream()
               .map(
@@ -84,19 +85,35 @@ final class Reign {
 
     List<Judged> judged = sized.stream().map(sizing::judge).toList();
     judged.forEach(each -> events.addAll(each.events()));
-    ClusterSummary summary = summarizer.summarize(judged, standing, takingTurns, renewedAt, now);
+    ClusterSummary summary =
+        summarizer.summarize(
+            judged,
+            standing,
+            takingTurns,
+            frozen ? OptionalInt.of(settling.awaited().size()) : OptionalInt.empty(),
+            renewedAt,
+            now);
     return new Tick(
         new Publication(sequence++, plan, summary, sizing.dueCheckpoints(judged, now)), events);
   }
 
   private Sized cautious(Sized each, Instant now) {
-    int kept = Math.min(each.before(), each.workload().settings().workers().max());
-    return keepsWorkers(now) && each.decision().target() < kept
+    int kept = Math.min(each.before(), each.bounds().max());
+    return settling.keepsWorkers(now) && each.decision().target() < kept
         ? each.limitedBy(new Limit.Settling(kept))
         : each;
   }
 
-  private boolean keepsWorkers(Instant now) {
-    return settling.filter(caution -> caution.keepsWorkers(now)).isPresent();
+  private void watchForLoss(Roster roster, Acquaintance acquaintance, Instant now) {
+    Instant since =
+        planned && roster.plan().isEmpty() && !settling.frozen(roster, now)
+            ? now
+            : acquaintance.connectedAt();
+    if (since.isAfter(settling.since())) {
+      Set<String> awaited = new HashSet<>(acquaintance.managerIds());
+      roster.plan().ifPresent(plan -> awaited.addAll(plan.recommendations().keySet()));
+      settling = new Settling(since, awaited, cluster);
+    }
+    planned = roster.plan().isPresent();
   }
 }

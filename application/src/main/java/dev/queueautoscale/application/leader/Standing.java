@@ -17,8 +17,14 @@ import java.util.function.ToIntFunction;
 /** Where the cluster's workers stand at the start of a tick: what is reported, and what planned. */
 final class Standing {
   private final Roster roster;
+  private final boolean settling;
 
-  Standing(Roster roster) {
+  /**
+   * While {@code settling}, workers that the plan does not know of add to it; else they are
+   * surplus.
+   */
+  Standing(Roster roster, boolean settling) {
+    this.settling = settling;
     this.roster = roster;
   }
 
@@ -40,14 +46,17 @@ final class Standing {
         roster.plan().map(plan -> plan.recommendations().values()).orElse(List.of())) {
       planned += recommendation.grants().getOrDefault(workload, Grant.NONE).target();
     }
+    boolean adopting =
+        settling || roster.members().stream().allMatch(member -> grant(member, workload).isEmpty());
     int running = 0;
     int live = 0;
     for (Member member : roster.members()) {
       PoolReport pool = member.heartbeat().pool(workload);
-      planned += grant(member, workload).isEmpty() ? pool.grant().target() : 0;
+      planned += adopting && grant(member, workload).isEmpty() ? pool.grant().target() : 0;
       running += Math.min(pool.running(), target(member, workload));
       live += pool.live();
     }
+    running = Math.min(running, planned);
     return new WorkerCounts(running, live - running, planned - running);
   }
 

@@ -26,6 +26,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
@@ -48,9 +49,19 @@ final class Summarizer {
     this.signal = new SteadySignal(cluster.timing().signalWindow());
   }
 
-  /** The lease was renewed at {@code renewedAt}, by the store's clock. */
+  /**
+   * Sums up one tick.
+   *
+   * @param awaitedHosts present while not all managers may have reported
+   * @param renewedAt when the lease was renewed, by the store's clock
+   */
   ClusterSummary summarize(
-      List<Judged> judged, Standing standing, boolean takingTurns, Instant renewedAt, Instant now) {
+      List<Judged> judged,
+      Standing standing,
+      boolean takingTurns,
+      OptionalInt awaitedHosts,
+      Instant renewedAt,
+      Instant now) {
     judged.forEach(each -> remember(each, renewedAt));
     List<Integer> capacities =
         standing.active().stream().map(member -> member.heartbeat().capacity().workers()).toList();
@@ -68,6 +79,8 @@ final class Summarizer {
             .filter(workload -> workload.kind() == Workload.Kind.GROUP)
             .map(Workload::name)
             .collect(Collectors.toSet());
+    Set<String> names =
+        judged.stream().map(each -> each.sized().name()).collect(Collectors.toSet());
     Duration lease = cluster.timing().lease();
     return new ClusterSummary(
         cluster.clusterId(),
@@ -83,11 +96,13 @@ final class Summarizer {
         capacity,
         rounded(100.0 * required / Math.max(1, capacity)),
         takingTurns,
-        signal.next(
-            ScaleSignal.of(
-                capacities, required, workers, judged.stream().anyMatch(Judged::strained)),
-            now),
-        standing.members().stream().map(member -> manager(member, groups)).toList(),
+        awaitedHosts.isPresent()
+            ? ScaleSignal.unsure(Math.max(awaitedHosts.getAsInt(), capacities.size()))
+            : signal.next(
+                ScaleSignal.of(
+                    capacities, required, workers, judged.stream().anyMatch(Judged::strained)),
+                now),
+        standing.members().stream().map(member -> manager(member, groups, names)).toList(),
         judged.stream().map(each -> workload(each, standing)).toList(),
         List.copyOf(changes));
   }
@@ -107,7 +122,7 @@ final class Summarizer {
     }
   }
 
-  private ManagerSummary manager(Member member, Set<String> groups) {
+  private ManagerSummary manager(Member member, Set<String> groups, Set<String> sized) {
     Heartbeat beat = member.heartbeat();
     Map<String, Integer> queueWorkers = new TreeMap<>();
     Map<String, Integer> groupWorkers = new TreeMap<>();
@@ -140,6 +155,10 @@ final class Summarizer {
         beat.manager().version(),
         beat.manager().config().settings(),
         !beat.manager().config().equals(leader.config()),
+        beat.pools().keySet().stream()
+            .filter(name -> beat.pool(name).configured() && !sized.contains(name))
+            .sorted()
+            .toList(),
         queueWorkers,
         groupWorkers);
   }
@@ -147,7 +166,7 @@ final class Summarizer {
   private WorkloadSummary workload(Judged each, Standing standing) {
     Sized sized = each.sized();
     Workload workload = sized.workload();
-    WorkerSettings bounds = workload.settings().workers();
+    WorkerSettings bounds = sized.bounds();
     WorkerCounts workers = sized.observation().workers();
     return new WorkloadSummary(
         workload.kind(),

@@ -67,7 +67,7 @@ public final class Manager {
   public void tick() {
     supervisor.tend(clock.now());
     Instant now = clock.now();
-    CapacityMeter.Measure host = meter.measure(supervisor.usage(now), now);
+    CapacityMeter.Measure host = meter.measure(supervisor.usage(now), supervisor.planned(), now);
     Map<String, PoolReport> pools = supervisor.report();
     Set<String> wanted = exclusive.wanted(pools);
     exclusive.releasing(wanted);
@@ -76,6 +76,7 @@ public final class Manager {
             membership.introduction(),
             sequence++,
             leaving,
+            !leaving && !membership.standsAside(now),
             host.capacity(),
             host.load(),
             host.usableCores(),

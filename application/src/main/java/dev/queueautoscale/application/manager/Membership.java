@@ -10,6 +10,7 @@ import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.leader.Leader;
+import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
 import java.time.Instant;
 import java.util.Optional;
@@ -25,6 +26,7 @@ public final class Membership {
   private final Leader leader;
   private final Presence presence;
   private final EventSink events;
+  private final Abdication abdication = new Abdication();
   private boolean everAdmitted;
   private boolean lost;
 
@@ -54,25 +56,41 @@ public final class Membership {
       Answer answer = store.beat(heartbeat, new Lease(UUID.randomUUID().toString()));
       if (answer instanceof Answer.Refused refused) {
         if (!everAdmitted) {
-          throw new RefusedException(explain(refused));
+          throw new RefusedException(refused.explain());
         }
-        return lose(explain(refused));
+        return lose(refused.explain());
       }
       Answer.Admitted admitted = (Answer.Admitted) answer;
       everAdmitted = true;
-      presence.see(admitted);
-      Optional<Recommendation> own =
+      presence.see(admitted, now);
+      return Optional.of(new Word(leadIfDue(admitted, now).or(admitted::recommendation), admitted));
+    } catch (StoreException e) {
+      return lose(String.valueOf(e.getMessage()));
+    }
+  }
+
+  boolean standsAside(Instant now) {
+    return abdication.standsAside(now);
+  }
+
+  /** This host's part of the plan, if this manager leads and has published one. */
+  private Optional<Recommendation> leadIfDue(Answer.Admitted admitted, Instant now) {
+    boolean amongOthers = admitted.lease().isPresent() && admitted.managerIds().size() > 1;
+    try {
+      Optional<Plan> plan =
           admitted
               .lease()
-              .flatMap(lease -> leader.lead(lease, presence.known(), admitted.now(), now))
-              .flatMap(plan -> plan.of(me.id()));
+              .flatMap(lease -> leader.lead(lease, presence.acquaintance(), admitted.now(), now));
+      abdication.note(amongOthers && leader.blind(), now);
       if (lost) {
         lost = false;
         events.accept(new Event.CoordinationRecovered());
       }
-      return Optional.of(new Word(own.or(admitted::recommendation), admitted));
+      return plan.flatMap(published -> published.of(me.id()));
     } catch (StoreException e) {
-      return lose(String.valueOf(e.getMessage()));
+      abdication.note(amongOthers, now);
+      lose(String.valueOf(e.getMessage()));
+      return Optional.empty();
     }
   }
 
@@ -90,22 +108,5 @@ public final class Membership {
       events.accept(new Event.CoordinationLost(reason));
     }
     return Optional.empty();
-  }
-
-  private static String explain(Answer.Refused refused) {
-    return switch (refused.why()) {
-      case ID_TAKEN ->
-          "another host has the manager id '"
-              + refused.otherId()
-              + "'; give each its own QUEUE_AUTOSCALE_MANAGER_ID, or leave it unset";
-      case SUPERSEDED ->
-          "a later manager has the id '"
-              + refused.otherId()
-              + "'; if state_dir was copied from another host, delete the copy";
-      case OTHER_STORES ->
-          "manager '"
-              + refused.otherId()
-              + "' of the same app reads its queues from elsewhere; give another environment its own app name or cluster.redis_url, and within one use the same connection URLs on every host";
-    };
   }
 }

@@ -1,9 +1,14 @@
 package dev.queueautoscale.application.manager;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.leader.Acquaintance;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,14 +16,20 @@ import java.util.Set;
 
 /** Who this manager has seen in the cluster. It announces changes of leader and of members. */
 final class Presence {
+  /** After a longer silence, the store may have been down for the others too. */
+  private static final Duration GAP = ofSeconds(4);
+
   private final ClusterSettings cluster;
   private final String me;
   private final EventSink events;
   private List<String> managerIds = List.of();
   private Optional<String> leaderId = Optional.empty();
 
-  /** Members as of the last plan seen. An emptied store forgets them; they are still running. */
+  /** A store that was down or emptied forgets its members, though they are still running. */
   private final Set<String> known = new HashSet<>();
+
+  private Instant heardAt = Instant.MIN;
+  private Instant connectedAt = Instant.MIN;
 
   Presence(ClusterSettings cluster, String me, EventSink events) {
     this.cluster = cluster;
@@ -26,12 +37,15 @@ final class Presence {
     this.events = events;
   }
 
-  Set<String> known() {
-    return Set.copyOf(known);
+  Acquaintance acquaintance() {
+    return new Acquaintance(Set.copyOf(known), connectedAt);
   }
 
-  void see(Answer.Admitted answer) {
-    if (answer.recommendation().isPresent()) {
+  void see(Answer.Admitted answer, Instant now) {
+    connectedAt = now.isAfter(heardAt.plus(GAP)) ? now : connectedAt;
+    heardAt = now;
+    if (answer.recommendation().isPresent()
+        && now.isAfter(connectedAt.plus(cluster.timing().heartbeatTtl()))) {
       known.clear();
     }
     known.addAll(answer.managerIds());

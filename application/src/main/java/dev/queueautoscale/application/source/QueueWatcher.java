@@ -1,6 +1,7 @@
 package dev.queueautoscale.application.source;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
@@ -22,10 +23,14 @@ import java.util.stream.Collectors;
 public final class QueueWatcher {
   private static final Duration DEADLINE = ofMillis(500);
 
+  /** The first read also loads a driver and connects. */
+  private static final Duration FIRST_DEADLINE = ofSeconds(2);
+
   private final List<Workload> workloads;
   private final Map<String, ConnectionPoll> polls = new LinkedHashMap<>();
   private final Map<String, String> blindBecause = new HashMap<>();
   private final Executor executor;
+  private Duration deadline = FIRST_DEADLINE;
   private final EventSink events;
 
   public QueueWatcher(
@@ -51,8 +56,9 @@ public final class QueueWatcher {
             .flatMap(poll -> poll.start(executor, now).stream())
             .toArray(CompletableFuture<?>[]::new);
     CompletableFuture.allOf(reads)
-        .completeOnTimeout(null, DEADLINE.toMillis(), TimeUnit.MILLISECONDS)
+        .completeOnTimeout(null, deadline.toMillis(), TimeUnit.MILLISECONDS)
         .join();
+    deadline = DEADLINE;
     Map<String, Map<String, Sighting>> answers = new HashMap<>();
     polls.forEach((connection, poll) -> answers.put(connection, poll.collect(now)));
 
@@ -72,6 +78,10 @@ public final class QueueWatcher {
       }
     }
     return readings;
+  }
+
+  public boolean whollyBlind() {
+    return blindBecause.size() == workloads.size();
   }
 
   public Optional<String> blindBecause(String workload) {

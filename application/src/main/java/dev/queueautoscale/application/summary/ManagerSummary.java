@@ -2,6 +2,7 @@ package dev.queueautoscale.application.summary;
 
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -10,6 +11,7 @@ import java.util.Optional;
  *
  * @param maxWorkers the host's capacity
  * @param configDiffers whether its settings differ from the leader's
+ * @param unsizedWorkloads those of its config that the leader's lacks, and that it therefore holds
  */
 public record ManagerSummary(
     String managerId,
@@ -31,5 +33,6 @@ public record ManagerSummary(
     String packageVersion,
     String configFingerprint,
     boolean configDiffers,
+    List<String> unsizedWorkloads,
     Map<String, Integer> queueWorkers,
     Map<String, Integer> groupWorkers) {}

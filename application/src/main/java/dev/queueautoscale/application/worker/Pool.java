@@ -1,5 +1,7 @@
 package dev.queueautoscale.application.worker;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.workload.Workload;
@@ -13,12 +15,16 @@ import java.util.Set;
 
 /** The workers of one workload on this host, oldest first. */
 final class Pool {
+  /** Past this, the operator should know what is being waited for. */
+  private static final Duration SLOW_TO_STOP = ofSeconds(30);
+
   private final String name;
   private final Optional<Workload> configured;
   private final EventSink events;
   private final List<WorkerProcess> workers = new ArrayList<>();
   private final Set<WorkerProcess> killed = new HashSet<>();
   private final Set<WorkerProcess> orphaned = new HashSet<>();
+  private final Set<WorkerProcess> slow = new HashSet<>();
   private final CrashBackoff backoff = new CrashBackoff();
 
   /** A pool with no workload holds adopted workers of one that is no longer configured. */
@@ -93,6 +99,8 @@ final class Pool {
         events.accept(new Event.WorkerKilled(name, worker.pid(), timeout));
       }
       worker.kill();
+    } else if (!now.isBefore(draining.since().plus(SLOW_TO_STOP)) && slow.add(worker)) {
+      events.accept(new Event.WorkerSlowToStop(name, worker.pid(), SLOW_TO_STOP, timeout));
     }
   }
 
@@ -104,6 +112,7 @@ final class Pool {
     }
     workers.remove(worker);
     killed.remove(worker);
+    slow.remove(worker);
     worker.forget();
   }
 }

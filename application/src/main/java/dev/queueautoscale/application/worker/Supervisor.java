@@ -121,6 +121,10 @@ public final class Supervisor {
     return pools.values().stream().mapToInt(pool -> pool.workers().size()).sum();
   }
 
+  public int planned() {
+    return grants.values().stream().mapToInt(Grant::target).sum();
+  }
+
   public int totalCeiling() {
     return totalCeiling;
   }

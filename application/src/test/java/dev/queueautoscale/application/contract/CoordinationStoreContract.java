@@ -55,6 +55,7 @@ public abstract class CoordinationStoreContract {
         new Introduction(who, "1.0", new Fingerprint(stores, "settings")),
         sequence++,
         leaving,
+        !leaving,
         new HostCapacity(8, 12, HostCapacity.Limiter.CPU),
         Optional.of(new HostLoad(new Resources(0.5, 512), new Resources(0.25, 100))),
         0.225,

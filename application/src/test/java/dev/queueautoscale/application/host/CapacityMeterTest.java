@@ -22,6 +22,7 @@ class CapacityMeterTest {
     return meter
         .measure(
             Collections.nCopies(workers, new WorkerUsage(ofSeconds(ageSeconds), Optional.of(each))),
+            workers,
             clock.now())
         .capacity()
         .workers();

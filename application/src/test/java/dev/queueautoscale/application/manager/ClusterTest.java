@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.summary.ManagerSummary;
+import dev.queueautoscale.application.testing.FakeSource;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.application.testing.TestCluster;
@@ -113,6 +114,53 @@ class ClusterTest {
     cluster.run(60);
     assertThat(spread()).containsExactly(4, 4, 4);
     assertThat(cluster.starts()).isEqualTo(12);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5, 14, 18, 29, 40})
+  void anOutageThatKeepsItsDataNeitherDoublesNorDropsThePoolNorTheHostCount(int seconds) {
+    loaded();
+    cluster.hosts.forEach(host -> host.link.cut = true);
+    cluster.run(seconds);
+    c.link.cut = false;
+    cluster.run(2);
+    assertThat(cluster.summary().scaleSignal().recommendedHosts()).isEqualTo(3);
+    cluster.hosts.forEach(host -> host.link.cut = false);
+    cluster.run(60);
+    assertThat(spread()).containsExactly(4, 4, 4);
+    assertThat(cluster.starts()).isEqualTo(12);
+  }
+
+  @Test
+  void theWorkersOfAHostThatComesBackAreSurplus() {
+    start(TestCluster.of(queue("jobs", 6, 20)));
+    cluster.run(100);
+    c.suspended = true;
+    cluster.run(20);
+    c.suspended = false;
+    cluster.run(3);
+    assertThat(cluster.running("jobs")).isEqualTo(6);
+  }
+
+  @Test
+  void aLeaderThatAloneIsBlindGivesWay() {
+    start(TestCluster.of(queue("jobs", 0, 12)));
+    a.source = new FakeSource();
+    a.source.down = true;
+    a.start();
+    cluster.source.flood("jobs");
+    cluster.run(30);
+    assertThat(cluster.leader()).isNotSameAs(a);
+    assertThat(cluster.running("jobs")).isEqualTo(12);
+  }
+
+  @Test
+  void aWorkloadThatTheLeaderLacksIsNamed() {
+    start(TestCluster.of(queue("jobs", 1, 1)));
+    c.workloads = List.of(queue("jobs", 1, 1), queue("new", 1, 1));
+    c.start();
+    cluster.run(5);
+    assertThat(cluster.summary().managers().get(2).unsizedWorkloads()).containsExactly("new");
   }
 
   @Test

@@ -85,7 +85,10 @@ class SingleHostTest {
   void aWorkerThatOutlastsTheShutdownTimeoutIsKilled() {
     start(
         100,
-        Workloads.with("jobs", new WorkerSettings(1, 1, 1, Duration.ZERO, ofSeconds(30), false)));
+        Workloads.with(
+            "jobs",
+            new WorkerSettings(
+                1, 1, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofSeconds(30), false)));
     host.processes.drainTime = ofHours(9);
     cluster.run(1);
     host.shutDown();
@@ -211,6 +214,25 @@ class SingleHostTest {
     host.start();
     List.of("a", "b", "c").forEach(cluster.source::flood);
     cluster.run(100, () -> assertThat(Stream.of("a", "b", "c").map(host::running)).containsOnly(1));
+  }
+
+  @Test
+  void aCpuThatOthersKeepBusyTakesNoPlaceFromWorkersThatExitOrMakeWay() {
+    cluster = TestCluster.singleHost(queue("a", 0, 10), queue("b", 0, 10));
+    host = cluster.host("a", 100);
+    host.probe =
+        () ->
+            Optional.of(
+                new HostLoad(
+                    new Resources(8, 80_000),
+                    new Resources(cluster.clock.seconds() < 30 ? 0 : 8, 1000)));
+    host.start();
+    cluster.source.flood("a");
+    cluster.run(60);
+    host.processes.alive().forEach(worker -> worker.exit(0));
+    cluster.source.flood("b");
+    cluster.run(60);
+    assertThat(List.of(host.running("a"), host.running("b"))).containsExactly(5, 5);
   }
 
   @Test

@@ -19,13 +19,10 @@ import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.Supervisor;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.HostLimits;
-import dev.queueautoscale.domain.capacity.HostLoad;
-import dev.queueautoscale.domain.capacity.Resources;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A host with fake processes, on which real managers come and go. */
@@ -33,18 +30,16 @@ public final class TestHost {
   /** How long the guard waits for a successor. */
   private static final Duration GUARD = ofSeconds(10);
 
-  private static final HostLoad ROOMY =
-      new HostLoad(new Resources(1000, 1_000_000), Resources.NONE);
-
   public final String id;
   public final FakeLauncher processes;
   public final TestStore.Link link;
   public final EventLog log = new EventLog();
   public EventSink events = log;
-  public HostProbe probe = () -> Optional.of(ROOMY);
+  public HostProbe probe = HostProbe.unlimited();
   public SampleStores samples = new SampleStores(SampleStore.inMemory(), SampleStore.inMemory());
   public Fingerprint fingerprint = new Fingerprint(Map.of("main", "production"), "settings");
   public List<Workload> workloads;
+  public FakeSource source;
   public boolean suspended;
 
   private final TestCluster cluster;
@@ -62,6 +57,7 @@ public final class TestHost {
     this.processes = new FakeLauncher(clock);
     this.link = cluster.store.link();
     this.workloads = cluster.workloads;
+    this.source = cluster.source;
   }
 
   /** Starts a manager, which replaces any that is running. */
@@ -72,8 +68,7 @@ public final class TestHost {
             "test",
             fingerprint);
     QueueWatcher watcher =
-        new QueueWatcher(
-            workloads, new Sources(Map.of("main", cluster.source)), Runnable::run, events);
+        new QueueWatcher(workloads, new Sources(Map.of("main", source)), Runnable::run, events);
     Leader leader = new Leader(cluster.settings, me, workloads, watcher, samples, link, events);
     manager =
         new Manager(

@@ -17,7 +17,10 @@ public final class Workloads {
   private Workloads() {}
 
   public static Workload queue(String name, int min, int max) {
-    return with(name, new WorkerSettings(min, max, 1, Duration.ZERO, ofHours(1), false));
+    return with(
+        name,
+        new WorkerSettings(
+            min, max, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofHours(1), false));
   }
 
   public static Workload exclusive(String name) {

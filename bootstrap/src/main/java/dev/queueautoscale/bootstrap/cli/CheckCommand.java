@@ -6,25 +6,27 @@ import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.CheckpointStore;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
-import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
-import dev.queueautoscale.application.cluster.Member;
+import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.source.Sighting;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.bootstrap.config.Config;
+import dev.queueautoscale.bootstrap.config.ConnectionConfig;
 import dev.queueautoscale.bootstrap.config.HttpConfig;
 import dev.queueautoscale.bootstrap.daemon.Listeners;
 import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.output.SettingsText;
 import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.bootstrap.wiring.Adapters;
-import dev.queueautoscale.bootstrap.wiring.Fingerprints;
+import dev.queueautoscale.bootstrap.wiring.Admission;
+import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.host.launch.Programs;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.SystemClock;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -42,7 +44,7 @@ final class CheckCommand extends Subcommand {
   private int failures;
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     Config config = cli().config().whole();
     StateDirectory state = config.home().prepare();
     Listeners.build(
@@ -97,32 +99,21 @@ final class CheckCommand extends Subcommand {
     return 0;
   }
 
-  private String cluster(Config config) {
+  private String cluster(Config config) throws IOException {
     String mode = config.cluster().settings().enabled() ? "on" : "off";
     if (config.cluster().redis().isEmpty()) {
       return mode;
     }
     try (CoordinationStore store = Adapters.sharedStore(config.cluster())) {
-      List<Member> members = store.roster().members();
-      Fingerprint own = Fingerprints.of(config);
-      return members.stream()
-          .filter(
-              member ->
-                  config.cluster().settings().enabled()
-                      && member.heartbeat().manager().config().conflictsWith(own))
-          .findFirst()
-          .map(
-              member ->
-                  failed(
-                      "manager "
-                          + member.id()
-                          + " of this app reads its queues from elsewhere, so this host would be refused"))
+      Roster roster = store.roster();
+      return Admission.objection(config, roster)
+          .map(this::failed)
           .orElse(
               mode
                   + ", "
                   + config.cluster().redis().get()
                   + ", "
-                  + Figures.count(members.size(), "manager")
+                  + Figures.count(roster.members().size(), "manager")
                   + " running");
     } catch (StoreException e) {
       return failed(String.valueOf(e.getMessage()));
@@ -139,7 +130,9 @@ final class CheckCommand extends Subcommand {
               + queue
               + ": "
               + (sighting instanceof Sighting.Seen seen
-                  ? Figures.count(seen.reading().backlog(), "job") + " waiting"
+                  ? Figures.count(seen.reading().backlog(), "job")
+                      + " waiting"
+                      + absence(workload, seen.reading(), config)
                   : failed(((Sighting.Blind) requireNonNull(sighting)).reason())));
     }
     out.println(
@@ -155,6 +148,14 @@ final class CheckCommand extends Subcommand {
               + "  # values hidden");
     }
     SettingsText.of(workload.settings()).forEach(line -> out.println("    " + line));
+  }
+
+  /** Redis drops a list that is empty, so a mistyped name looks the same as an idle queue. */
+  private static String absence(Workload workload, QueueReading reading, Config config) {
+    return reading.backlog() == 0
+            && config.connections().get(workload.connection()) instanceof ConnectionConfig.RedisList
+        ? " (no such key; if jobs should be there, check its name, prefix and database)"
+        : "";
   }
 
   private String failed(String reason) {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -34,18 +35,20 @@ import picocli.CommandLine.Option;
       StatusCommand.class,
       ClusterCommand.class,
       ReplayCommand.class,
+      SimulateCommand.class,
       GuardCommand.class
     },
     footer = "%nExit codes: 0 on success; 2 for bad usage, config or input; 1 otherwise.")
 final class Cli {
+  private static final Path DEFAULT_CONFIG = Path.of("queue-autoscale.yaml");
+
   private final Terminal terminal;
 
   @Option(
       names = {"-c", "--config"},
       paramLabel = "FILE",
       scope = CommandLine.ScopeType.INHERIT,
-      description =
-          "The config file. Default: $QUEUE_AUTOSCALE_CONFIG, else ./queue-autoscale.yaml.")
+      description = "The config file. Default: $QUEUE_AUTOSCALE_CONFIG, else queue-autoscale.yaml.")
   private @Nullable Path config;
 
   private Cli(Terminal terminal) {
@@ -58,10 +61,11 @@ final class Cli {
             .setOut(terminal.out())
             .setErr(terminal.err())
             .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setExecutionExceptionHandler((e, command, parsed) -> report(e, terminal.err()))
             .execute(arguments);
     terminal.out().flush();
-    terminal.err().flush();
+
     return code;
   }
 
@@ -69,7 +73,7 @@ final class Cli {
     return terminal;
   }
 
-  Optional<Path> namedConfig() {
+  private Optional<Path> namedConfig() {
     return Optional.ofNullable(config)
         .or(
             () ->
@@ -78,9 +82,12 @@ final class Cli {
                     .map(Path::of));
   }
 
+  boolean hasConfig() {
+    return namedConfig().isPresent() || Files.exists(DEFAULT_CONFIG);
+  }
+
   ConfigLoader config() {
-    return new ConfigLoader(
-        namedConfig().orElse(Path.of("queue-autoscale.yaml")), terminal.environment());
+    return new ConfigLoader(namedConfig().orElse(DEFAULT_CONFIG), terminal.environment());
   }
 
   /** Only a fault of ours gets a stack trace. */

@@ -42,7 +42,7 @@ final class DemoCommand extends Subcommand {
               directory,
               ofSeconds(seconds),
               terminal().out(),
-              new ConsoleLog(terminal().err(), InstantSource.system()))
+              new ConsoleLog(terminal().err()::println, InstantSource.system()))
           .run(interrupted);
     } finally {
       StateFiles.deleteTree(directory);

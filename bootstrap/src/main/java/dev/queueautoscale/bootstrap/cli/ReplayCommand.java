@@ -80,5 +80,8 @@ final class ReplayCommand extends Subcommand {
       }
       out.print(JsonLines.decision(seen, sizer.decide(seen)) + "\n");
     }
+    if (sizers.isEmpty()) {
+      reader.warn("there are no observations");
+    }
   }
 }

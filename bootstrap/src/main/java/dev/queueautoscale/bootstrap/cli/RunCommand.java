@@ -1,7 +1,9 @@
 package dev.queueautoscale.bootstrap.cli;
 
+import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.daemon.Daemon;
 import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.bootstrap.output.BackgroundLines;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.host.state.LockHeldException;
 import java.io.IOException;
@@ -43,13 +45,15 @@ final class RunCommand extends Subcommand {
       throw new BadInputException(
           "a dry run changes nothing, so it can't replace a manager; drop --replace or --dry-run");
     }
-    Daemon daemon =
-        new Daemon(
-            cli().config().whole(),
-            new Daemon.Options(replace, dryRun, Optional.ofNullable(record)),
-            terminal().environment(),
-            new ConsoleLog(terminal().err(), InstantSource.system()));
-    daemon.run(terminal().trapSignals().get());
+    Config config = cli().config().whole();
+    try (BackgroundLines lines = new BackgroundLines(terminal().err())) {
+      new Daemon(
+              config,
+              new Daemon.Options(replace, dryRun, Optional.ofNullable(record)),
+              terminal().environment(),
+              new ConsoleLog(lines, InstantSource.system()))
+          .run(terminal().trapSignals().get());
+    }
     return 0;
   }
 }

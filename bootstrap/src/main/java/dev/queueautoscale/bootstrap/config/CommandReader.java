@@ -22,6 +22,10 @@ final class CommandReader {
   private static final String PLACEHOLDER = "{queue}";
   private static final Pattern CREDENTIALS = Pattern.compile("://[^/\\s]*@");
 
+  private static final Pattern SECRET_OPTION =
+      Pattern.compile(
+          "(?i)((?:pass(?:word|wd)?|secret|token|key|auth)(?:=|, | ))(?!-|\\$\\{)[^\\s\\]]+");
+
   /** The command, and its text with no secret in it. */
   record Read(WorkerCommand command, String asWritten) {}
 
@@ -60,15 +64,18 @@ final class CommandReader {
             texts.stream().flatMap(Optional::stream).flatMap(text -> expand(text, queues)).toList(),
             directory.get(),
             environment);
-    if (Programs.find(worker).isEmpty()) {
-      command.problem(whyNotRunnable(worker, words.get(0).asWritten()));
-    }
+    Programs.find(worker)
+        .ifPresentOrElse(
+            program ->
+                Programs.firstLineFault(program)
+                    .ifPresent(
+                        fault -> command.problem("names the script " + program + ", " + fault)),
+            () -> command.problem(whyNotRunnable(worker, words.get(0).asWritten())));
     String shown =
         words.stream()
             .flatMap(word -> expand(word.asWritten(), queues))
-            .map(word -> CREDENTIALS.matcher(word).replaceAll("://***@"))
             .collect(joining(", ", "[", "]"));
-    return Optional.of(new Read(worker, shown));
+    return Optional.of(new Read(worker, masked(shown)));
   }
 
   /** A group's queues are separate arguments where the placeholder stands alone, and else a,b. */
@@ -78,6 +85,12 @@ final class CommandReader {
 
   private static String joined(String text, List<String> queues) {
     return text.replace(PLACEHOLDER, String.join(",", queues));
+  }
+
+  private static String masked(String command) {
+    return SECRET_OPTION
+        .matcher(CREDENTIALS.matcher(command).replaceAll("://***@"))
+        .replaceAll("$1***");
   }
 
   private static Value either(Section workload, Section connection, String key) {
@@ -120,8 +133,7 @@ final class CommandReader {
   }
 
   private static String whyNotRunnable(WorkerCommand worker, String written) {
-    String named =
-        "names the program '" + CREDENTIALS.matcher(written).replaceAll("://***@") + "', which ";
+    String named = "names the program '" + masked(written) + "', which ";
     if (worker.program().contains(" ")) {
       return named + "was not found; make each argument an item of its own";
     }

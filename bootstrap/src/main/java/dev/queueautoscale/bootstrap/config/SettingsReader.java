@@ -10,6 +10,7 @@ import dev.queueautoscale.domain.forecast.ForecastSettings;
 import dev.queueautoscale.domain.forecast.Forecaster;
 import dev.queueautoscale.domain.forecast.LinearRegressionForecaster;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
+import dev.queueautoscale.domain.schedule.Schedule;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.ScalingSettings;
 import dev.queueautoscale.domain.settings.SlaSettings;
@@ -17,6 +18,7 @@ import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.Strategy;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -51,13 +53,17 @@ final class SettingsReader {
             .choice(Profile.class)
             .map(profile -> profile.over(inherited))
             .orElse(inherited);
-    return new WorkloadSettings(
-        section.get("strategy").choice(Strategy.class).orElse(base.strategy()),
-        sla(section.block("sla"), base.sla()),
-        workers(section.block("workers"), base.workers()),
-        spawn(section.block("spawn_compensation"), base.spawn()),
-        forecast(section.block("forecast"), base.forecast()),
-        base.scaling());
+    WorkloadSettings unscheduled =
+        new WorkloadSettings(
+            section.get("strategy").choice(Strategy.class).orElse(base.strategy()),
+            sla(section.block("sla"), base.sla()),
+            workers(section.block("workers"), base.workers()),
+            spawn(section.block("spawn_compensation"), base.spawn()),
+            forecast(section.block("forecast"), base.forecast()),
+            base.scaling(),
+            List.of());
+    List<Schedule> schedules = SchedulesReader.read(section).orElse(inherited.schedules());
+    return section.validated(() -> unscheduled.withSchedules(schedules)).orElse(unscheduled);
   }
 
   private static SlaSettings sla(Section block, SlaSettings base) {
@@ -81,6 +87,7 @@ final class SettingsReader {
                     block.get("max").integer(base.max()),
                     block.get("concurrency").integer(base.concurrency()),
                     block.get("sleep_seconds").seconds(base.sleep()),
+                    block.get("linger_seconds").seconds(base.linger()),
                     block.get("shutdown_timeout_seconds").seconds(base.shutdownTimeout()),
                     base.exclusive()))
         .orElse(base);

@@ -6,6 +6,7 @@ import com.google.inject.Injector;
 import com.google.inject.Module;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.ClusterSettings;
+import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.EventSink;
@@ -16,10 +17,13 @@ import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.config.HttpConfig;
+import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.output.PublicJson;
 import dev.queueautoscale.bootstrap.recording.Recorder;
 import dev.queueautoscale.bootstrap.telemetry.Telemetry;
+import dev.queueautoscale.bootstrap.wiring.Adapters;
+import dev.queueautoscale.bootstrap.wiring.Admission;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.DryRunModule;
 import dev.queueautoscale.bootstrap.wiring.Wiring;
@@ -92,6 +96,7 @@ public final class Daemon {
         log.note("dry run: no process will be started, and the workers below are only counted");
       } else {
         Sessions.find();
+        refuseIfUnwelcome();
         Clock clock = injector.getInstance(Clock.class);
         replaced =
             closedFirst.add(
@@ -108,6 +113,19 @@ public final class Daemon {
           Routes.of(api, loop::sinceLastTick, telemetry::prometheusText, PublicJson::of),
           closedFirst);
       loop.run(intents(replaced, stopRequested));
+    }
+  }
+
+  private void refuseIfUnwelcome() throws IOException {
+    if (options.replace() && config.cluster().settings().enabled()) {
+      try (CoordinationStore store = Adapters.sharedStore(config.cluster())) {
+        Optional<String> objection = Admission.objection(config, store.roster());
+        if (objection.isPresent()) {
+          throw new BadInputException(objection.get());
+        }
+      } catch (StoreException e) {
+        // The new manager will hold the workers, just as the old one does.
+      }
     }
   }
 

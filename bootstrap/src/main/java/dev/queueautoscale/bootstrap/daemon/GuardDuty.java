@@ -17,6 +17,7 @@ import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -42,8 +43,9 @@ public final class GuardDuty {
       return;
     }
     try (HostLock lock = HostLock.acquire(state, Holder.guard(clock.now()), false, clock);
-        PrintWriter out = new PrintWriter(state.resolve("guard.log").toFile(), UTF_8)) {
-      ConsoleLog log = new ConsoleLog(out, InstantSource.system());
+        PrintWriter out =
+            new PrintWriter(Files.newOutputStream(state.resolve("guard.log")), true, UTF_8)) {
+      ConsoleLog log = new ConsoleLog(out::println, InstantSource.system());
       log.note("no manager took over, so the guard is asking the workers to stop");
       Supervisor supervisor = new Supervisor(List.of(), launcher(), log);
       supervisor.adopt();

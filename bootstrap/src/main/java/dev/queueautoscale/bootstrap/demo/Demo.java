@@ -16,8 +16,6 @@ import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.OwnCommand;
 import dev.queueautoscale.bootstrap.wiring.Wiring;
-import dev.queueautoscale.domain.capacity.HostLoad;
-import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.host.portable.ChildLauncher;
 import dev.queueautoscale.host.time.SystemClock;
@@ -28,7 +26,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
@@ -46,15 +43,11 @@ public final class Demo {
           table: jobs
           columns: {queue: null, completed_at: completed_at}
           command: %s
-      scaling: {cooldown_seconds: 5}
       queues:
         jobs:
           sla: {target_seconds: %s}
           workers: {min: 0, max: 12}
       """;
-
-  /** Its few workers mostly sleep, so the demo leaves the host unmeasured. */
-  private static final HostLoad ROOMY = new HostLoad(new Resources(64, 65_536), Resources.NONE);
 
   private final Path directory;
   private final Duration length;
@@ -102,7 +95,7 @@ public final class Demo {
                     binder
                         .bind(WorkerLauncher.class)
                         .toInstance(new ChildLauncher(directory, clock));
-                    binder.bind(HostProbe.class).toInstance(() -> Optional.of(ROOMY));
+                    binder.bind(HostProbe.class).toInstance(HostProbe.unlimited());
                   })
               .getInstance(ControlLoop.class);
 

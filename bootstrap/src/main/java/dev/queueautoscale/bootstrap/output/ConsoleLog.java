@@ -4,12 +4,12 @@ import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.domain.time.Seconds;
-import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -107,6 +107,17 @@ public final class ConsoleLog implements EventSink {
                           + ": worker "
                           + e.pid()
                           + " died and left processes behind; they count against workers.max until they end or the shutdown timeout passes"),
+              info(
+                  Event.WorkerSlowToStop.class,
+                  e ->
+                      e.workload()
+                          + ": worker "
+                          + e.pid()
+                          + " is still there "
+                          + Seconds.text(e.waited())
+                          + " after it was asked to stop; waiting up to "
+                          + Seconds.text(e.timeout())
+                          + " (if it has no job and its command is a script, end that with exec)"),
               error(
                   Event.WorkerKilled.class,
                   e ->
@@ -143,10 +154,10 @@ public final class ConsoleLog implements EventSink {
               error(Event.ListenerFailed.class, e -> e.listener() + " " + e.trouble()))
           .collect(Collectors.toMap(Wording::type, wording -> wording));
 
-  private final PrintWriter out;
+  private final Consumer<String> out;
   private final InstantSource wallClock;
 
-  public ConsoleLog(PrintWriter out, InstantSource wallClock) {
+  public ConsoleLog(Consumer<String> out, InstantSource wallClock) {
     this.out = out;
     this.wallClock = wallClock;
   }
@@ -172,8 +183,7 @@ public final class ConsoleLog implements EventSink {
   }
 
   private void write(String line) {
-    out.println(wallClock.instant().truncatedTo(ChronoUnit.SECONDS) + " " + line);
-    out.flush();
+    out.accept(wallClock.instant().truncatedTo(ChronoUnit.SECONDS) + " " + line);
   }
 
   private static String exited(Event.WorkerExited event) {

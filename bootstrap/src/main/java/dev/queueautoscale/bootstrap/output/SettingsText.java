@@ -4,6 +4,7 @@ import dev.queueautoscale.bootstrap.config.ShortNames;
 import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import dev.queueautoscale.domain.forecast.ForecastSettings;
+import dev.queueautoscale.domain.schedule.Schedule;
 import dev.queueautoscale.domain.settings.ScalingSettings;
 import dev.queueautoscale.domain.settings.SlaSettings;
 import dev.queueautoscale.domain.settings.SpawnSettings;
@@ -13,6 +14,7 @@ import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Resolved settings, under the keys that set them. */
 public final class SettingsText {
@@ -23,31 +25,37 @@ public final class SettingsText {
     WorkerSettings workers = settings.workers();
     SpawnSettings spawn = settings.spawn();
     ForecastSettings forecast = settings.forecast();
-    return List.of(
-        "strategy: " + Names.of(settings.strategy()),
-        "sla: {target_seconds: %s, percentile: %s, window_seconds: %s, min_samples: %s}"
-            .formatted(
-                seconds(sla.target()), sla.percentile(), seconds(sla.window()), sla.minSamples()),
-        "workers: {min: %s, max: %s, concurrency: %s, sleep_seconds: %s, shutdown_timeout_seconds: %s}%s"
-            .formatted(
-                workers.min(),
-                workers.max(),
-                workers.concurrency(),
-                seconds(workers.sleep()),
-                seconds(workers.shutdownTimeout()),
-                workers.exclusive() ? "  # exclusive" : ""),
-        "spawn_compensation: {enabled: %s, fallback_seconds: %s, min_samples: %s, ema_alpha: %s}"
-            .formatted(
-                spawn.enabled(),
-                seconds(spawn.fallback()),
-                spawn.minSamples(),
-                Text.number(spawn.emaAlpha())),
-        "forecast: {forecaster: %s, policy: %s, horizon_seconds: %s, history_seconds: %s}"
-            .formatted(
-                ShortNames.of(forecast.forecaster()),
-                ShortNames.of(forecast.policy()),
-                seconds(forecast.horizon()),
-                seconds(forecast.history())));
+    Stream<String> always =
+        Stream.of(
+            "strategy: " + Names.of(settings.strategy()),
+            "sla: {target_seconds: %s, percentile: %s, window_seconds: %s, min_samples: %s}"
+                .formatted(
+                    seconds(sla.target()),
+                    sla.percentile(),
+                    seconds(sla.window()),
+                    sla.minSamples()),
+            "workers: {min: %s, max: %s, concurrency: %s, sleep_seconds: %s, linger_seconds: %s, shutdown_timeout_seconds: %s}%s"
+                .formatted(
+                    workers.min(),
+                    workers.max(),
+                    workers.concurrency(),
+                    seconds(workers.sleep()),
+                    seconds(workers.linger()),
+                    seconds(workers.shutdownTimeout()),
+                    workers.exclusive() ? "  # exclusive" : ""),
+            "spawn_compensation: {enabled: %s, fallback_seconds: %s, min_samples: %s, ema_alpha: %s}"
+                .formatted(
+                    spawn.enabled(),
+                    seconds(spawn.fallback()),
+                    spawn.minSamples(),
+                    Text.number(spawn.emaAlpha())),
+            "forecast: {forecaster: %s, policy: %s, horizon_seconds: %s, history_seconds: %s}"
+                .formatted(
+                    ShortNames.of(forecast.forecaster()),
+                    ShortNames.of(forecast.policy()),
+                    seconds(forecast.horizon()),
+                    seconds(forecast.history())));
+    return Stream.concat(always, settings.schedules().stream().map(SettingsText::of)).toList();
   }
 
   public static String of(HostLimits limits, OptionalInt maxTotalWorkers) {
@@ -63,6 +71,17 @@ public final class SettingsText {
   public static String of(ScalingSettings scaling) {
     return "scaling: {min_arrival_rate_confidence: %s, cooldown_seconds: %s}"
         .formatted(Text.number(scaling.minArrivalRateConfidence()), seconds(scaling.cooldown()));
+  }
+
+  private static String of(Schedule schedule) {
+    return "schedule: {days: %s, from: %s, to: %s, timezone: %s%s%s}"
+        .formatted(
+            schedule.days().stream().map(day -> Names.of(day).substring(0, 3)).toList(),
+            schedule.from(),
+            schedule.to(),
+            schedule.zone(),
+            optional("min", schedule.min()),
+            optional("max", schedule.max()));
   }
 
   private static String optional(String key, OptionalInt value) {

@@ -126,6 +126,15 @@ public final class SummaryText {
                 warnings.add(
                     each.managerId()
                         + " has a config that differs from the leader's; the leader's sizing applies."));
+    summary.managers().stream()
+        .filter(each -> !each.unsizedWorkloads().isEmpty())
+        .forEach(
+            each ->
+                warnings.add(
+                    String.join(", ", each.unsizedWorkloads())
+                        + " of "
+                        + each.managerId()
+                        + " will not scale until a manager with that config leads."));
     return warnings;
   }
 

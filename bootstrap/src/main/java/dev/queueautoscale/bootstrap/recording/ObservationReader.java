@@ -74,7 +74,7 @@ public final class ObservationReader {
                   .lines()
                   .findFirst()
                   .orElse("")
-                  .replaceAll(" ?\\((for|start marker|from) .*|, from `.*", ""));
+                  .replaceAll(" ?\\((for|start marker|from) .*|, from `.*|: enable `.*", ""));
     } catch (IOException | IllegalArgumentException e) {
       throw problem(String.valueOf(e.getMessage()));
     }

@@ -10,6 +10,7 @@ import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,11 +39,7 @@ public final class Telemetry implements AutoCloseable {
         EXPORT_VARIABLES.stream().anyMatch(name -> !environment.getOrDefault(name, "").isBlank());
     reader =
         scraped
-            ? Optional.of(
-                PrometheusMetricReader.builder()
-                    .setOtelScopeLabelsEnabled(false)
-                    .setTargetInfoMetricEnabled(false)
-                    .build())
+            ? Optional.of(PrometheusMetricReader.builder().setOtelScopeLabelsEnabled(false).build())
             : Optional.empty();
     sdk = exported || scraped ? Optional.of(start(exported, reader)) : Optional.empty();
   }
@@ -82,10 +79,22 @@ public final class Telemetry implements AutoCloseable {
         .get("queue-autoscale");
   }
 
+  /** Only ours: the SDK's own have no help text, which Prometheus's linter refuses. */
   public synchronized String prometheusText() {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     try {
-      PrometheusTextFormatWriter.create().write(text, reader.orElseThrow().collect());
+      PrometheusTextFormatWriter.create()
+          .write(
+              text,
+              new MetricSnapshots(
+                  reader.orElseThrow().collect().stream()
+                      .filter(
+                          metric ->
+                              metric
+                                  .getMetadata()
+                                  .getPrometheusName()
+                                  .startsWith("queue_autoscale_"))
+                      .toList()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

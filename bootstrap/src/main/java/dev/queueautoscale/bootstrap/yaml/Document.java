@@ -116,9 +116,9 @@ public final class Document {
               + ":"
               + (e.getProblemMark().getLine() + 1)
               + ": broken YAML: "
-              + e.getProblem()
+              + e.getProblem().replaceAll("(?s)(alias|tag handle|tag is not allowed:) .*", "$1")
               + context
-              + "; indent with spaces, and quote values that hold any of { } [ ] : # *");
+              + "; indent and separate with plain spaces, and quote values that hold any of { } [ ] : # * ! &");
     } catch (YAMLException e) {
       throw new BadInputException(
           file

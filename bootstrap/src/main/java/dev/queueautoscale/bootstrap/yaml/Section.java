@@ -144,6 +144,8 @@ public final class Section {
   }
 
   private String pathOf(String key) {
-    return path.isEmpty() ? key : path + "." + key;
+    // NAME=secret, written in place of NAME: secret, is a key too.
+    String shown = key.replaceAll("(?s)=.*", "=...");
+    return path.isEmpty() ? shown : path + "." + shown;
   }
 }

@@ -69,6 +69,11 @@ public final class Value {
   }
 
   public Optional<String> text() {
+    if (node instanceof ScalarNode
+        && (!node.getTag().startsWith(Tag.PREFIX) || (node.getAnchor() != null && isNull()))) {
+      problem("starts with ! or &, which YAML reads as markup; quote it");
+      return Optional.empty();
+    }
     if (node instanceof ScalarNode && !isNull()) {
       return document
           .variables()

@@ -89,6 +89,7 @@ class ArchitectureTest {
     "redis, com.fasterxml.jackson.. io.lettuce..",
     "sql, org.sqlite..",
     "otel, io.opentelemetry.api..",
+    "sim, java..",
     "web, com.sun.net.httpserver"
   })
   void anAdapterKnowsTheApplicationAndItsOwnLibrariesButNoOtherAdapter(

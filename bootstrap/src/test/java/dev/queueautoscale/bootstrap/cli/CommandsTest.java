@@ -24,7 +24,7 @@ class CommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"run", "demo", "check", "status", "cluster", "replay"})
+  @ValueSource(strings = {"run", "demo", "check", "status", "cluster", "replay", "simulate"})
   void everyCommandHasHelp(String command) {
     Invocation help = Invocation.of("", command, "--help");
     assertThat(help.code()).isZero();
@@ -38,6 +38,9 @@ class CommandsTest {
         "replay -c missing.yaml",
         "run --replace --dry-run",
         "demo --seconds 0",
+        "simulate --sla 0",
+        "simulate missing.csv",
+        "simulate --min 5 --max 2",
         "runn",
         "status --jsn"
       })

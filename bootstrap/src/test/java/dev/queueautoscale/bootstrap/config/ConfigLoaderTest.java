@@ -13,6 +13,7 @@ import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.wiring.Fingerprints;
 import dev.queueautoscale.domain.forecast.ForecastPolicy;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
+import dev.queueautoscale.domain.schedule.Schedule;
 import dev.queueautoscale.domain.settings.SlaSettings;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
@@ -21,11 +22,17 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.DayOfWeek;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -90,7 +97,9 @@ class ConfigLoaderTest {
           emails: {profile: critical, workers: {min: 0}}
         """);
     assertThat(settings.workers())
-        .isEqualTo(new WorkerSettings(0, 50, 1, Duration.ZERO, ofSeconds(90), false));
+        .isEqualTo(
+            new WorkerSettings(
+                0, 50, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofSeconds(90), false));
   }
 
   @Test
@@ -155,6 +164,10 @@ class ConfigLoaderTest {
         "queues: {a: {}}\\nhttp: {listen: '0.0.0.0:9464'} | needs http.token",
         "queues: {a: {}}\\nlisteners: [java.lang.String] | that implements",
         "queues: {a: {}}\\ncluster: {leader_lease_seconds: 40} | must be longer than leader_lease_seconds",
+        "queues: {a: {schedules: [{min: 2}]}} | timezone is missing",
+        "queues: {a: {schedules: [{min: 2, timezone: CEST}]}} | a time zone's name",
+        "queues: {a: {schedules: [{min: 20, timezone: UTC}]}} | has a min above workers.max (10)",
+        "queues: {a: {schedules: [{max: 2, timezone: UTC, to: 25:00}]}} | a time of day",
         "queues: {a: [ | broken YAML"
       })
   void namesTheFaultAndItsFix(String yaml, String message) throws IOException {
@@ -169,6 +182,9 @@ class ConfigLoaderTest {
         "url: \"redis://:hunter2@host",
         "url: redis://:hunter2@host: 1",
         "url: ${SECRET}",
+        "password: *hunter2",
+        "url: redis://h\n    command: [sh]\n    password: !hunter2",
+        "env: {KEY=hunter2}",
         "url: redis://host\n    head: ${SECRET}",
         "url: redis://host\n    command: [\"${SECRET}\"]"
       })
@@ -200,6 +216,33 @@ class ConfigLoaderTest {
   }
 
   @Test
+  void aScriptThatCannotStartIsFoundBeforeAnyWorker() throws IOException {
+    Files.setPosixFilePermissions(
+        Files.writeString(directory.resolve("crlf"), "#!/bin/sh\r\n"),
+        PosixFilePermissions.fromString("rwx------"));
+    assertThat(problems(HEAD + "queues: {a: {command: [./crlf]}}"))
+        .singleElement()
+        .asString()
+        .contains("Windows line ends");
+  }
+
+  @Test
+  void schedulesAreInheritedWholeAndReadDayRanges() throws IOException {
+    assertThat(
+            settings(
+                    "sla_defaults: {schedules: [{days: [Sat-mon, wednesday], from: 8:30, to: 24:00, timezone: europe/oslo, min: 3}]}\nqueues: {a: {profile: bursty}}")
+                .schedules())
+        .containsExactly(
+            new Schedule(
+                Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY, DayOfWeek.MONDAY, DayOfWeek.WEDNESDAY),
+                LocalTime.of(8, 30),
+                LocalTime.MIDNIGHT,
+                ZoneId.of("Europe/Oslo"),
+                OptionalInt.of(3),
+                OptionalInt.empty()));
+  }
+
+  @Test
   void anchorsAndMergesWorkAndCannotLoop() throws IOException {
     assertThat(
             settings(
@@ -228,12 +271,13 @@ class ConfigLoaderTest {
 
   @Test
   void commandsKeepNamesAndVariablesAsSingleArguments() throws IOException {
+    environment.put("UNSET", "");
     environment.put("ODD", "a b: ${NOT_AGAIN}");
     Config config =
         loader(
                 HEAD
                     + """
-        queues: {"x; $(id)": {command: [sh, "{queue}", "${ODD}", "$${KEPT}", "redis://:pw@host"], env: {Q: "{queue}", N: "${UNSET:-5}"}}}
+        queues: {"x; $(id)": {command: [sh, "{queue}", "${ODD}", "$${KEPT}", "redis://:pw@host", --token=t0p], env: {Q: "{queue}", N: "${UNSET:-5}"}}}
         groups: {low: {queues: [reports, exports]}}
         """)
             .whole();
@@ -241,12 +285,19 @@ class ConfigLoaderTest {
         .extracting(Workload::command)
         .containsExactly(
             new WorkerCommand(
-                List.of("sh", "x; $(id)", "a b: ${NOT_AGAIN}", "${KEPT}", "redis://:pw@host"),
+                List.of(
+                    "sh",
+                    "x; $(id)",
+                    "a b: ${NOT_AGAIN}",
+                    "${KEPT}",
+                    "redis://:pw@host",
+                    "--token=t0p"),
                 directory,
                 Map.of("Q", "x; $(id)", "N", "5")),
             new WorkerCommand(
                 List.of("sh", "reports", "exports", "--all=reports,exports"), directory, Map.of()));
-    assertThat(config.commandsAsWritten().get("x; $(id)")).contains("${ODD}", "redis://***@host");
+    assertThat(config.commandsAsWritten().get("x; $(id)"))
+        .contains("${ODD}", "redis://***@host", "--token=***");
   }
 
   @Test

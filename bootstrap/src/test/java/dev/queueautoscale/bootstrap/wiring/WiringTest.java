@@ -24,8 +24,6 @@ import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.config.ConfigLoader;
-import dev.queueautoscale.domain.capacity.HostLoad;
-import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +36,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
@@ -97,10 +94,7 @@ class WiringTest {
                     .bind(CoordinationStore.class)
                     .toInstance(new TestStore(clock, ClusterTiming.DEFAULT).link());
                 binder.bind(WorkerLauncher.class).toInstance(launcher);
-                binder
-                    .bind(HostProbe.class)
-                    .toInstance(
-                        () -> Optional.of(new HostLoad(new Resources(64, 64_000), Resources.NONE)));
+                binder.bind(HostProbe.class).toInstance(HostProbe.unlimited());
               });
       injector.getInstance(ControlLoop.class).run(this::step);
       assertThat(injector.getInstance(ClusterApi.class).cluster().orElseThrow().workloads())

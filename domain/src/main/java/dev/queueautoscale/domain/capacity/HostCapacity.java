@@ -38,6 +38,11 @@ public record HostCapacity(int workers, int ignoringCpu, Limiter limiter) {
         ignoringCpu, ignoringCpu, configured <= byMemory ? Limiter.MAX_WORKERS : Limiter.MEMORY);
   }
 
+  /** The same, where a busy CPU takes away none of {@code held} places. */
+  public HostCapacity keeping(int held) {
+    return new HostCapacity(Math.max(workers, Math.min(held, ignoringCpu)), ignoringCpu, limiter);
+  }
+
   /** A host that can't be measured keeps the workers it is meant to have, and takes no more. */
   public static HostCapacity unmeasured(HostLimits limits, int workers) {
     int held = Math.min(Math.max(1, workers), limits.maxWorkers().orElse(Integer.MAX_VALUE));

@@ -43,11 +43,35 @@ public record Decision(List<Term> terms, List<Limit> limits, Optional<ArrivalEst
     return new Decision(terms, Stream.concat(limits.stream(), Stream.of(limit)).toList(), arrivals);
   }
 
+  /** Adds a term that only ever adds workers, and that no damping holds back. */
+  public Decision atLeast(Term term) {
+    if (term.workers() <= target()) {
+      return this;
+    }
+    Decision raised =
+        new Decision(Stream.concat(terms.stream(), Stream.of(term)).toList(), List.of(), arrivals);
+    return raised.winner().equals(term) ? raised : new Decision(List.of(term), List.of(), arrivals);
+  }
+
   public Decision within(WorkerSettings bounds) {
     if (target() < bounds.min()) {
       return limitedBy(new Limit.Minimum(bounds.min()));
     }
     return target() > bounds.max() ? limitedBy(new Limit.Maximum(bounds.max())) : this;
+  }
+
+  /** The same, where the bounds were a schedule's. */
+  public Decision bySchedule() {
+    return new Decision(
+        terms,
+        limits.stream()
+            .map(
+                limit ->
+                    limit instanceof Limit.Minimum || limit instanceof Limit.Maximum
+                        ? new Limit.Scheduled(limit.workers())
+                        : limit)
+            .toList(),
+        arrivals);
   }
 
   public String reason() {

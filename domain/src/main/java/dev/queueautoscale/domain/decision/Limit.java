@@ -42,6 +42,46 @@ public sealed interface Limit {
     }
   }
 
+  /** A schedule's minimum or maximum. */
+  record Scheduled(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return "set to " + workers + " by a schedule";
+    }
+  }
+
+  /** A need that was higher a moment ago may well be again. */
+  record RecentNeed(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return "keeping " + workers + " that were needed lately";
+    }
+  }
+
+  /** Workers that all have jobs waste nothing. */
+  record Busy(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return "keeping " + workers + " while all are busy";
+    }
+  }
+
+  /** A change within the noise is not worth a boot. */
+  record DeadBand(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return workers + " is close enough";
+    }
+  }
+
+  /** The job time is only a guess, and may be far too long. */
+  record Learning(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return "at most " + workers + " until job time is measured";
+    }
+  }
+
   /** A leader that found no plan takes no worker away until every host has had time to report. */
   record Settling(int workers) implements Limit {
     @Override

@@ -16,7 +16,7 @@ public sealed interface Term {
     @Override
     public String describe() {
       return rate == 0
-          ? "no jobs are arriving"
+          ? "no arrivals seen"
           : Figures.twoPlaces(rate)
               + " jobs/s of "
               + Seconds.text(jobTime)
@@ -42,6 +42,53 @@ public sealed interface Term {
     @Override
     public String describe() {
       return "workers are " + Math.round(100 * utilisation) + "% busy, so one more";
+    }
+  }
+
+  /** Picks up the jobs in and ahead of one cohort before its time runs out. */
+  record Deadline(int workers, long jobs, Duration left, Duration jobTime) implements Term {
+    @Override
+    public String describe() {
+      return "picking up "
+          + Figures.count(jobs, "job")
+          + " of "
+          + Seconds.text(jobTime)
+          + (left.isZero() ? " without delay" : " within " + Seconds.text(left))
+          + " needs "
+          + workers;
+    }
+  }
+
+  /**
+   * A surge that has come at this point of earlier periods.
+   *
+   * @param trust the share of it that is acted on
+   */
+  record Prewarm(int workers, double rate, Duration period, double trust) implements Term {
+    @Override
+    public String describe() {
+      return "pre-warming "
+          + workers
+          + " for "
+          + Figures.twoPlaces(rate)
+          + " jobs/s that recur every "
+          + Seconds.text(period)
+          + (trust < 1
+              ? ", backed off to " + Math.round(100 * trust) + "% as the last did not show"
+              : "");
+    }
+  }
+
+  /** A trickle of jobs should not pay for a boot each. */
+  record Linger() implements Term {
+    @Override
+    public int workers() {
+      return 1;
+    }
+
+    @Override
+    public String describe() {
+      return "one worker lingers for the next job";
     }
   }
 

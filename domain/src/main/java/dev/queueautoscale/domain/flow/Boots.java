@@ -21,9 +21,15 @@ public record Boots(int workers, List<Batch> batches, Optional<Instant> coldSinc
     batches = List.copyOf(batches);
   }
 
-  /** A pool whose workers are all ready. */
-  public static Boots settled(int workers) {
-    return new Boots(workers, List.of(), Optional.empty());
+  /**
+   * A pool that was there before we looked. If jobs are waiting, it may have only just been
+   * started.
+   */
+  static Boots found(int workers, Instant now, boolean jobsWait) {
+    return new Boots(
+        workers,
+        jobsWait && workers > 0 ? List.of(new Batch(now, workers)) : List.of(),
+        Optional.empty());
   }
 
   /**
@@ -50,14 +56,23 @@ public record Boots(int workers, List<Batch> batches, Optional<Instant> coldSinc
     return new Boots(count, next, count == 0 ? Optional.empty() : cold);
   }
 
-  Boots warmed() {
-    return new Boots(workers, batches, Optional.empty());
+  /**
+   * A job has moved, so at least the oldest workers are ready, whatever a boot was thought to take.
+   */
+  Boots warmed(Instant now, Duration bootTime) {
+    Boots warm = new Boots(workers, batches, Optional.empty());
+    return warm.readyAt(now, bootTime) > 0 || batches.isEmpty()
+        ? warm
+        : new Boots(workers, batches.subList(1, batches.size()), Optional.empty());
   }
 
+  /** A pool started from nothing is booting until a job moves, however long that takes. */
   public int readyAt(Instant moment, Duration bootTime) {
-    if (coldSince.isPresent()) {
-      return 0;
-    }
+    return coldSince.isPresent() ? 0 : dueAt(moment, bootTime);
+  }
+
+  /** The workers that have had the time to boot. */
+  public int dueAt(Instant moment, Duration bootTime) {
     int booting = 0;
     for (Batch batch : batches) {
       booting += batch.startedAt().plus(bootTime).isAfter(moment) ? batch.workers() : 0;

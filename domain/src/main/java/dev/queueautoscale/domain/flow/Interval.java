@@ -11,6 +11,8 @@ import java.time.Duration;
  * @param newSlots job slots that finished booting meanwhile
  * @param saturated whether a job waited all through it, so that every ready slot was busy and every
  *     departure was of a job that we had seen
+ * @param stalled whether, besides, the front of the backlog hardly moved
+ * @param unowned jobs in flight that are not our workers' work
  */
 record Interval(
     double seconds,
@@ -20,29 +22,63 @@ record Interval(
     long slots,
     long readySlots,
     long newSlots,
-    boolean saturated) {
+    boolean saturated,
+    boolean stalled,
+    long unowned) {
 
   Flow flow(Duration jobTime) {
     double finished = finished();
     if (!complete() && busyIsSeen()) {
       // Jobs that came and went between two readings show only as busy workers.
-      finished = Math.max(finished, busySeconds() / Seconds.of(jobTime));
+      finished = Math.max(finished, ownBusySeconds() / Seconds.of(jobTime));
     }
     return new Flow(
-        seconds, finished, (double) turnover.failed(), busySeconds(), (double) slots * seconds);
+        seconds, finished, (double) turnover.failed(), ownBusySeconds(), (double) slots * seconds);
+  }
+
+  Step step(JobTime jobTime, Flow flow, long growth) {
+    double departed =
+        busyIsSeen()
+            ? Math.max(
+                (double) turnover.departed(),
+                flow.finished() + (double) Turnover.inFlightChange(before, after).orElse(0))
+            : (double) turnover.departed();
+    if (saturated || busyIsSeen()) {
+      return new Step(seconds, ownBusySeconds(), departed, growth, true, saturated);
+    }
+    // Finished jobs tell the work only once it is known how long they take.
+    boolean known = jobTime.measured();
+    double work = known ? finished() * Seconds.of(jobTime.withRunning()) : 0;
+    return new Step(
+        seconds,
+        Math.min((double) slots * seconds, work),
+        departed,
+        growth,
+        known && complete(),
+        false);
   }
 
   JobTime refine(JobTime known) {
-    if (complete() && busySeconds() > 0 && (saturated || busyIsSeen())) {
-      return known.withInferred(busySeconds(), finished(), seconds);
+    if (complete()
+        && (ownBusySeconds() > 0 || (busyIsSeen() && finished() > 0))
+        && (saturated || busyIsSeen())) {
+      boolean counted = busyIsSeen() || turnover.finished().isPresent();
+      return known.withInferred(
+          busySeconds(),
+          counted ? finished() : (double) turnover.departed(),
+          counted ? 0 : (double) newSlots,
+          seconds,
+          stalled);
     }
     // Jobs that outnumber the slots cannot all have been long.
     double surelyFinished = (double) (turnover.departed() - slots);
     double mostWork = (double) slots * seconds;
-    if (slots > 0 && surelyFinished > 0 && mostWork / surelyFinished < Seconds.of(known.mean())) {
-      return known.withInferred(mostWork, surelyFinished, seconds);
+    if (slots > 0
+        && surelyFinished > 0
+        && mostWork / surelyFinished < Seconds.of(known.withRunning())) {
+      return known.unwatched().withInferred(mostWork, surelyFinished, 0, seconds, false);
     }
-    return known;
+    return saturated ? known : known.unwatched();
   }
 
   /** Whether no job can have passed unseen. */
@@ -54,11 +90,15 @@ record Interval(
     return before.inFlight().isPresent() && after.inFlight().isPresent();
   }
 
+  private double ownBusySeconds() {
+    return Math.max(0, busySeconds() - (double) unowned * seconds);
+  }
+
   private double busySeconds() {
     if (busyIsSeen()) {
       return (double) (before.inFlight().getAsLong() + after.inFlight().getAsLong()) / 2 * seconds;
     }
-    return saturated ? (double) readySlots * seconds : 0;
+    return saturated ? ((double) readySlots + (double) newSlots / 2) * seconds : 0;
   }
 
   private double finished() {

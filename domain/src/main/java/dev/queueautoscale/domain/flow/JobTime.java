@@ -1,51 +1,105 @@
 package dev.queueautoscale.domain.flow;
 
-import static java.time.Duration.ofSeconds;
-
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.util.List;
 
 /**
- * The mean time that a job takes, as seconds of work over jobs done, both slowly forgotten.
+ * The mean time that a job takes.
  *
- * @param sampled whether the source times its jobs, which beats any inference
+ * @param timed the jobs that the source has timed
+ * @param inferred busy slot-seconds and the jobs finished in them, which stays right while long
+ *     jobs are still running, when a mean of finished jobs does not
+ * @param latest the same for the last few seconds, to notice a sudden change
+ * @param latestSeconds how long {@code latest} has been gathered for
+ * @param owed first jobs of new slots that have yet to be seen
  */
-public record JobTime(double workSeconds, double jobs, boolean sampled) {
-  static final JobTime UNKNOWN = new JobTime(0, 0, false);
-  private static final Duration GUESS = ofSeconds(2);
-
-  /** Evidence loses a factor e of its weight in this time, so a change of mix shows in a minute. */
-  private static final double MEMORY_SECONDS = 60;
-
-  /** Inferred counts are rough, and a mean of fewer jobs would swing the pool. */
-  private static final double MIN_INFERRED_JOBS = 5;
-
+public record JobTime(
+    Tally timed, Tally inferred, Tally latest, double latestSeconds, double owed) {
+  static final JobTime UNKNOWN = new JobTime(Tally.NONE, Tally.NONE, Tally.NONE, 0, 0);
+  private static final double GUESS_SECONDS = 2;
   private static final double SHORTEST_SECONDS = 1e-4;
 
+  /** Inferred counts are rough, so it takes a few jobs to make a measurement. */
+  private static final double FEWEST_INFERRED = 5;
+
+  /** Jobs have changed if this long brings under this share of at least this many expected. */
+  private static final double CHANGE_SECONDS = 10;
+
+  private static final double CHANGE_SHARE = 0.25;
+  private static final double CHANGE_EXPECTED = 10;
+
+  /** With this many jobs expected, a change is plain much sooner. */
+  private static final double PLAIN_EXPECTED = 50;
+
+  private static final double PLAIN_SECONDS = 3;
+
   public boolean measured() {
-    return sampled || jobs >= MIN_INFERRED_JOBS;
+    return timed.jobs() > 0 || inferred.jobs() >= FEWEST_INFERRED;
   }
 
-  public Duration mean() {
-    return measured() ? Seconds.duration(Math.max(SHORTEST_SECONDS, workSeconds / jobs)) : GUESS;
+  /** The mean of finished jobs; 2 s until measured. */
+  public Duration ofFinished() {
+    return duration(
+        timed.jobs() > 0
+            ? timed.workSeconds() / timed.jobs()
+            : measured() ? inferredSeconds() : GUESS_SECONDS);
+  }
+
+  /** The mean with running jobs counted, which can only be too low while none has finished. */
+  public Duration withRunning() {
+    if (inferred.jobs() >= FEWEST_INFERRED) {
+      return duration(inferredSeconds());
+    }
+    return duration(
+        Math.max(Seconds.of(ofFinished()), inferred.workSeconds() / (inferred.jobs() + 1)));
   }
 
   JobTime withSamples(List<Duration> samples, double elapsed) {
-    double work = samples.stream().mapToDouble(Seconds::of).sum();
-    double kept = sampled ? Math.exp(-elapsed / MEMORY_SECONDS) : 0;
-    return new JobTime(workSeconds * kept + work, jobs * kept + samples.size(), true);
+    return new JobTime(
+        timed.faded(elapsed).plus(samples.stream().mapToDouble(Seconds::of).sum(), samples.size()),
+        inferred,
+        latest,
+        latestSeconds,
+        owed);
   }
 
-  JobTime withInferred(double work, double finished, double elapsed) {
-    if (sampled) {
-      return this;
+  /**
+   * Adds one interval's evidence.
+   *
+   * @param firstJobs pickups among {@code moved} by slots that had just booted, which no job made
+   *     room for
+   * @param stalled whether the front of a waiting backlog hardly moved
+   */
+  JobTime withInferred(
+      double work, double moved, double firstJobs, double elapsed, boolean stalled) {
+    // First jobs may show a tick later than they are expected, so the debt is carried.
+    double due = owed + firstJobs;
+    Tally all = inferred.faded(elapsed).plus(work, Math.max(0, moved - due));
+    if (!stalled || due > 0) {
+      // Neither a few long jobs that outlast a burst nor a pool that is growing shows a change of
+      // kind.
+      return new JobTime(timed, all, Tally.NONE, 0, Math.max(0, due - moved));
     }
-    // Never forget so much that a measurement turns back into the guess.
-    double kept =
-        Math.max(
-            Math.exp(-elapsed / MEMORY_SECONDS),
-            Math.min(1, 2 * MIN_INFERRED_JOBS / Math.max(1, jobs)));
-    return new JobTime(workSeconds * kept + work, jobs * kept + finished, false);
+    Tally recent = latest.plus(work, moved);
+    double expected = recent.workSeconds() / Seconds.of(withRunning());
+    if (latestSeconds + elapsed < (expected >= PLAIN_EXPECTED ? PLAIN_SECONDS : CHANGE_SECONDS)) {
+      return new JobTime(timed, all, recent, latestSeconds + elapsed, 0);
+    }
+    boolean changed = expected >= CHANGE_EXPECTED && recent.jobs() < CHANGE_SHARE * expected;
+    return new JobTime(timed, changed ? recent : all, Tally.NONE, 0, 0);
+  }
+
+  /** After an interval in which jobs may have passed unseen, first jobs among them. */
+  JobTime unwatched() {
+    return new JobTime(timed, inferred, Tally.NONE, 0, 0);
+  }
+
+  private double inferredSeconds() {
+    return inferred.workSeconds() / inferred.jobs();
+  }
+
+  private static Duration duration(double seconds) {
+    return Seconds.duration(Math.max(SHORTEST_SECONDS, seconds));
   }
 }

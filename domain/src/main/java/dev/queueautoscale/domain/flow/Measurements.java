@@ -1,8 +1,10 @@
 package dev.queueautoscale.domain.flow;
 
+import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
+import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
@@ -23,10 +25,12 @@ public record Measurements(
     QueueReading latest,
     Cohorts waiting,
     Boots boots,
+    Unowned unowned,
     RecentFlow recent,
     JobTime jobTime,
     PickupTimes pickups,
     SpawnLatency spawn,
+    Step step,
     Inferred inferred) {
 
   /**
@@ -34,18 +38,19 @@ public record Measurements(
    */
   private static final double WATCHED_SECONDS = 10;
 
-  /** Starts from a first reading, taking the workers found there as ready. */
   public static Measurements first(
       Observation seen, QueueReading reading, WorkloadSettings settings) {
     return new Measurements(
             seen.at(),
             reading,
             Cohorts.NONE.next(0, reading.backlog(), seen.at()),
-            Boots.settled(seen.workers().running()),
+            Boots.found(seen.workers().running(), seen.at(), reading.backlog() > 0),
+            Unowned.NONE,
             RecentFlow.NONE,
             JobTime.UNKNOWN,
             PickupTimes.NONE,
             SpawnLatency.UNKNOWN,
+            Step.NONE,
             Inferred.NONE)
         .with(seen.samples(), Inferred.NONE, 0, settings);
   }
@@ -72,11 +77,23 @@ public record Measurements(
   public Measurements next(Observation seen, QueueReading reading, WorkloadSettings settings) {
     double elapsed = Seconds.between(at, seen.at());
     if (elapsed <= 0) {
-      return with(seen.samples(), Inferred.NONE, 0, settings);
+      return new Measurements(
+              at,
+              reading,
+              waiting.next(0, reading.backlog(), at),
+              boots,
+              unowned,
+              recent,
+              jobTime,
+              pickups,
+              spawn,
+              Step.NONE,
+              inferred)
+          .with(seen.samples(), Inferred.NONE, 0, settings);
     }
     double expected = recent.over(RecentFlow.WINDOW).processingRate() * elapsed;
     Turnover turnover = Turnover.between(waiting, latest.counters(), reading, seen.at(), expected);
-    Duration bootTime = spawn.estimate(settings.spawn());
+    Duration bootTime = bootTime(settings.spawn());
     // Workers are started just after an observation, so a larger pool dates from the previous one.
     Boots before =
         boots.resized(
@@ -84,8 +101,16 @@ public record Measurements(
             at,
             bootTime,
             backlog() > 0 && !paused() && latest.oldestAge().isPresent());
-    Boots after = turnover.departed() > 0 ? before.warmed() : before;
+    Boots after = turnover.departed() > 0 ? before.warmed(seen.at(), bootTime) : before;
     long concurrency = settings.workers().concurrency();
+    Unowned others =
+        unowned.next(
+            latest.counters(),
+            reading,
+            seen.workers().live() * concurrency,
+            elapsed,
+            jobTime.ofFinished());
+    boolean saturated = saturated(reading, elapsed, settings);
     int ready = before.readyAt(at, bootTime);
     Interval interval =
         new Interval(
@@ -96,7 +121,9 @@ public record Measurements(
             after.workers() * concurrency,
             ready * concurrency,
             (after.readyAt(seen.at(), bootTime) - ready) * concurrency,
-            saturated(reading, elapsed, settings));
+            saturated,
+            saturated && ageOf(reading) - ageOf(latest) > elapsed / 2,
+            others.jobs());
 
     // The first job moved at some time in the interval; its middle is the best guess.
     List<Duration> boot =
@@ -107,15 +134,18 @@ public record Measurements(
             .stream()
             .toList();
     JobTime refined = interval.refine(jobTime);
+    Flow flow = interval.flow(refined.withRunning());
     return new Measurements(
             seen.at(),
             reading,
             waiting.next(turnover.departed(), reading.backlog(), seen.at()),
             after,
-            recent.with(interval.flow(refined.mean())),
+            others,
+            recent.with(flow),
             refined,
             pickups,
             spawn,
+            interval.step(refined, flow, reading.backlog() - backlog()),
             inferred)
         .with(
             seen.samples(),
@@ -127,9 +157,30 @@ public record Measurements(
             settings);
   }
 
+  /**
+   * Boots that took longer than the config says are believed early, since that is the safe side. It
+   * takes two where arrivals can hide the first pickup, which makes a boot look long.
+   */
+  public Duration bootTime(SpawnSettings settings) {
+    boolean believed =
+        settings.enabled() && spawn.samples() >= (latest.counters().equals(Counters.NONE) ? 2 : 1);
+    return Collections.max(
+        List.of(spawn.estimate(settings), believed ? spawn.shortest() : Duration.ZERO));
+  }
+
   public Measurements withoutPickups() {
     return new Measurements(
-        at, latest, waiting, boots, recent, jobTime, PickupTimes.NONE, spawn, Inferred.NONE);
+        at,
+        latest,
+        waiting,
+        boots,
+        unowned,
+        recent,
+        jobTime,
+        PickupTimes.NONE,
+        spawn,
+        step,
+        Inferred.NONE);
   }
 
   /** Workers that sleep between polls leave jobs waiting even while idle. */
@@ -142,6 +193,10 @@ public record Measurements(
         && reading.oldestAge().filter(age -> age.duration().compareTo(proof) >= 0).isPresent();
   }
 
+  private static double ageOf(QueueReading reading) {
+    return reading.oldestAge().map(age -> Seconds.of(age.duration())).orElse(0.0);
+  }
+
   private Measurements with(
       Samples samples, Inferred own, double elapsed, WorkloadSettings settings) {
     return new Measurements(
@@ -149,10 +204,12 @@ public record Measurements(
         latest,
         waiting,
         boots,
+        unowned,
         recent,
         samples.jobs().isEmpty() ? jobTime : jobTime.withSamples(samples.jobs(), elapsed),
         pickups.with(samples.pickups(), at, settings.sla()),
         spawn.with(samples.spawns().orElse(own.spawns()), settings.spawn()),
+        step,
         own);
   }
 }

@@ -6,15 +6,19 @@ import java.time.Duration;
 import java.util.List;
 
 /** A moving average of how long workers take to boot. */
-public record SpawnLatency(Duration average, long samples) {
-  public static final SpawnLatency UNKNOWN = new SpawnLatency(Duration.ZERO, 0);
+public record SpawnLatency(Duration average, Duration shortest, long samples) {
+  public static final SpawnLatency UNKNOWN = new SpawnLatency(Duration.ZERO, Duration.ZERO, 0);
 
   SpawnLatency with(List<Duration> measured, SpawnSettings settings) {
     SpawnLatency next = this;
     for (Duration sample : measured) {
       double alpha = next.samples == 0 ? 1 : settings.emaAlpha();
       double seconds = alpha * Seconds.of(sample) + (1 - alpha) * Seconds.of(next.average);
-      next = new SpawnLatency(Seconds.duration(seconds), next.samples + 1);
+      next =
+          new SpawnLatency(
+              Seconds.duration(seconds),
+              next.samples == 0 || sample.compareTo(next.shortest) < 0 ? sample : next.shortest,
+              next.samples + 1);
     }
     return next;
   }

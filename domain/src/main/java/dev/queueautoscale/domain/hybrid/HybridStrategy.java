@@ -50,7 +50,7 @@ public final class HybridStrategy {
     BacklogWindow window =
         snapshot ? memory.window().with(seen.at(), measured.backlog()) : memory.window();
     ArrivalEstimate arrivals = arrivals(window, measured.recent().over(RecentFlow.WINDOW));
-    Duration jobTime = measured.jobTime().mean();
+    Duration jobTime = measured.jobTime().ofFinished();
     Duration budget =
         Collections.max(
             List.of(

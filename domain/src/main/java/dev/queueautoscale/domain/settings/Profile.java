@@ -6,7 +6,7 @@ import dev.queueautoscale.domain.forecast.ForecastPolicy;
 import dev.queueautoscale.domain.forecast.ForecastSettings;
 import dev.queueautoscale.domain.forecast.LinearRegressionForecaster;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
-import java.time.Duration;
+import java.util.List;
 
 /** Ready-made settings for the common kinds of queue. */
 public enum Profile {
@@ -19,20 +19,18 @@ public enum Profile {
 
   /** This profile, with the defaults for whatever profiles leave open. */
   public WorkloadSettings settings() {
-    return settings(
-        Strategy.HYBRID,
-        new WorkerSettings(0, 0, 1, Duration.ZERO, WorkerSettings.DEFAULT_SHUTDOWN_TIMEOUT, false),
-        ScalingSettings.DEFAULT);
+    return settings(Strategy.DEADLINE, WorkerSettings.DEFAULT, ScalingSettings.DEFAULT);
   }
 
-  /** This profile, keeping from {@code base} whatever profiles leave open. */
+  /** This profile, keeping from {@code base} whatever profiles leave open, schedules aside. */
   public WorkloadSettings over(WorkloadSettings base) {
     return settings(base.strategy(), base.workers(), base.scaling());
   }
 
   private WorkloadSettings settings(
       Strategy strategy, WorkerSettings habits, ScalingSettings scaling) {
-    return new WorkloadSettings(strategy, sla(), workers(habits), spawn(), forecast(), scaling);
+    return new WorkloadSettings(
+        strategy, sla(), workers(habits), spawn(), forecast(), scaling, List.of());
   }
 
   private SlaSettings sla() {
@@ -63,6 +61,7 @@ public enum Profile {
         max,
         habits.concurrency(),
         habits.sleep(),
+        habits.linger(),
         habits.shutdownTimeout(),
         this == EXCLUSIVE);
   }

@@ -24,4 +24,8 @@ public record SlaSettings(Duration target, int percentile, Duration window, int 
         .between(minSamples, 1, MAX_SAMPLES, "min_samples")
         .enforce();
   }
+
+  public SlaSettings withTarget(Duration other) {
+    return new SlaSettings(other, percentile, window, minSamples);
+  }
 }

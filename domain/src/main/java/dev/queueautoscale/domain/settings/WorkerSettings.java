@@ -1,6 +1,7 @@
 package dev.queueautoscale.domain.settings;
 
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.domain.validation.Rules;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.time.Duration;
  * @param max a ceiling on live workers, draining ones included
  * @param concurrency jobs that one worker runs at once
  * @param sleep how long an idle worker sleeps between polls; zero if it blocks on the queue
+ * @param linger how long the last worker is kept after the last sign of a job
  * @param shutdownTimeout how long a stopping worker is waited for before it is killed
  * @param exclusive whether exactly one worker must run
  */
@@ -19,10 +21,14 @@ public record WorkerSettings(
     int max,
     int concurrency,
     Duration sleep,
+    Duration linger,
     Duration shutdownTimeout,
     boolean exclusive) {
   public static final int MOST = 100_000;
-  public static final Duration DEFAULT_SHUTDOWN_TIMEOUT = ofHours(1);
+
+  /** No workers, with the default habits. */
+  public static final WorkerSettings DEFAULT =
+      new WorkerSettings(0, 0, 1, Duration.ZERO, ofSeconds(10), ofHours(1), false);
 
   public WorkerSettings {
     String exactlyOne =
@@ -38,13 +44,22 @@ public record WorkerSettings(
         .require(!exclusive || max == 1, "max", exactlyOne)
         .between(concurrency, 1, MOST, "concurrency")
         .notNegative(sleep, "sleep_seconds")
+        .notNegative(linger, "linger_seconds")
         .positive(shutdownTimeout, "shutdown_timeout_seconds")
         .enforce();
+  }
+
+  public WorkerSettings withBounds(int least, int most) {
+    return new WorkerSettings(least, most, concurrency, sleep, linger, shutdownTimeout, exclusive);
   }
 
   /** The workers that give this many job slots. */
   public int workersFor(double slots) {
     // Without the allowance, 0.1 × 30 = 3.0000000000000004 would start a fourth worker.
     return (int) Math.max(0, Math.ceil(slots / concurrency - 1e-9));
+  }
+
+  public int clamp(int workers) {
+    return Math.max(min, Math.min(max, workers));
   }
 }

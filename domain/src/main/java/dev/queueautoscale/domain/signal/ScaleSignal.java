@@ -38,6 +38,11 @@ public record ScaleSignal(Action action, String reason, int currentHosts, int re
     return new ScaleSignal(Action.HOLD, against, hosts, hosts);
   }
 
+  /** The advice while some hosts may be missing from the counts. */
+  public static ScaleSignal unsure(int hosts) {
+    return new ScaleSignal(Action.HOLD, "the managers are reporting in", hosts, hosts);
+  }
+
   private static int fewestCovering(List<Integer> capacities, int demand) {
     int hosts = 0;
     int covered = 0;

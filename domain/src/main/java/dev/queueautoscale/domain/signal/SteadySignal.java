@@ -1,18 +1,25 @@
 package dev.queueautoscale.domain.signal;
 
+import static java.time.Duration.ofSeconds;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 
 /**
  * Steadies the host signal by giving the highest advice of a trailing window. Machines are asked
- * for at once, and given back only after a whole window without need.
+ * for once a shortfall has lasted, and given back only after a whole window without need.
  */
 public final class SteadySignal {
   private record Advice(Instant at, ScaleSignal signal) {}
 
+  /** A burst of boots can shrink the measured capacity for a few seconds. */
+  private static final Duration LASTING = ofSeconds(10);
+
   private final Duration window;
+  private Optional<Instant> shortSince = Optional.empty();
 
   /** Falling recommendations, so the first is the window's highest. */
   private final Deque<Advice> peaks = new ArrayDeque<>();
@@ -21,8 +28,18 @@ public final class SteadySignal {
     this.window = window;
   }
 
-  public ScaleSignal next(ScaleSignal latest, Instant now) {
-    int hosts = latest.currentHosts();
+  public ScaleSignal next(ScaleSignal raw, Instant now) {
+    int hosts = raw.currentHosts();
+    shortSince =
+        raw.action() == ScaleSignal.Action.SCALE_UP
+            ? shortSince.or(() -> Optional.of(now))
+            : Optional.empty();
+    boolean brief = shortSince.filter(since -> now.isBefore(since.plus(LASTING))).isPresent();
+    ScaleSignal latest =
+        brief
+            ? new ScaleSignal(
+                ScaleSignal.Action.HOLD, raw.reason() + ", but only just", hosts, hosts)
+            : raw;
     if (peaks.isEmpty() || peaks.getFirst().signal().currentHosts() != hosts) {
       // Advice about another set of hosts is void, and this set has yet to show that it is too big.
       peaks.clear();

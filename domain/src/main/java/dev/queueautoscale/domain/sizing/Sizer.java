@@ -2,6 +2,8 @@ package dev.queueautoscale.domain.sizing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.queueautoscale.domain.deadline.DeadlineMemory;
+import dev.queueautoscale.domain.deadline.DeadlineStrategy;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.decision.Term;
@@ -10,9 +12,11 @@ import dev.queueautoscale.domain.hybrid.HybridMemory;
 import dev.queueautoscale.domain.hybrid.HybridStrategy;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,21 +35,52 @@ public final class Sizer {
   }
 
   public Decision decide(Observation seen) {
+    WorkerSettings bounds = settings.workersAt(seen.at());
+    return bounds.equals(settings.workers())
+        ? decide(seen, settings)
+        : decide(seen, settings.withSchedules(List.of()).withWorkers(bounds)).bySchedule();
+  }
+
+  private Decision decide(Observation seen, WorkloadSettings current) {
     int workers = seen.workers().intended();
     if (seen.reading().isEmpty()) {
-      return Decision.of(new Term.Blind(workers)).within(settings.workers());
+      return Decision.of(new Term.Blind(workers)).within(current.workers());
     }
     QueueReading queue = seen.reading().get();
     History known = learn(seen, queue);
+    history = known;
     if (queue.paused()) {
-      history = known;
-      int busy = settings.workers().workersFor((double) queue.counters().inFlight().orElse(0));
-      return Decision.of(new Term.Paused(Math.min(workers, busy))).within(settings.workers());
+      int busy = current.workers().workersFor((double) queue.counters().inFlight().orElse(0));
+      return Decision.of(new Term.Paused(Math.min(workers, busy))).within(current.workers());
     }
-    HybridStrategy.Outcome outcome =
-        new HybridStrategy(settings).decide(seen, known.measured(), known.hybrid());
-    history = new History(known.measured(), outcome.memory(), known.sla());
-    return outcome.decision();
+    return switch (current.strategy()) {
+      case DEADLINE -> {
+        DeadlineStrategy.Outcome outcome =
+            new DeadlineStrategy(current)
+                .decide(
+                    seen,
+                    known.measured(),
+                    known
+                        .deadline()
+                        .orElseGet(() -> DeadlineMemory.startingAt(seen.at(), workers)));
+        history =
+            new History(
+                known.measured(), Optional.empty(), Optional.of(outcome.memory()), known.sla());
+        yield outcome.decision();
+      }
+      case HYBRID -> {
+        HybridStrategy.Outcome outcome =
+            new HybridStrategy(current)
+                .decide(
+                    seen,
+                    known.measured(),
+                    known.hybrid().orElseGet(() -> HybridMemory.startingAt(seen.at())));
+        history =
+            new History(
+                known.measured(), Optional.of(outcome.memory()), Optional.empty(), known.sla());
+        yield outcome.decision();
+      }
+    };
   }
 
   /** Judges the latest reading against the SLA, once it is known how many workers it will have. */
@@ -58,12 +93,12 @@ public final class Sizer {
     double work =
         measured.paused() || !measured.jobTime().measured()
             ? 0
-            : (double) measured.backlog() * Seconds.of(measured.jobTime().mean());
+            : (double) measured.backlog() * Seconds.of(measured.jobTime().withRunning());
     double slots = (double) Math.max(1, granted) * settings.workers().concurrency();
     Duration predicted =
         Seconds.duration(Math.max(Seconds.of(oldest.orElse(Duration.ZERO)), work / slots));
     SlaState state = known.sla().next(oldest, predicted, settings.sla().target());
-    history = new History(measured, known.hybrid(), state);
+    history = new History(measured, known.hybrid(), known.deadline(), state);
     return new Outlook(oldest, predicted, known.sla(), state);
   }
 
@@ -77,10 +112,14 @@ public final class Sizer {
     if (history == null || seen.at().isBefore(history.measured().at())) {
       return new History(
           Measurements.first(seen, queue, settings),
-          HybridMemory.startingAt(seen.at()),
+          Optional.empty(),
+          Optional.empty(),
           SlaState.UNKNOWN);
     }
     return new History(
-        history.measured().next(seen, queue, settings), history.hybrid(), history.sla());
+        history.measured().next(seen, queue, settings),
+        history.hybrid(),
+        history.deadline(),
+        history.sla());
   }
 }

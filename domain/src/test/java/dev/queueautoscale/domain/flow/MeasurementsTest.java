@@ -32,7 +32,7 @@ class MeasurementsTest {
   private final Feed feed = new Feed(Feed.settings(Strategy.HYBRID, 0, 100));
 
   private double jobSeconds() {
-    return Seconds.of(feed.measured().jobTime().mean());
+    return Seconds.of(feed.measured().jobTime().ofFinished());
   }
 
   private double processingRate() {
@@ -97,7 +97,9 @@ class MeasurementsTest {
     Feed sleepy =
         new Feed(
             Feed.with(
-                Strategy.HYBRID, new WorkerSettings(0, 9, 1, ofSeconds(3), ofHours(1), false)));
+                Strategy.HYBRID,
+                new WorkerSettings(
+                    0, 9, 1, ofSeconds(3), WorkerSettings.DEFAULT.linger(), ofHours(1), false)));
     for (int second = 0; second < 30; second++) {
       sleepy.see(second, 5, waiting(1 + second % 3, 0.5 + second % 3));
     }

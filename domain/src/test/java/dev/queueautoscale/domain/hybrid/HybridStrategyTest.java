@@ -50,7 +50,8 @@ class HybridStrategyTest {
                 WIDE.workers(),
                 WIDE.spawn(),
                 new ForecastSettings(projecting, policy, ofSeconds(60), ofSeconds(300)),
-                WIDE.scaling()));
+                WIDE.scaling(),
+                List.of()));
 
     // Five jobs of 1.5 s finish each second while the backlog climbs by 3.2.
     List<Decision> decisions =
@@ -171,7 +172,15 @@ class HybridStrategyTest {
     Feed threaded =
         new Feed(
             Feed.with(
-                Strategy.HYBRID, new WorkerSettings(0, 100, 10, Duration.ZERO, ofHours(1), false)));
+                Strategy.HYBRID,
+                new WorkerSettings(
+                    0,
+                    100,
+                    10,
+                    Duration.ZERO,
+                    WorkerSettings.DEFAULT.linger(),
+                    ofHours(1),
+                    false)));
     assertThat(threaded.see(0, 0, waiting(95, 40)).target()).isEqualTo(10);
   }
 }

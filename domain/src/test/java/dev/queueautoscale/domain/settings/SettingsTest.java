@@ -83,7 +83,17 @@ class SettingsTest {
   void everyBrokenRuleIsReported() {
     assertThat(brokenKeys(() -> new SlaSettings(Duration.ZERO, 96, ofSeconds(59), 0)))
         .containsExactly("target_seconds", "percentile", "window_seconds", "min_samples");
-    assertThat(brokenKeys(() -> new WorkerSettings(3, 2, 0, ofSeconds(-1), Duration.ZERO, false)))
+    assertThat(
+            brokenKeys(
+                () ->
+                    new WorkerSettings(
+                        3,
+                        2,
+                        0,
+                        ofSeconds(-1),
+                        WorkerSettings.DEFAULT.linger(),
+                        Duration.ZERO,
+                        false)))
         .containsExactly("max", "concurrency", "sleep_seconds", "shutdown_timeout_seconds");
     assertThat(brokenKeys(() -> new SpawnSettings(true, ofSeconds(-1), 0, 0)))
         .containsExactly("fallback_seconds", "min_samples", "ema_alpha");
@@ -91,7 +101,11 @@ class SettingsTest {
 
   @Test
   void anExclusivePoolHasExactlyOneWorker() {
-    assertThat(brokenKeys(() -> new WorkerSettings(0, 2, 1, Duration.ZERO, ofHours(1), true)))
+    assertThat(
+            brokenKeys(
+                () ->
+                    new WorkerSettings(
+                        0, 2, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofHours(1), true)))
         .containsExactly("min", "max");
   }
 }

@@ -56,17 +56,19 @@ class ScaleSignalTest {
   }
 
   @Test
-  void asksAtOnceGivesBackLateAndStartsAfreshWhenTheHostsChange() {
+  void asksOnceAShortfallLastsGivesBackLateAndStartsAfreshWhenTheHostsChange() {
     SteadySignal signal = new SteadySignal(ofSeconds(120));
     ScaleSignal idle = ScaleSignal.of(HOSTS, 0, 0, false);
     assertThat(signal.next(idle, Instant.ofEpochSecond(0)).action()).isEqualTo(Action.HOLD);
     assertThat(signal.next(ScaleSignal.of(HOSTS, 41, 40, true), Instant.ofEpochSecond(1)).action())
+        .isEqualTo(Action.HOLD);
+    assertThat(signal.next(ScaleSignal.of(HOSTS, 41, 40, true), Instant.ofEpochSecond(11)).action())
         .isEqualTo(Action.SCALE_UP);
-    assertThat(signal.next(idle, Instant.ofEpochSecond(120)).action()).isEqualTo(Action.SCALE_UP);
-    assertThat(signal.next(idle, Instant.ofEpochSecond(121))).isEqualTo(idle);
+    assertThat(signal.next(idle, Instant.ofEpochSecond(130)).action()).isEqualTo(Action.SCALE_UP);
+    assertThat(signal.next(idle, Instant.ofEpochSecond(131))).isEqualTo(idle);
     assertThat(
             signal
-                .next(ScaleSignal.of(List.of(10, 20), 0, 0, false), Instant.ofEpochSecond(122))
+                .next(ScaleSignal.of(List.of(10, 20), 0, 0, false), Instant.ofEpochSecond(132))
                 .action())
         .isEqualTo(Action.HOLD);
   }

@@ -32,13 +32,16 @@ public final class Feed {
 
   /** The balanced profile under a strategy, with other bounds. */
   public static WorkloadSettings settings(Strategy strategy, int min, int max) {
-    return with(strategy, new WorkerSettings(min, max, 1, Duration.ZERO, ofHours(1), false));
+    return with(
+        strategy,
+        new WorkerSettings(
+            min, max, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofHours(1), false));
   }
 
   public static WorkloadSettings with(Strategy strategy, WorkerSettings workers) {
     WorkloadSettings base = Profile.BALANCED.settings();
     return new WorkloadSettings(
-        strategy, base.sla(), workers, base.spawn(), base.forecast(), base.scaling());
+        strategy, base.sla(), workers, base.spawn(), base.forecast(), base.scaling(), List.of());
   }
 
   public static QueueReading waiting(long backlog, double oldestSeconds) {

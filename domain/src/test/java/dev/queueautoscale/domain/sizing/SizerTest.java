@@ -8,10 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
+import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.Strategy;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +43,26 @@ class SizerTest {
                 0, 1, new QueueReading(1000, Optional.of(Age.of(ofHours(1))), true, Counters.NONE));
     assertThat(decision.target()).isEqualTo(1);
     assertThat(decision.reason()).contains("paused");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void whatIsRememberedStaysBoundedHoweverLongTheSlaOrTheBacklog(Strategy strategy) {
+    WorkloadSettings base = Feed.settings(strategy, 0, 1000);
+    Sizer sizer =
+        new Sizer(
+            base.withSla(base.sla().withTarget(ofHours(24)))
+                .withSpawn(new SpawnSettings(true, ofHours(20), 5, 0.2)));
+    for (int step = 0; step < 12_000; step++) {
+      sizer.decide(
+          new Observation(
+              Feed.START.plusSeconds(30L * step),
+              "jobs",
+              WorkerCounts.of(step % 1000),
+              Optional.of(waiting(10_000L * step, 30.0 * step)),
+              Samples.NONE));
+    }
+    assertThat(sizer.history().orElseThrow().toString().length()).isLessThan(50_000);
   }
 
   @ParameterizedTest

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.queueautoscale</groupId>
+    <artifactId>queue-autoscale-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>adapters-sim</artifactId>
+  <description>A virtual clock, queue and workers, and the rival rules.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.queueautoscale</groupId>
+      <artifactId>application</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.queueautoscale</groupId>
+      <artifactId>application</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,93 @@
+package dev.queueautoscale.application.worker;
+
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.capacity.Resources;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * A worker with no process behind it, for dry runs and simulations. By default it never has a job.
+ */
+public class VirtualWorker implements WorkerProcess {
+  private final Workload workload;
+  private final long id;
+  private final Clock clock;
+  private final Instant startedAt;
+  private WorkerState state = new WorkerState.Running();
+
+  public VirtualWorker(Workload workload, long id, Clock clock) {
+    this.workload = workload;
+    this.id = id;
+    this.clock = clock;
+    this.startedAt = clock.now();
+  }
+
+  /** Called when it is first asked to stop. */
+  protected void stop() {}
+
+  /** Whether it has finished its last job, having been asked to stop. */
+  protected boolean idle() {
+    return true;
+  }
+
+  @Override
+  public final long pid() {
+    return id;
+  }
+
+  @Override
+  public final String workload() {
+    return workload.name();
+  }
+
+  @Override
+  public final Instant startedAt() {
+    return startedAt;
+  }
+
+  @Override
+  public final Duration shutdownTimeout() {
+    return workload.settings().workers().shutdownTimeout();
+  }
+
+  @Override
+  public final WorkerState state() {
+    if (state instanceof WorkerState.Draining && idle()) {
+      kill();
+    }
+    return state;
+  }
+
+  @Override
+  public final Optional<Resources> usage() {
+    return Optional.empty();
+  }
+
+  @Override
+  public final List<String> newOutput() {
+    return List.of();
+  }
+
+  @Override
+  public final void askToStop() {
+    if (state instanceof WorkerState.Running) {
+      state = new WorkerState.Draining(clock.now(), true);
+      stop();
+    }
+  }
+
+  @Override
+  public final void stopAt(Instant deadline) {}
+
+  @Override
+  public final void kill() {
+    state = new WorkerState.Gone(OptionalInt.of(0), true);
+  }
+
+  @Override
+  public final void forget() {}
+}

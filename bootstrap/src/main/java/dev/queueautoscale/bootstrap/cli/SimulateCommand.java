@@ -1,0 +1,291 @@
+package dev.queueautoscale.bootstrap.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.queueautoscale.bootstrap.config.SizingConfig;
+import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.bootstrap.input.Names;
+import dev.queueautoscale.bootstrap.output.Text;
+import dev.queueautoscale.bootstrap.simulate.Comparison;
+import dev.queueautoscale.bootstrap.simulate.Progress;
+import dev.queueautoscale.bootstrap.simulate.Report;
+import dev.queueautoscale.bootstrap.trace.Shaping;
+import dev.queueautoscale.bootstrap.trace.TraceFiles;
+import dev.queueautoscale.domain.settings.Profile;
+import dev.queueautoscale.domain.settings.SpawnSettings;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.validation.InvalidSettingsException;
+import dev.queueautoscale.host.time.SystemClock;
+import dev.queueautoscale.sim.contest.Contest;
+import dev.queueautoscale.sim.contest.Entrant;
+import dev.queueautoscale.sim.contest.Result;
+import dev.queueautoscale.sim.trace.GeneratedLoad;
+import dev.queueautoscale.sim.trace.Trace;
+import dev.queueautoscale.sim.trace.TraceException;
+import dev.queueautoscale.sim.world.View;
+import dev.queueautoscale.sim.world.WorkerModel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "simulate",
+    sortOptions = false,
+    header = "Plays a load against the strategies and their rivals, in virtual time.",
+    description = {
+      "Compares deadline, hybrid, models of Horizon's and the Kubernetes HPA's rules, and the smallest fixed pool that meets the SLA. Settings come from the config if there is one, then from the options. With no config: an SLA of 30 s and 0 to 1000 workers.",
+      ""
+    })
+final class SimulateCommand extends Subcommand {
+  private static final int MOST_WORKERS_UNCONFIGURED = 1000;
+  private static final int MOST_SLAS = 10;
+  private static final double USUAL_RATE = 5;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description =
+          "A recording, or a CSV trace with second,arrivals or arrival_seconds,duration_seconds.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--load",
+      paramLabel = "SHAPE",
+      description = "In place of FILE: steady, ramp, bursts (the default), cron or daily.")
+  private @Nullable GeneratedLoad load;
+
+  @Option(
+      names = "--queue",
+      paramLabel = "NAME",
+      description = "The queue of the config, and of a recording, if there are several.")
+  private @Nullable String queue;
+
+  @Option(
+      names = "--sla",
+      split = ",",
+      paramLabel = "SECONDS",
+      description = "One SLA or several, as in 10,30,60.")
+  private List<Double> slas = new ArrayList<>();
+
+  @Option(names = "--min", paramLabel = "N", description = "The fewest workers.")
+  private @Nullable Integer min;
+
+  @Option(names = "--max", paramLabel = "N", description = "The most workers.")
+  private @Nullable Integer max;
+
+  @Option(
+      names = "--boot-seconds",
+      paramLabel = "SECONDS",
+      description =
+          "How long a worker takes to start. Default: spawn_compensation.fallback_seconds.")
+  private @Nullable Double boot;
+
+  @Option(
+      names = "--job-seconds",
+      paramLabel = "SECONDS",
+      description = "The mean job time, where the input has none. Default: 2.")
+  private @Nullable Double jobSeconds;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "Scale counts or a generated load to a mean of N jobs a second.")
+  private @Nullable Double rate;
+
+  @Option(names = "--from", paramLabel = "SECONDS", description = "Skip the start of FILE.")
+  private double from;
+
+  @Option(names = "--seconds", paramLabel = "N", description = "Play only this much.")
+  private @Nullable Double seconds;
+
+  @Option(
+      names = "--view",
+      paramLabel = "VIEW",
+      description =
+          "What our strategies see: list (the default, as redis-list shows), counters or outside.")
+  private View view = View.LIST;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "For whatever is drawn at random. Default: 1.")
+  private long seed = 1;
+
+  @Option(names = "--json", description = "Print the results as JSON.")
+  private boolean json;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Also write a self-contained HTML page of charts.")
+  private @Nullable Path report;
+
+  @Override
+  public Integer call() throws IOException {
+    checkOptions();
+    WorkloadSettings settings = settings();
+    Trace trace = trace(settings);
+    WorkerModel model =
+        new WorkerModel(
+            settings.spawn().fallback(),
+            settings.workers().sleep(),
+            settings.workers().concurrency());
+    Progress progress = new Progress(terminal().err()::println, new SystemClock());
+    List<Result> results = new ArrayList<>();
+    for (Duration sla :
+        slas.isEmpty()
+            ? List.of(settings.sla().target())
+            : slas.stream().distinct().map(Seconds::duration).toList()) {
+      for (Entrant entrant : Entrant.values()) {
+        String run = Names.of(entrant) + " at an SLA of " + Seconds.text(sla);
+        results.add(
+            new Contest(
+                    trace,
+                    settings.withSla(settings.sla().withTarget(sla)),
+                    model,
+                    view,
+                    share -> progress.at(run, share))
+                .play(entrant));
+      }
+    }
+    Comparison comparison =
+        new Comparison(
+            file == null ? "generated " + Names.of(shape()) : String.valueOf(file.getFileName()),
+            trace,
+            settings,
+            model,
+            view,
+            results);
+    terminal().out().print(json ? comparison.json() : comparison.text());
+    if (report != null) {
+      Files.writeString(report, Report.html(comparison));
+    }
+    return 0;
+  }
+
+  private void checkOptions() throws IOException {
+    double longest = Seconds.of(Trace.LONGEST);
+    slas.forEach(sla -> inRange("--sla", sla, 0.001, longest));
+    inRange("--boot-seconds", boot, 0, 3600);
+    inRange("--job-seconds", jobSeconds, 0.0001, longest);
+    inRange("--rate", rate, 0.000001, 1e6);
+    inRange("--from", from, 0, 1e9);
+    inRange("--seconds", seconds, 1, longest);
+    require(slas.size() <= MOST_SLAS, "--sla takes at most " + MOST_SLAS + " values");
+    require(file == null || load == null, "give either FILE or --load");
+    require(file != null || from == 0, "--from needs a FILE");
+    if (report != null) {
+      require(
+          !Files.isDirectory(report)
+              && Files.isWritable(
+                  Files.exists(report)
+                      ? report
+                      : requireNonNull(report.toAbsolutePath().getParent())),
+          "can't write the report " + report + "; name a file in a directory that exists");
+      require(
+          file == null
+              || !Files.exists(report)
+              || !Files.exists(file)
+              || !Files.isSameFile(file, report),
+          "--report would overwrite the trace; name another file");
+    }
+  }
+
+  private static void inRange(String option, @Nullable Double value, double least, double most) {
+    require(
+        value == null || (value >= least && value <= most),
+        option + " must be from " + Text.number(least) + " to " + Text.number(most));
+  }
+
+  private static void require(boolean holds, String problem) {
+    if (!holds) {
+      throw new BadInputException(problem);
+    }
+  }
+
+  private WorkloadSettings settings() {
+    WorkloadSettings unconfigured = Profile.BALANCED.settings();
+    WorkloadSettings base =
+        cli().hasConfig()
+            ? configured(cli().config().sizing())
+            : unconfigured.withWorkers(
+                unconfigured.workers().withBounds(0, MOST_WORKERS_UNCONFIGURED));
+    SpawnSettings spawn = base.spawn();
+    try {
+      return base.withWorkers(
+              base.workers()
+                  .withBounds(
+                      Objects.requireNonNullElse(min, base.workers().min()),
+                      Objects.requireNonNullElse(max, base.workers().max())))
+          .withSpawn(
+              boot == null
+                  ? spawn
+                  : new SpawnSettings(
+                      spawn.enabled(),
+                      Seconds.duration(boot),
+                      spawn.minSamples(),
+                      spawn.emaAlpha()));
+    } catch (InvalidSettingsException e) {
+      throw new BadInputException("--min and --max don't fit: " + e.getMessage());
+    }
+  }
+
+  private WorkloadSettings configured(SizingConfig config) {
+    Map<String, WorkloadSettings> workloads = config.workloads();
+    if (queue == null && workloads.size() <= 1) {
+      return workloads.values().stream().findFirst().orElse(config.defaults());
+    }
+    return Optional.ofNullable(queue)
+        .map(workloads::get)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "choose one of the config's queues with --queue: "
+                        + workloads.keySet().stream().limit(20).collect(joining(", "))));
+  }
+
+  private Trace trace(WorkloadSettings settings) {
+    Shaping shaping =
+        new Shaping(
+            from,
+            Optional.ofNullable(seconds).map(Seconds::duration),
+            rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate),
+            Optional.ofNullable(jobSeconds).map(Seconds::duration),
+            seed);
+    if (file != null) {
+      return TraceFiles.read(
+          file,
+          Optional.ofNullable(queue),
+          shaping,
+          settings,
+          warning -> terminal().err().println("queue-autoscale: " + Text.plain(warning)));
+    }
+    try {
+      return shape()
+          .trace(
+              shaping.rate().orElse(USUAL_RATE),
+              shaping.length().orElse(shape().usualLength()),
+              shaping.jobTimeOrUsual(),
+              seed);
+    } catch (TraceException e) {
+      throw new BadInputException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private GeneratedLoad shape() {
+    return Objects.requireNonNullElse(load, GeneratedLoad.BURSTS);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.queueautoscale.bootstrap.wiring;
+
+import dev.queueautoscale.application.cluster.Answer;
+import dev.queueautoscale.application.cluster.Fingerprint;
+import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.bootstrap.config.Config;
+import dev.queueautoscale.host.state.Seat;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Foresees whether a cluster would refuse this host, without joining it. */
+public final class Admission {
+  private Admission() {}
+
+  /** Why it would, if so. This host's own manager is no obstacle, since it would be replaced. */
+  public static Optional<String> objection(Config config, Roster roster) throws IOException {
+    Optional<String> ownSeat = Seat.peek(config.home().state(), Seat.hostName());
+    Fingerprint own = Fingerprints.of(config);
+    return roster.members().stream()
+        .map(member -> member.heartbeat().manager())
+        .filter(
+            other ->
+                config.cluster().settings().enabled()
+                    && !ownSeat.equals(Optional.of(other.identity().seat())))
+        .flatMap(
+            other -> {
+              if (config.cluster().managerId().equals(Optional.of(other.id()))) {
+                return Stream.of(new Answer.Refused(Answer.Refusal.ID_TAKEN, other.id()));
+              }
+              return other.config().conflictsWith(own)
+                  ? Stream.of(new Answer.Refused(Answer.Refusal.OTHER_STORES, other.id()))
+                  : Stream.empty();
+            })
+        .findFirst()
+        .map(Answer.Refused::explain);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.queueautoscale.domain.deadline;
+
+import dev.queueautoscale.domain.decision.Term;
+import dev.queueautoscale.domain.flow.Cohorts;
+import dev.queueautoscale.domain.flow.Measurements;
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
+
+/** The fewest workers that pick up every cohort of waiting jobs within its budget. */
+final class Deadlines {
+  /** Jobs that no new worker can reach in time get this much past a boot: the longer of the two. */
+  private static final double FRESH_BUDGETS = 0.25;
+
+  private static final double FRESH_BOOTS = 0.1;
+
+  /** A backlog of this many √(backlog + pool) can be chance, and says nothing of the rate. */
+  private static final double CHANCE_DEVIATIONS = 1.2;
+
+  /** As a share of the budget. A clump that has only just arrived is not a rate either. */
+  private static final double SHORTEST_RATE_SPAN = 0.2;
+
+  private Deadlines() {}
+
+  /** The term of the cohort that needs the most. */
+  static Term.Deadline need(Measurements measured, Supply supply, Margin margin) {
+    Pace pace = supply.pace();
+    double oldest = Seconds.of(measured.oldestAge().orElse(Duration.ZERO));
+    Term.Deadline most = new Term.Deadline(0, 0, Duration.ZERO, Seconds.duration(pace.job()));
+    // The backlog gathered over the wait of its oldest job, which makes it the freshest measure of
+    // rate.
+    double rate =
+        Math.max(
+                0,
+                (double) measured.backlog()
+                    - CHANCE_DEVIATIONS * Math.sqrt((double) measured.backlog() + supply.ready()))
+            / Math.max(oldest + pace.tick(), SHORTEST_RATE_SPAN * pace.budget());
+    long ahead = 0;
+    for (Cohorts.Cohort cohort : measured.waiting().cohorts()) {
+      double age =
+          Math.max(ahead == 0 ? oldest : 0, Seconds.between(cohort.first(), measured.at()));
+      ahead += cohort.jobs();
+      // Less one tick, since the next chance to act is that far off.
+      double left = pace.budget() - age - pace.tick();
+      int workers = workersFor(ahead, left, rate, supply, margin);
+      if (workers > most.workers()) {
+        most =
+            new Term.Deadline(workers, ahead, Seconds.duration(Math.max(0, left)), most.jobTime());
+      }
+    }
+    return most;
+  }
+
+  private static int workersFor(long jobs, double left, double rate, Supply supply, Margin margin) {
+    Pace pace = supply.pace();
+    // Where a new worker would come too late, aim for soon after: a breach must not ask for
+    // infinity.
+    double reachable =
+        Math.max(
+            left, pace.boot() + Math.max(FRESH_BUDGETS * pace.budget(), FRESH_BOOTS * pace.boot()));
+    // By then, jobs that have yet to arrive will be due as well.
+    double due = (double) jobs + rate * Math.max(0, reachable - pace.budget());
+    double workers = supply.workersFor(margin.cover(due), reachable);
+    if (left < reachable) {
+      workers =
+          Math.max(
+              workers,
+              left > 0
+                  ? Math.min(supply.workers(), supply.workersFor(margin.cover((double) jobs), left))
+                  : supply.workers());
+    }
+    // A slot of its own for each job is certain, and needs no margin.
+    return (int)
+        Math.min(Math.ceil(workers - 1e-9), supply.ready() + Math.ceil(due / supply.concurrency()));
+  }
+}

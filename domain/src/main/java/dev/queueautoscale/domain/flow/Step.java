@@ -1,0 +1,20 @@
+package dev.queueautoscale.domain.flow;
+
+/**
+ * What happened between the last two readings.
+ *
+ * @param busySeconds slot-seconds known to have been spent on jobs
+ * @param departed jobs known to have been picked up
+ * @param growth the change in the backlog
+ * @param whole whether that is all the work, or jobs may have come and gone unseen
+ * @param saturated whether a job waited throughout
+ */
+public record Step(
+    double seconds,
+    double busySeconds,
+    double departed,
+    long growth,
+    boolean whole,
+    boolean saturated) {
+  static final Step NONE = new Step(0, 0, 0, 0, true, false);
+}
