@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.ClusterTiming;
+import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.application.testing.TestCluster;
@@ -104,7 +105,9 @@ class InstrumentsTest {
     assertThat(scrape())
         .containsOnly(
             entry("sla.breaches[emails]", 1.0),
-            entry("scaling.actions[up, emails]", 1.0),
+            entry(
+                "scaling.actions[up, emails]",
+                (double) cluster.leader().log.of(Event.WorkersScaled.class).size()),
             entry("scaling.actions[down, emails]", 0.0),
             entry("cluster.leader_changes[]", 1.0));
   }

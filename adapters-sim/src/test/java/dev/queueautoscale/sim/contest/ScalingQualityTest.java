@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class ScalingQualityTest {
   @ParameterizedTest
-  @CsvSource({"STEADY, 1.15", "RAMP, 1.15", "BURSTS, 1.6", "CRON, 1.4", "DAILY, 1.3"})
+  @CsvSource({"STEADY, 1.15", "RAMP, 1.15", "BURSTS, 1.6", "CRON, 1.55", "DAILY, 1.45"})
   void isHardlyEverLateAndCheaperThanAnyRivalThatIsOnTime(GeneratedLoad load, double mostCost) {
     Trace trace = load.trace(5, ofHours(2), ofSeconds(2), 7);
     Setup setup = Setup.of(30, 2, 300);

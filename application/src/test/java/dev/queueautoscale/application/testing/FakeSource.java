@@ -4,12 +4,15 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Queues that show whatever a test says. */
@@ -23,7 +26,11 @@ public final class FakeSource implements QueueSource {
 
   /** So many late jobs that any strategy asks for all that it may have. */
   public void flood(String queue) {
-    show(queue, () -> QueueReading.of(100_000, ofSeconds(100)));
+    show(
+        queue,
+        () ->
+            new QueueReading(
+                100_000, Optional.of(new Age(ofSeconds(100), true)), false, Counters.NONE));
   }
 
   public void empty(String queue) {

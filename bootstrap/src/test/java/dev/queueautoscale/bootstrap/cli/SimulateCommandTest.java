@@ -92,8 +92,8 @@ class SimulateCommandTest {
         IntStream.rangeClosed(0, 100)
             .mapToObj(
                 i ->
-                    "{\"at\":%d,\"queue\":\"a\",\"workers\":6,\"backlog\":%d,\"oldest_age_seconds\":5,\"departed_total\":%d}\n"
-                        .formatted(1_800_000_000 + i, 20 + i, 2 * i))
+                    "{\"at\":%d,\"queue\":\"a\",\"workers\":6,\"backlog\":%d,\"oldest_age_seconds\":%d,\"departed_total\":%d}\n"
+                        .formatted(1_800_000_000 + i, 20 + i, Math.min(i, 8 + i / 3), 2 * i))
             .collect(joining());
     JsonNode result = json(simulate(recording, "--json"));
     assertThat(result.path("jobs").asInt()).isEqualTo(320);

@@ -12,7 +12,7 @@ import java.util.List;
  * @param bins jobs per bin, oldest first, up to the one before {@code openBin}
  * @param openBin the number of the bin being filled, counted from the epoch
  * @param period in bins; 0 if there is none
- * @param usual the median bin, above which a prediction is a surge
+ * @param threshold the jobs in a bin above which a prediction is a surge
  */
 public record Rhythm(
     int binSeconds,
@@ -20,7 +20,7 @@ public record Rhythm(
     long openBin,
     double open,
     int period,
-    double usual,
+    double threshold,
     Trust trust) {
   static final int MOST_BINS = 960;
 
@@ -38,6 +38,14 @@ public record Rhythm(
   /** A rise smaller than this is left to the forecast and the spare workers. */
   private static final double SURGE = 1.5;
 
+  /** Stray jobs between surges are no surge, and their absence must not count as a miss. */
+  private static final double LEAST_SHARE_OF_PEAK = 0.05;
+
+  /**
+   * A pool that hides arrivals while it idles makes a cycle of its own, of about this many boots.
+   */
+  private static final int OWN_CYCLE_BOOTS = 5;
+
   public Rhythm {
     bins = List.copyOf(bins);
   }
@@ -49,7 +57,10 @@ public record Rhythm(
   Rhythm next(Arrivals came, Duration lead) {
     Rhythm current = advancedTo(came.at().getEpochSecond() / binSeconds);
     double expected = current.surge(came.at(), Duration.ZERO) * came.seconds();
-    boolean warmed = trust.actedOn() > 0 && current.surge(came.at(), lead) > 0;
+    boolean warmed =
+        trust.actedOn() > 0
+            && (long) period * binSeconds > OWN_CYCLE_BOOTS * lead.toSeconds()
+            && current.surge(came.at(), lead) > 0;
     // Warm workers hide the very load that they were started for. Taking it to be as it was keeps
     // the period in the history; whether it still comes is for trust to find out.
     double jobs =
@@ -62,7 +73,7 @@ public record Rhythm(
         current.openBin,
         current.open + jobs,
         current.period,
-        current.usual,
+        current.threshold,
         expected > 0 ? current.trust.during(expected, came) : current.trust.settled());
   }
 
@@ -85,9 +96,7 @@ public record Rhythm(
       second = Math.max(second, Math.min(highest, peak));
       highest = Math.max(highest, peak);
     }
-    return second > SURGE * usual + 2 * Math.sqrt(usual)
-        ? Math.min(highest, MOST_OVER_SECOND * second) / binSeconds
-        : 0;
+    return second > threshold ? Math.min(highest, MOST_OVER_SECOND * second) / binSeconds : 0;
   }
 
   private double bin(long number) {
@@ -110,15 +119,15 @@ public record Rhythm(
             Math.rint(10 * Math.max(0, open) / (double) (bin - openBin)) / 10));
     List<Double> kept = next.subList(Math.max(0, next.size() - MOST_BINS), next.size());
     if (bin / BINS_PER_SEARCH == openBin / BINS_PER_SEARCH) {
-      return new Rhythm(binSeconds, kept, bin, 0, period, usual, trust);
+      return new Rhythm(binSeconds, kept, bin, 0, period, threshold, trust);
     }
-    return new Rhythm(
-        binSeconds,
-        kept,
-        bin,
-        0,
-        Periods.find(kept),
-        kept.stream().sorted().skip(kept.size() / 2).findFirst().orElse(0.0),
-        trust);
+    return new Rhythm(binSeconds, kept, bin, 0, Periods.find(kept), threshold(kept), trust);
+  }
+
+  private static double threshold(List<Double> bins) {
+    double[] sorted = bins.stream().mapToDouble(Double::doubleValue).sorted().toArray();
+    double usual = sorted[sorted.length / 2];
+    double peak = sorted[(sorted.length - 1) * 99 / 100];
+    return Math.max(SURGE * usual + 2 * Math.sqrt(usual), LEAST_SHARE_OF_PEAK * peak);
   }
 }
