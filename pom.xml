@@ -25,6 +25,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <opentelemetry.version>1.68.0</opentelemetry.version>
+    <!-- Tests with this tag need more than Redis, and run under the profile of that name. -->
+    <excludedGroups>frameworks</excludedGroups>
     <jmh.version>1.37</jmh.version>
     <!-- Later versions of these three need a newer JDK than 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -216,6 +218,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>frameworks</id>
+      <properties>
+        <groups>frameworks</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <!-- Error Prone reaches into javac, so it runs only on the JDKs that it knows. -->
       <id>error-prone</id>

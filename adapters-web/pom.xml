@@ -11,6 +11,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.queueautoscale</groupId>
       <artifactId>application</artifactId>
       <version>${project.version}</version>

@@ -120,6 +120,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.queueautoscale</groupId>
+      <artifactId>adapters-sql</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
       <version>1.5.0</version>

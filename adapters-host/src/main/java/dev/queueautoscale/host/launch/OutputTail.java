@@ -13,6 +13,7 @@ import java.util.List;
 /** Follows the file that a worker writes to, and keeps it small. */
 public final class OutputTail {
   static final int MOST_BYTES_A_READ = 1 << 20;
+  static final int MOST_LINES_A_READ = 2000;
   static final int MOST_BYTES_KEPT = 8 << 20;
   static final int LONGEST_LINE = 16 << 10;
 
@@ -49,10 +50,11 @@ public final class OutputTail {
       offset = full ? 0 : from + end;
 
       List<String> lines = new ArrayList<>();
-      if (from > unread) {
-        lines.add("(" + (from - unread) + " bytes of output skipped)");
+      int start = startOfLastLines(bytes.array(), end);
+      if (from + start > unread) {
+        lines.add("(" + (from + start - unread) + " bytes of output skipped)");
       }
-      new String(bytes.array(), 0, end, UTF_8)
+      new String(bytes.array(), start, end - start, UTF_8)
           .lines()
           .map(OutputTail::shortened)
           .forEach(lines::add);
@@ -68,6 +70,17 @@ public final class OutputTail {
       end--;
     }
     return end;
+  }
+
+  private static int startOfLastLines(byte[] bytes, int end) {
+    int lines = 0;
+    for (int at = end - 2; at >= 0; at--) {
+      if ((bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n'))
+          && ++lines == MOST_LINES_A_READ) {
+        return at + 1;
+      }
+    }
+    return 0;
   }
 
   private static String shortened(String line) {

@@ -6,6 +6,7 @@ import dev.queueautoscale.application.workload.WorkerCommand;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -70,5 +71,14 @@ public final class Programs {
     } catch (IOException e) {
       return Optional.empty();
     }
+  }
+
+  /** Java would silently hand a program question marks for what its locale can't spell. */
+  public static boolean passable(String text) {
+    Charset charset =
+        Runtime.version().feature() < 18
+            ? Charset.defaultCharset()
+            : Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+    return !text.contains("\0") && charset.newEncoder().canEncode(text);
   }
 }

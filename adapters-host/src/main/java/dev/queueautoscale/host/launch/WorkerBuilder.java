@@ -13,12 +13,16 @@ public final class WorkerBuilder {
 
   /** Output goes to a file, never a pipe, which would kill the worker when the manager ends. */
   public static ProcessBuilder of(List<String> prefix, WorkerCommand command, Path output) {
+    return of(prefix, command)
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(output.toFile()))
+        .redirectErrorStream(true);
+  }
+
+  public static ProcessBuilder of(List<String> prefix, WorkerCommand command) {
     ProcessBuilder builder =
         new ProcessBuilder(Stream.concat(prefix.stream(), command.arguments().stream()).toList())
             .directory(command.directory().toFile())
-            .redirectInput(ProcessBuilder.Redirect.DISCARD.file())
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(output.toFile()))
-            .redirectErrorStream(true);
+            .redirectInput(ProcessBuilder.Redirect.DISCARD.file());
     builder.environment().keySet().removeIf(name -> name.startsWith(OWN_VARIABLES));
     builder.environment().putAll(command.environment());
     return builder;

@@ -27,12 +27,13 @@ public final class ChildLauncher implements WorkerLauncher {
   }
 
   @Override
-  public WorkerProcess launch(Workload workload) throws LaunchException {
+  public WorkerProcess launch(Workload workload, String generation) throws LaunchException {
     Path output = directory.resolve(UUID.randomUUID() + ".log");
     try {
       ChildWorker worker =
           new ChildWorker(
               workload,
+              generation,
               WorkerBuilder.of(List.of(), workload.command(), output).start(),
               output,
               clock);

@@ -18,6 +18,7 @@ import java.util.OptionalInt;
 /** A worker as one child process. */
 final class ChildWorker implements WorkerProcess {
   private final Workload workload;
+  private final String generation;
   private final Process process;
   private final Path outputFile;
   private final OutputTail output;
@@ -25,7 +26,8 @@ final class ChildWorker implements WorkerProcess {
   private final Instant startedAt;
   private WorkerState state = new WorkerState.Running();
 
-  ChildWorker(Workload workload, Process process, Path outputFile, Clock clock) {
+  ChildWorker(Workload workload, String generation, Process process, Path outputFile, Clock clock) {
+    this.generation = generation;
     this.workload = workload;
     this.process = process;
     this.outputFile = outputFile;
@@ -57,6 +59,11 @@ final class ChildWorker implements WorkerProcess {
   @Override
   public Instant startedAt() {
     return startedAt;
+  }
+
+  @Override
+  public String generation() {
+    return generation;
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.queueautoscale.host.proc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -75,6 +77,15 @@ public final class Proc {
   public static String link(long pid, String name) {
     try {
       return Files.readSymbolicLink(ROOT.resolve(Long.toString(pid)).resolve(name)).toString();
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  /** The start of a process's arguments or title, joined by spaces; empty if it can't be read. */
+  public static String commandLine(long pid) {
+    try (InputStream in = Files.newInputStream(ROOT.resolve(pid + "/cmdline"))) {
+      return new String(in.readNBytes(4096), UTF_8).replace('\0', ' ').strip();
     } catch (IOException e) {
       return "";
     }

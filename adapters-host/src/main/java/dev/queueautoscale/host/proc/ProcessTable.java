@@ -1,18 +1,25 @@
 package dev.queueautoscale.host.proc;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The host's live processes at one moment. */
 public final class ProcessTable {
   private final Map<Long, ProcessStat> byPid = new HashMap<>();
   private final Map<Long, List<ProcessStat>> bySession = new HashMap<>();
 
+  private final Map<Long, List<ProcessStat>> byParent = new HashMap<>();
+
   void add(ProcessStat process) {
     byPid.put(process.pid(), process);
+    byParent.computeIfAbsent(process.parent(), parent -> new ArrayList<>()).add(process);
     bySession.computeIfAbsent(process.session(), session -> new ArrayList<>()).add(process);
   }
 
@@ -32,5 +39,16 @@ public final class ProcessTable {
       return List.of(holder);
     }
     return bySession.getOrDefault(leader.pid(), List.of());
+  }
+
+  public List<ProcessStat> withDescendants(List<ProcessStat> processes) {
+    Set<ProcessStat> family = new LinkedHashSet<>(processes);
+    Deque<ProcessStat> parents = new ArrayDeque<>(processes);
+    while (!parents.isEmpty()) {
+      byParent.getOrDefault(parents.remove().pid(), List.of()).stream()
+          .filter(family::add)
+          .forEach(parents::add);
+    }
+    return List.copyOf(family);
   }
 }

@@ -32,6 +32,7 @@ public final class SessionLauncher implements WorkerLauncher {
   private final String bootId;
   private final double pageMb;
   private final List<SessionWorker> workers = new ArrayList<>();
+  private boolean hasAdopted;
 
   public SessionLauncher(
       StateDirectory state, Sessions sessions, Optional<Guard> guard, Clock clock)
@@ -45,7 +46,7 @@ public final class SessionLauncher implements WorkerLauncher {
   }
 
   @Override
-  public WorkerProcess launch(Workload workload) throws LaunchException {
+  public WorkerProcess launch(Workload workload, String generation) throws LaunchException {
     if (Programs.find(workload.command()).isEmpty()) {
       throw new LaunchException(
           "no executable '"
@@ -53,8 +54,15 @@ public final class SessionLauncher implements WorkerLauncher {
               + "' from "
               + workload.command().directory());
     }
+    if (!Stream.concat(
+            workload.command().arguments().stream(),
+            workload.command().environment().values().stream())
+        .allMatch(Programs::passable)) {
+      throw new LaunchException(
+          "its command has characters that can't be passed in this locale; set LANG=C.UTF-8");
+    }
     WorkerFiles files = new WorkerFiles(directory.resolve(UUID.randomUUID().toString()));
-    WorkerRecord record = WorkerRecord.starting(workload, bootId, clock.now());
+    WorkerRecord record = WorkerRecord.starting(workload, generation, bootId, clock.now());
     Process process;
     try {
       watchManager();
@@ -90,6 +98,15 @@ public final class SessionLauncher implements WorkerLauncher {
 
   @Override
   public List<WorkerProcess> adopt() {
+    if (hasAdopted) {
+      // After a reload. These are still our children, whose exit codes can be had.
+      return workers.stream()
+          .filter(worker -> !worker.forgotten())
+          .<WorkerProcess>map(worker -> worker)
+          .sorted(Comparator.comparing(WorkerProcess::startedAt))
+          .toList();
+    }
+    hasAdopted = true;
     try (Stream<Path> entries = Files.list(directory)) {
       List<WorkerProcess> adopted = new ArrayList<>();
       ProcessTable table = Proc.scan();
@@ -131,7 +148,7 @@ public final class SessionLauncher implements WorkerLauncher {
                     record.leader().equals(Optional.of(process.id()))
                         || record.mains().stream().anyMatch(main -> main.id().equals(process.id()))
                         || writesTo(process, files));
-    worker.see(ours ? session : List.of());
+    worker.see(ours ? session : List.of(), table);
     return Optional.of(worker);
   }
 
@@ -168,7 +185,7 @@ public final class SessionLauncher implements WorkerLauncher {
           workers.stream().anyMatch(worker -> worker.sessionIn(first).isEmpty())
               ? Proc.scan()
               : first;
-      workers.forEach(worker -> worker.see(worker.sessionIn(table)));
+      workers.forEach(worker -> worker.see(worker.sessionIn(table), table));
       watchManager();
     } catch (IOException e) {
       // Out of descriptors or memory. The workers keep their last known state until the next tick.

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.host.launch.OutputTail;
@@ -34,10 +35,16 @@ final class SessionWorker implements WorkerProcess {
   private final Clock clock;
   private final OutputTail output;
   private final UsageMeter meter;
+  private final Quieting quieting = new Quieting();
   private final Set<ProcessId> signalled = new HashSet<>();
   private WorkerRecord record;
   private List<ProcessStat> session = List.of();
+
+  /** With descendants that have sessions of their own, as RQ's jobs do. */
+  private List<ProcessStat> family = List.of();
+
   private boolean gone;
+  private boolean forgotten;
   private @Nullable Process deadlineGuard;
 
   /** An adopted worker is no {@code child} of ours. */
@@ -61,17 +68,22 @@ final class SessionWorker implements WorkerProcess {
     return gone;
   }
 
+  boolean forgotten() {
+    return forgotten;
+  }
+
   List<ProcessStat> sessionIn(ProcessTable table) {
     return gone ? List.of() : record.leader().map(table::sessionOf).orElse(List.of());
   }
 
-  void see(List<ProcessStat> processes) {
+  void see(List<ProcessStat> processes, ProcessTable table) {
     session = processes;
+    family = table.withDescendants(processes);
     gone = processes.isEmpty();
     if (gone) {
       return;
     }
-    meter.see(processes, clock.now());
+    meter.see(family, clock.now());
     WorkerRecord next =
         record.withMains(
             MainProcess.succeeding(record.mains(), processes, record.drainingSince().isPresent()));
@@ -109,6 +121,16 @@ final class SessionWorker implements WorkerProcess {
   @Override
   public Instant startedAt() {
     return record.startedAt();
+  }
+
+  @Override
+  public String generation() {
+    return record.generation();
+  }
+
+  @Override
+  public boolean owns(long pid) {
+    return family.stream().anyMatch(process -> process.pid() == pid);
   }
 
   @Override
@@ -171,16 +193,22 @@ final class SessionWorker implements WorkerProcess {
 
   @Override
   public void kill() {
-    session.forEach(
+    family.forEach(
         process -> Signals.handle(process.id()).ifPresent(ProcessHandle::destroyForcibly));
   }
 
   @Override
   public void forget() {
+    forgotten = true;
     files.delete();
   }
 
   private void signalMains() {
+    Duration waited = Duration.between(record.drainingSince().orElseThrow(), clock.now());
+    if (record.stop() == StopSequence.QUIET_THEN_TERM
+        && !quieting.reached(session, waited, record.shutdownTimeout())) {
+      return;
+    }
     for (MainProcess main : record.mains()) {
       Signals.handle(main.id())
           .filter(handle -> signalled.add(main.id()) && files.claimSignal(main.id()))

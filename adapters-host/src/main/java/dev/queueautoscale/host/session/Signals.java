@@ -24,4 +24,22 @@ final class Signals {
       return Optional.empty();
     }
   }
+
+  /** For signals that Java can't send. Returns whether it was sent. */
+  static boolean send(String signal, ProcessId id) {
+    try {
+      return current(id).isPresent()
+          && new ProcessBuilder(
+                      "/bin/sh", "-c", "kill -s \"$0\" \"$1\"", signal, Long.toString(id.pid()))
+                  .redirectErrorStream(true)
+                  .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                  .start()
+                  .onExit()
+                  .join()
+                  .exitValue()
+              == 0;
+    } catch (IOException e) {
+      return false;
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.host.session;
 
+import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.host.proc.ProcessId;
 import java.time.Duration;
@@ -18,18 +19,22 @@ record WorkerRecord(
     String bootId,
     Instant startedAt,
     Duration shutdownTimeout,
+    String generation,
+    StopSequence stop,
     Optional<ProcessId> leader,
     List<MainProcess> mains,
     Optional<Instant> drainingSince,
     boolean asked,
     long outputOffset) {
 
-  static WorkerRecord starting(Workload workload, String bootId, Instant now) {
+  static WorkerRecord starting(Workload workload, String generation, String bootId, Instant now) {
     return new WorkerRecord(
         workload.name(),
         bootId,
         now,
         workload.settings().workers().shutdownTimeout(),
+        generation,
+        workload.command().stop(),
         Optional.empty(),
         List.of(),
         Optional.empty(),
@@ -44,6 +49,8 @@ record WorkerRecord(
         bootId,
         startedAt,
         shutdownTimeout,
+        generation,
+        stop,
         Optional.of(id),
         List.of(new MainProcess(id, true)),
         drainingSince,
@@ -57,6 +64,8 @@ record WorkerRecord(
         bootId,
         startedAt,
         shutdownTimeout,
+        generation,
+        stop,
         leader,
         next,
         drainingSince,
@@ -70,6 +79,8 @@ record WorkerRecord(
         bootId,
         startedAt,
         shutdownTimeout,
+        generation,
+        stop,
         leader,
         mains,
         drainingSince.or(() -> Optional.of(now)),
@@ -79,6 +90,16 @@ record WorkerRecord(
 
   WorkerRecord readTo(long offset) {
     return new WorkerRecord(
-        workload, bootId, startedAt, shutdownTimeout, leader, mains, drainingSince, asked, offset);
+        workload,
+        bootId,
+        startedAt,
+        shutdownTimeout,
+        generation,
+        stop,
+        leader,
+        mains,
+        drainingSince,
+        asked,
+        offset);
   }
 }

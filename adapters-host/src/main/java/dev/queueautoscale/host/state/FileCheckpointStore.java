@@ -1,15 +1,27 @@
 package dev.queueautoscale.host.state;
 
+import static java.time.Duration.ofDays;
+
 import dev.queueautoscale.application.cluster.CheckpointStore;
 import dev.queueautoscale.domain.sizing.History;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Keeps each workload's history in a file of the state directory. */
 public final class FileCheckpointStore implements CheckpointStore {
+  /** Discovered queues come and go, and their files must not pile up. */
+  private static final Duration KEPT = ofDays(7);
+
+  private static final int SAVES_PER_SWEEP = 1000;
+
   private final Path directory;
+  private long saves;
 
   public FileCheckpointStore(StateDirectory state) {
     directory = state.resolve("history");
@@ -28,6 +40,14 @@ public final class FileCheckpointStore implements CheckpointStore {
   public void save(String workload, History history) {
     try {
       Files.createDirectories(directory);
+      if (saves++ % SAVES_PER_SWEEP == 0) {
+        long oldest = System.currentTimeMillis() - KEPT.toMillis();
+        Stream.of(
+                Objects.requireNonNullElse(
+                    directory.toFile().listFiles(file -> file.lastModified() < oldest),
+                    new File[0]))
+            .forEach(File::delete);
+      }
       StateFiles.write(file(workload), history);
     } catch (IOException e) {
       // A full disk must not stop the scaling, and the next checkpoint tries again.

@@ -11,14 +11,21 @@ import java.util.UUID;
  * @param guard whether it is only the guard of a dead manager's workers, which gives way to anyone
  * @param token tells this holder from an earlier one with the same pid
  */
-public record Holder(long pid, boolean guard, Instant since, String config, String token) {
-  public static Holder manager(Path config, Instant now) {
+public record Holder(
+    long pid, boolean guard, boolean clustered, Instant since, String config, String token) {
+  public static Holder manager(Path config, boolean clustered, Instant now) {
     return new Holder(
-        ProcessHandle.current().pid(), false, now, config.toString(), UUID.randomUUID().toString());
+        ProcessHandle.current().pid(),
+        false,
+        clustered,
+        now,
+        config.toString(),
+        UUID.randomUUID().toString());
   }
 
   public static Holder guard(Instant now) {
-    return new Holder(ProcessHandle.current().pid(), true, now, "", UUID.randomUUID().toString());
+    return new Holder(
+        ProcessHandle.current().pid(), true, false, now, "", UUID.randomUUID().toString());
   }
 
   public String describe() {

@@ -38,9 +38,9 @@ class OutputTailTest {
   void aFloodIsSkippedWithANoteAndTheFileEmptied() throws IOException {
     write("1234567\n".repeat(OutputTail.MOST_BYTES_KEPT / 8 + 1));
     assertThat(tail.read(false))
-        .hasSize(OutputTail.MOST_BYTES_A_READ / 8 + 1)
+        .hasSize(OutputTail.MOST_LINES_A_READ + 1)
         .first()
-        .isEqualTo("(7340040 bytes of output skipped)");
+        .isEqualTo("(8372616 bytes of output skipped)");
     assertThat(file).isEmptyFile();
     write("next\n");
     assertThat(tail.read(false)).containsExactly("next");
@@ -50,5 +50,16 @@ class OutputTailTest {
   void aVeryLongLineIsCut() throws IOException {
     write("x".repeat(100_000) + "\n");
     assertThat(tail.read(false)).containsExactly("x".repeat(OutputTail.LONGEST_LINE) + "…");
+  }
+
+  @Test
+  void aFloodOfShortLinesIsCutToItsEnd(@TempDir Path flooded) throws IOException {
+    Path log = Files.writeString(flooded.resolve("log"), "y\n".repeat(100_000) + "last\n");
+    assertThat(new OutputTail(log, 0).read(false))
+        .hasSize(OutputTail.MOST_LINES_A_READ + 1)
+        .endsWith("last")
+        .first()
+        .asString()
+        .contains("skipped");
   }
 }

@@ -13,6 +13,7 @@ import dev.queueautoscale.application.worker.LaunchException;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.state.StateDirectory;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -204,7 +206,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
     WorkerProcess before = script(PATIENT);
     awaitLine(before, "ready");
     onlyWorkerFiles()
-        .save(WorkerRecord.starting(Workloads.queue("jobs", 0, 1), Proc.bootId(), clock.now()));
+        .save(WorkerRecord.starting(Workloads.queue("jobs", 0, 1), "", Proc.bootId(), clock.now()));
     assertThat(nextManagerAdopts())
         .extracting(WorkerProcess::pid, WorkerProcess::state)
         .containsExactly(tuple(before.pid(), new WorkerState.Running()));
@@ -220,7 +222,10 @@ class SessionLauncherTest extends WorkerLauncherContract {
       WorkerFiles files = new WorkerFiles(Files.createDirectory(state.resolve("workers/old")));
       files.save(
           WorkerRecord.starting(
-                  Workloads.queue("jobs", 0, 1), sameBoot ? Proc.bootId() : "earlier", clock.now())
+                  Workloads.queue("jobs", 0, 1),
+                  "",
+                  sameBoot ? Proc.bootId() : "earlier",
+                  clock.now())
               .ledBy(new ProcessId(id.pid(), id.startTicks() - ticksOff)));
 
       List<WorkerProcess> adopted = nextManagerAdopts();
@@ -260,5 +265,44 @@ class SessionLauncherTest extends WorkerLauncherContract {
                 Instant.ofEpochMilli(1_800_000_000_500L),
                 ofSeconds(90),
                 new WorkerState.Running()));
+  }
+
+  /** Like Sidekiq: it has a title, goes quiet on SIGTSTP, and aborts its job on SIGTERM. */
+  private static final String TITLED =
+      """
+    $| = 1; $quiet = ''; $busy = 1;
+    $SIG{TSTP} = sub { $quiet = ' stopping' };
+    $SIG{TERM} = sub { print $busy ? "aborted\\n" : "clean\\n"; exit };
+    while (1) {
+      $busy = 0 if -e 'finish';
+      $0 = "sidekiq 8.1 app [$busy of 1 busy]$quiet";
+      print "state $busy$quiet\\n";
+      select(undef, undef, undef, 0.05);
+    }
+    """;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"exec perl -e \"$0\"", "perl -e \"$0\"; true"})
+  void sidekiqIsQuietedAndGetsSigtermOnlyOnceIdle(String wrapper) throws Exception {
+    stop = StopSequence.QUIET_THEN_TERM;
+    WorkerProcess worker = launch("sh", "-c", wrapper, TITLED);
+    awaitLine(worker, "state 1");
+    worker.askToStop();
+    waitUntil(() -> Collections.frequency(linesOf(worker), "state 1 stopping") > 5);
+    finishJob();
+    awaitGone(worker);
+    assertThat(linesOf(worker)).contains("clean").doesNotContain("aborted");
+  }
+
+  @Test
+  void aChildInASessionOfItsOwnIsMeasuredAndKilledWithItsWorker() throws Exception {
+    WorkerProcess worker = script("setsid sleep 60 & echo $!; echo ready; wait");
+    awaitLine(worker, "ready");
+    long child = Long.parseLong(linesOf(worker).get(0));
+    waitUntil(() -> Proc.stat(child).orElseThrow().session() == child);
+    launcher().refresh();
+    assertThat(worker.owns(child)).isTrue();
+    worker.kill();
+    waitUntil(() -> Proc.stat(child).filter(process -> !process.dead()).isEmpty());
   }
 }

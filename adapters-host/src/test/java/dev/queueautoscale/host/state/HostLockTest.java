@@ -26,7 +26,7 @@ class HostLockTest {
 
   private HostLock acquire(boolean replace) throws IOException, LockHeldException {
     return HostLock.acquire(
-        state, Holder.manager(Path.of("/etc/shop.yaml"), clock.now()), replace, clock);
+        state, Holder.manager(Path.of("/etc/shop.yaml"), false, clock.now()), replace, clock);
   }
 
   @Test

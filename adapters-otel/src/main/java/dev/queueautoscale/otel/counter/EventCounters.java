@@ -8,60 +8,85 @@ import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.Meter;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts the events that this manager sends. */
 public final class EventCounters implements EventSink {
+  private record Counts(AtomicLong breaches, AtomicLong up, AtomicLong down) {}
+
   private final String cluster;
-  private final LongCounter breaches;
-  private final LongCounter actions;
   private final LongCounter leaderChanges;
 
-  /** Every series starts at zero, since a scraper's {@code increase} can't see a first sample. */
-  public EventCounters(Meter meter, ClusterSettings cluster, List<String> workloads) {
+  /** Kept here and not in the SDK, which could not forget a queue that has gone. */
+  private final Map<String, Counts> byWorkload = new ConcurrentHashMap<>();
+
+  public EventCounters(Meter meter, ClusterSettings cluster) {
     this.cluster = cluster.clusterId();
-    breaches =
-        meter
-            .counterBuilder("queue_autoscale.sla.breaches")
-            .setDescription("Times that a workload began to breach its SLA")
-            .build();
-    actions =
-        meter
-            .counterBuilder("queue_autoscale.scaling.actions")
-            .setDescription("Changes of a workload's target")
-            .build();
+    meter
+        .counterBuilder("queue_autoscale.sla.breaches")
+        .setDescription("Times that a workload began to breach its SLA")
+        .buildWithCallback(
+            counter ->
+                byWorkload.forEach(
+                    (workload, counts) ->
+                        counter.record(
+                            counts.breaches().get(), labels().put("queue", workload).build())));
+    meter
+        .counterBuilder("queue_autoscale.scaling.actions")
+        .setDescription("Changes of a workload's target")
+        .buildWithCallback(
+            counter ->
+                byWorkload.forEach(
+                    (workload, counts) -> {
+                      counter.record(
+                          counts.up().get(),
+                          labels().put("queue", workload).put("direction", "up").build());
+                      counter.record(
+                          counts.down().get(),
+                          labels().put("queue", workload).put("direction", "down").build());
+                    }));
     leaderChanges =
         meter
             .counterBuilder("queue_autoscale.cluster.leader_changes")
             .setDescription("Times that this manager saw a new leader")
             .build();
-    for (String workload : workloads) {
-      breaches.add(0, of(workload).build());
-      actions.add(0, direction(workload, true));
-      actions.add(0, direction(workload, false));
-    }
     if (cluster.enabled()) {
       leaderChanges.add(0, labels().build());
     }
   }
 
+  /**
+   * Starts these series at zero, since a scraper's {@code increase} can't see a first sample, and
+   * ends all others.
+   */
+  public void track(List<String> workloads) {
+    byWorkload.keySet().retainAll(Set.copyOf(workloads));
+    workloads.forEach(this::of);
+  }
+
   @Override
   public void accept(Event event) {
     if (event instanceof Event.SlaBreached breached) {
-      breaches.add(1, of(breached.workload()).build());
+      of(breached.workload()).breaches().incrementAndGet();
     } else if (event instanceof Event.WorkersScaled scaled) {
-      actions.add(1, direction(scaled.workload(), scaled.to() > scaled.from()));
+      Counts counts = of(scaled.workload());
+      (scaled.to() > scaled.from() ? counts.up() : counts.down()).incrementAndGet();
+    } else if (event instanceof Event.QueueDiscovered discovered) {
+      of(discovered.workload());
+    } else if (event instanceof Event.QueueForgotten forgotten) {
+      byWorkload.remove(forgotten.workload());
     } else if (event instanceof Event.ClusterLeaderChanged changed
         && changed.currentLeaderId().isPresent()) {
       leaderChanges.add(1, labels().build());
     }
   }
 
-  private Attributes direction(String workload, boolean up) {
-    return of(workload).put("direction", up ? "up" : "down").build();
-  }
-
-  private AttributesBuilder of(String workload) {
-    return labels().put("queue", workload);
+  private Counts of(String workload) {
+    return byWorkload.computeIfAbsent(
+        workload, key -> new Counts(new AtomicLong(), new AtomicLong(), new AtomicLong()));
   }
 
   private AttributesBuilder labels() {

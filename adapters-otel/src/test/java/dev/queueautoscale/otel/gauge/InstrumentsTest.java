@@ -7,7 +7,6 @@ import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.event.Event;
-import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestStore;
@@ -96,11 +95,10 @@ class InstrumentsTest {
 
   @Test
   void countersStartAtZeroAndFollowEvents() {
-    EventSink counters =
+    EventCounters counters =
         new EventCounters(
-            meter,
-            new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()),
-            List.of("emails"));
+            meter, new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()));
+    counters.track(List.of("emails"));
     cluster.leader().log.all().forEach(counters::accept);
     assertThat(scrape())
         .containsOnly(

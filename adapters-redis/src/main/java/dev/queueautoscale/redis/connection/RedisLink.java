@@ -7,13 +7,17 @@ import dev.queueautoscale.domain.time.Seconds;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +55,23 @@ public final class RedisLink implements AutoCloseable {
     return batch(List.of(request)).get(0).get();
   }
 
+  /** Runs scripts in one round trip, or in two when Redis has to be given their source. */
+  public List<Reply<List<Object>>> run(List<Script.Call> calls) {
+    List<Reply<List<Object>>> replies =
+        new ArrayList<>(batch(calls.stream().map(Script.Call::byName).toList()));
+    List<Integer> unknown =
+        IntStream.range(0, calls.size())
+            .filter(i -> replies.get(i).failure().contains("NOSCRIPT"))
+            .boxed()
+            .toList();
+    if (!unknown.isEmpty()) {
+      Iterator<Reply<List<Object>>> again =
+          batch(unknown.stream().map(i -> calls.get(i).whole()).toList()).iterator();
+      unknown.forEach(i -> replies.set(i, again.next()));
+    }
+    return replies;
+  }
+
   /** Pipelines the commands in one round trip. One that fails does not fail the others. */
   public <T> List<Reply<T>> batch(List<Request<T>> requests) {
     List<RedisFuture<T>> sent;
@@ -70,9 +91,13 @@ public final class RedisLink implements AutoCloseable {
         .completeOnTimeout(null, OpenConnection.TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
     List<Reply<T>> replies = sent.stream().map(this::reply).toList();
-    // A key of the wrong type is the one failure that says nothing about the connection.
+    // Only these failures say nothing about the connection.
     if (replies.stream()
-        .anyMatch(reply -> !reply.failure().isEmpty() && !reply.failure().contains("WRONGTYPE"))) {
+        .anyMatch(
+            reply ->
+                !reply.failure().isEmpty()
+                    && Stream.of("WRONGTYPE", "NOSCRIPT", "NOPERM")
+                        .noneMatch(reply.failure()::contains))) {
       close();
     }
     return replies;

@@ -4,15 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.ScriptOutputType;
+import io.lettuce.core.codec.Base16;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** A Lua script that returns an array. It is always sent whole, since Redis forgets on restart. */
+/** A Lua script that returns an array. */
 public final class Script {
   private final byte[] source;
+  private final String sha;
+
+  /** One use of a script. Arguments are sent as they are if bytes, and else as their text. */
+  public record Call(Script script, List<String> keys, List<?> arguments) {
+    /** With the source, which needs no second try after Redis has restarted. */
+    public RedisLink.Request<List<Object>> whole() {
+      return commands ->
+          commands.eval(script.source, ScriptOutputType.MULTI, bytes(keys), bytes(arguments));
+    }
+
+    RedisLink.Request<List<Object>> byName() {
+      return commands ->
+          commands.evalsha(script.sha, ScriptOutputType.MULTI, bytes(keys), bytes(arguments));
+    }
+  }
 
   /** Joins resources that lie beside {@code owner}. */
   public Script(Class<?> owner, String... resources) {
@@ -25,11 +41,11 @@ public final class Script {
       }
     }
     source = joined.toByteArray();
+    sha = Base16.digest(source);
   }
 
-  /** Arguments are sent as they are if bytes, and else as their text. */
-  public RedisLink.Request<List<Object>> with(List<String> keys, List<?> arguments) {
-    return commands -> commands.eval(source, ScriptOutputType.MULTI, bytes(keys), bytes(arguments));
+  public Call with(List<String> keys, List<?> arguments) {
+    return new Call(this, keys, arguments);
   }
 
   public static byte[][] bytes(List<?> values) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /** Typed access to the array that a script returns. */
@@ -35,5 +36,31 @@ public record ScriptReply(List<?> values) {
 
   public List<String> texts() {
     return IntStream.range(0, values.size()).mapToObj(this::text).toList();
+  }
+
+  public boolean isEmpty() {
+    return values.isEmpty();
+  }
+
+  public boolean isArray(int index) {
+    return values.get(index) instanceof List;
+  }
+
+  /** Scripts leave out what an idle queue doesn't have. */
+  public ScriptReply arrayOrEmpty(int index) {
+    return index < values.size() ? array(index) : new ScriptReply(List.of());
+  }
+
+  public List<Long> numbers() {
+    return IntStream.range(0, values.size()).mapToObj(this::number).toList();
+  }
+
+  /** A score or a stamp, which Lua must pass as text to keep its fraction. */
+  public OptionalDouble decimal(int index) {
+    try {
+      return OptionalDouble.of(Double.parseDouble(text(index).replace("inf", "Infinity")));
+    } catch (NumberFormatException e) {
+      return OptionalDouble.empty();
+    }
   }
 }

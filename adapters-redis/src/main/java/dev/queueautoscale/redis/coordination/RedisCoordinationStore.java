@@ -1,6 +1,5 @@
 package dev.queueautoscale.redis.coordination;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 
 import dev.queueautoscale.application.cluster.Answer;
@@ -20,7 +19,6 @@ import dev.queueautoscale.domain.sizing.History;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
-import io.lettuce.core.KeyValue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -159,7 +157,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
 
   @Override
   public Map<String, History> checkpoints(List<String> workloads) {
-    List<Optional<String>> stored = get(workloads.stream().map(this::checkpointKey).toList());
+    List<Optional<String>> stored = space.get(workloads.stream().map(this::checkpointKey).toList());
     Map<String, History> found = new HashMap<>();
     for (int i = 0; i < workloads.size(); i++) {
       String workload = workloads.get(i);
@@ -179,7 +177,8 @@ public final class RedisCoordinationStore implements CoordinationStore {
       throw summaryFailure;
     }
     try {
-      return get(List.of(space.key("summary")))
+      return space
+          .get(List.of(space.key("summary")))
           .get(0)
           .map(json -> Records.read(json, ClusterSummary.class));
     } catch (StoreException e) {
@@ -197,17 +196,6 @@ public final class RedisCoordinationStore implements CoordinationStore {
   @Override
   public void close() {
     space.close();
-  }
-
-  private List<Optional<String>> get(List<String> names) {
-    if (names.isEmpty()) {
-      return List.of();
-    }
-    List<KeyValue<byte[], byte[]>> values =
-        space.call(commands -> commands.mget(Script.bytes(names)));
-    return values.stream()
-        .map(value -> value.optional().map(bytes -> new String(bytes, UTF_8)))
-        .toList();
   }
 
   private String checkpointKey(String workload) {

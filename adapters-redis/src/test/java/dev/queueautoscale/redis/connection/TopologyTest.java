@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.queueautoscale.application.cluster.Abilities;
 import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
@@ -23,8 +24,9 @@ import dev.queueautoscale.domain.capacity.HostLimits;
 import dev.queueautoscale.domain.sizing.History;
 import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
 import dev.queueautoscale.redis.coordination.RedisSampleStore;
-import dev.queueautoscale.redis.list.Head;
-import dev.queueautoscale.redis.list.RedisListSource;
+import dev.queueautoscale.redis.layout.Head;
+import dev.queueautoscale.redis.layout.PlainList;
+import dev.queueautoscale.redis.source.RedisSource;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.StringCodec;
@@ -37,6 +39,7 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -74,7 +77,7 @@ class TopologyTest {
   }
 
   private QueueSource source(RedisEndpoint endpoint) {
-    return opened(new RedisListSource(endpoint, Head.LEFT));
+    return opened(new RedisSource(endpoint, new PlainList(Head.LEFT), InstantSource.system()));
   }
 
   private CoordinationStore store(RedisEndpoint endpoint) {
@@ -106,7 +109,9 @@ class TopologyTest {
             0,
             Map.of(),
             0,
-            Set.of());
+            Set.of(),
+            new Abilities("", Optional.empty()),
+            "");
     Lease lease =
         ((Answer.Admitted) store.beat(heartbeat, new Lease("token"))).lease().orElseThrow();
     Map<String, History> histories =
@@ -144,6 +149,7 @@ class TopologyTest {
             "+lindex",
             "+lpos",
             "+eval",
+            "+evalsha",
             "+@connection",
             "--user",
             "scaler",
@@ -153,6 +159,7 @@ class TopologyTest {
             "+@read",
             "+@write",
             "+eval",
+            "+evalsha",
             "+time",
             "+@connection");
     redis.client().rpush("q", "a", "b");

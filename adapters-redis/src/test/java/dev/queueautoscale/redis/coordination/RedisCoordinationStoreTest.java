@@ -83,7 +83,7 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
         .hset(
             "queue-autoscale:{shop}:plan",
             "b",
-            "{\"format\":1,\"grants\":{\"emails\":{\"target\":4,\"ceiling\":4,\"new\":1}},\"total_ceiling\":4,\"new\":[]}");
+            "{\"format\":1,\"grants\":{\"emails\":{\"target\":4,\"ceiling\":4,\"new\":1}},\"total_ceiling\":4,\"repertoire\":\"digest\",\"restart\":\"r1\",\"attendance\":{\"emails\":[{\"host\":\"host\",\"pid\":7,\"ready_at\":1800000000,\"busy\":true,\"role\":\"SCHEDULER\"}]},\"new\":[]}");
     redis
         .client()
         .hset(
@@ -92,7 +92,8 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
             """
         {"format":1,"new":true,"manager":{"identity":{"id":"a","host":"a.example","seat":"seat-a","incarnation":1},"version":"1.0","config":{"stores":{"main":"x"},"settings":"settings"}},
          "sequence":1,"leaving":false,"candidate":true,"capacity":{"workers":8,"ignoring_cpu":12,"limiter":"CPU"},"load":{"total":{"cores":0.5,"memory_mb":512.0},"used":{"cores":0.25,"memory_mb":100.0}},
-         "usable_cores":0.225,"pools":{"emails":{"running":2,"draining":1,"grant":{"target":2,"ceiling":3},"configured":true,"crashing":false}},"total_ceiling":3,"exclusive":[]}""");
+         "usable_cores":0.225,"pools":{"emails":{"running":2,"draining":1,"grant":{"target":2,"ceiling":3},"surge":1,"crash":{"cause":"exited","last_output":["oops"]},"restart":"ROLLING","boots":[1.5],"usage":{"cores":0.1,"memory_mb":30.0}}},
+         "total_ceiling":3,"exclusive":[],"abilities":{"digest":"digest","repertoire":{"named":["emails"],"patterns":["t-*"],"excluded":[]}},"restart":"r1"}""");
     assertThat(store.roster().plan()).contains(plan(4));
     assertThat(store.roster().members().get(0).heartbeat())
         .isEqualTo(heartbeat(A, false, Map.of("main", "x")));

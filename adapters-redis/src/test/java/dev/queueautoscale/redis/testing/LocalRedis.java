@@ -1,5 +1,6 @@
 package dev.queueautoscale.redis.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -72,9 +73,20 @@ public final class LocalRedis implements AutoCloseable {
         .ignoreExceptions()
         .until(
             () -> {
-              new Socket("127.0.0.1", port).close();
-              return true;
+              try (Socket socket = new Socket("127.0.0.1", port)) {
+                socket.getOutputStream().write("PING\r\n".getBytes(UTF_8));
+
+                socket.setSoTimeout(1000);
+                return command.contains("--tls-port")
+                    || !new String(socket.getInputStream().readNBytes(5), UTF_8).equals("-LOAD");
+              }
             });
+  }
+
+  /** Lets it write its data out first. */
+  public void shutDown() {
+    process.toHandle().destroy();
+    process.onExit().join();
   }
 
   public void signal(String name) {

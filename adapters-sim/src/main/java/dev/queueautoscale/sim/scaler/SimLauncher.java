@@ -17,9 +17,9 @@ final class SimLauncher implements WorkerLauncher {
   }
 
   @Override
-  public WorkerProcess launch(Workload workload) {
+  public WorkerProcess launch(Workload workload, String generation) {
     SimWorker worker = world.start();
-    return new VirtualWorker(workload, worker.id(), world) {
+    return new VirtualWorker(workload, generation, worker.id(), world) {
       @Override
       protected void stop() {
         world.stop(worker);

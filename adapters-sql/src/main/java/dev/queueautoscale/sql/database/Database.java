@@ -1,16 +1,35 @@
 package dev.queueautoscale.sql.database;
 
+import static java.time.Duration.ofSeconds;
+
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 
 /** A database that holds job tables. Its text form holds no secret. */
 public interface Database {
-  /** A connection for one round of reads. It can't write, and stops a query that runs too long. */
+  /** How long a query may run. */
+  Duration TIMEOUT = ofSeconds(5);
+
   Connection open() throws SQLException;
 
-  /** SQL that turns a time column into Unix seconds, or into NULL if it can't be read. */
-  String unixSeconds(String column);
+  /** Starts one round of reads, in which nothing can be written. */
+  void begin(Connection connection) throws SQLException;
+
+  /** Ends the round, and returns whether the connection is worth keeping for the next. */
+  boolean end(Connection connection) throws SQLException;
+
+  /** SQL that turns a table's time column into Unix seconds, or into NULL if it can't be read. */
+  String unixSeconds(Connection connection, String table, String column) throws SQLException;
+
+  /** SQL for a time column's value if that can be of any type and is not a blank, and else NULL. */
+  String untyped(String column);
 
   /** SQL that names a table or column, whatever characters it has. */
   String quote(String identifier);
+
+  /** A library's message, made fit to be shown. */
+  default String describe(SQLException failure) {
+    return this + ": " + failure.getMessage();
+  }
 }

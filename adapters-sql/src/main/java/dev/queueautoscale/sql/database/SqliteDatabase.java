@@ -1,12 +1,9 @@
 package dev.queueautoscale.sql.database;
 
-import static java.time.Duration.ofSeconds;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
 
@@ -17,7 +14,7 @@ import org.sqlite.SQLiteConfig;
  */
 public record SqliteDatabase(Path file, Path scratch) implements Database {
   private static final int BUSY_TIMEOUT_MS = 2000;
-  private static final Duration TIMEOUT = ofSeconds(5);
+
   private static final int STEPS_PER_LOOK = 100_000;
 
   @Override
@@ -49,13 +46,29 @@ public record SqliteDatabase(Path file, Path scratch) implements Database {
    * which differ in size.
    */
   @Override
-  public String unixSeconds(String column) {
+  public String unixSeconds(Connection connection, String table, String column) {
     return """
     (CASE WHEN %1$s GLOB '*-*-*' THEN unixepoch(%1$s, 'subsec')
       WHEN %1$s + 0 > 1e17 THEN %1$s / 1e9 WHEN %1$s + 0 > 1e14 THEN %1$s / 1e6
       WHEN %1$s + 0 > 1e11 THEN %1$s / 1e3 WHEN %1$s + 0 > 1e8 THEN %1$s + 0
       WHEN %1$s + 0 BETWEEN 2440588 AND 3e6 THEN unixepoch(%1$s + 0, 'subsec') END)"""
-        .formatted(column);
+        .formatted(quote(column));
+  }
+
+  @Override
+  public String untyped(String column) {
+    return "nullif(" + quote(column) + ", 0)";
+  }
+
+  @Override
+  public void begin(Connection connection) {}
+
+  /**
+   * A new connection for each round holds no lock, and never reads a file that has been replaced.
+   */
+  @Override
+  public boolean end(Connection connection) {
+    return false;
   }
 
   /** Backticks, because SQLite reads a double-quoted name that it doesn't know as a string. */

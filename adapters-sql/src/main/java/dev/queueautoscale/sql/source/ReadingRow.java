@@ -26,16 +26,7 @@ final class ReadingRow {
 
   private ReadingRow() {}
 
-  static QueueReading read(ResultSet result) throws SQLException {
-    if (!result.next()) {
-      throw new SQLException(
-          "the query returned no row; it must always return one, so leave out GROUP BY");
-    }
-    Map<String, Double> row = figures(result);
-    if (result.next()) {
-      throw new SQLException(
-          "the query returned several rows; select one queue with WHERE queue = :queue");
-    }
+  static QueueReading reading(Map<String, Double> row) throws SQLException {
     long backlog =
         count(row, "backlog")
             .orElseThrow(
@@ -55,10 +46,11 @@ final class ReadingRow {
             count(row, "failed_total")));
   }
 
-  private static Map<String, Double> figures(ResultSet result) throws SQLException {
+  /** The current row, from one column on. */
+  static Map<String, Double> figures(ResultSet result, int from) throws SQLException {
     Map<String, Double> row = new HashMap<>();
     ResultSetMetaData columns = result.getMetaData();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
+    for (int i = from; i <= columns.getColumnCount(); i++) {
       String name = columns.getColumnLabel(i).toLowerCase(Locale.ROOT);
       Object value = result.getObject(i);
       if (name.equals(UNREADABLE_TIME) && value != null) {

@@ -1,23 +1,35 @@
 package dev.queueautoscale.sql.source;
 
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.source.Found;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.Sighting;
 import dev.queueautoscale.sql.database.Database;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Queues in a database. It connects for each read, so it holds no lock and no stale file. */
+/** Queues in a database. */
 public final class SqlSource implements QueueSource {
+  /** Listing the queues reads the whole index, so it is not done on every tick. */
+  private static final Duration LIST_EVERY = ofSeconds(3);
+
+  private interface Work<T> {
+    T on(Round round) throws SQLException;
+  }
+
   private final Database database;
   private final QueueQuery query;
   private final InstantSource wallClock;
+  private volatile @Nullable Connection kept;
+  private Instant listAt = Instant.MIN;
 
   /** Rows are stamped by the wall clock, so their ages must be too. */
   public SqlSource(Database database, QueueQuery query, InstantSource wallClock) {
@@ -29,28 +41,57 @@ public final class SqlSource implements QueueSource {
   @Override
   public Map<String, Sighting> read(List<String> queues, Instant now) {
     Map<String, Sighting> sightings = new HashMap<>();
-    try (Connection connection = database.open()) {
-      queues.forEach(queue -> sightings.put(queue, read(connection, queue)));
+    try {
+      inRound(round -> query.read(round, queues))
+          .forEach((queue, reading) -> sightings.put(queue, new Sighting.Seen(reading)));
     } catch (SQLException e) {
-      queues.forEach(queue -> sightings.putIfAbsent(queue, blind(e)));
+      queues.forEach(queue -> sightings.put(queue, new Sighting.Blind(database.describe(e))));
     }
     return sightings;
   }
 
-  private Sighting read(Connection connection, String queue) {
-    try (PreparedStatement statement =
-            query.prepare(connection, database, queue, wallClock.instant());
-        ResultSet result = statement.executeQuery()) {
-      return new Sighting.Seen(ReadingRow.read(result));
+  @Override
+  public Found discover(List<String> patterns, Instant now) {
+    if (now.isBefore(listAt)) {
+      return Found.NOTHING;
+    }
+    listAt = now.plus(LIST_EVERY);
+    try {
+      return Found.of(inRound(query::list));
     } catch (SQLException e) {
-      return blind(e);
+      return Found.failed(database.describe(e));
     }
   }
 
-  private Sighting blind(SQLException failure) {
-    return new Sighting.Blind(database + ": " + failure.getMessage());
+  private <T> T inRound(Work<T> work) throws SQLException {
+    boolean keep = false;
+    try {
+      Connection connection = kept;
+      if (connection == null) {
+        connection = database.open();
+        kept = connection;
+      }
+      database.begin(connection);
+      T result = work.on(new Round(database, connection, wallClock.instant()));
+      keep = database.end(connection);
+      return result;
+    } finally {
+      if (!keep) {
+        close();
+      }
+    }
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    Connection closing = kept;
+    kept = null;
+    try {
+      if (closing != null) {
+        closing.close();
+      }
+    } catch (SQLException e) {
+      // It is broken, which is why it is being let go.
+    }
+  }
 }

@@ -28,12 +28,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlSourceTest extends QueueSourceContract {
   private static final QueueQuery TABLE =
-      new QueueQuery.Table(
+      new JobTable(
           "jobs",
           Optional.of("queue"),
           Optional.of("available_at"),
           Optional.of("reserved_at"),
-          List.of("failed_at"));
+          List.of("failed_at"),
+          Optional.empty());
 
   @TempDir private Path directory;
   private Connection app;
@@ -133,8 +134,13 @@ class SqlSourceTest extends QueueSourceContract {
   @Test
   void aMisspeltColumnIsAnErrorAndNotAnEmptyQueue() {
     query =
-        new QueueQuery.Table(
-            "jobs", Optional.of("queu"), Optional.empty(), Optional.empty(), List.of());
+        new JobTable(
+            "jobs",
+            Optional.of("queu"),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            Optional.empty());
     assertThat(failure()).contains("no such column: queu");
   }
 
@@ -142,7 +148,7 @@ class SqlSourceTest extends QueueSourceContract {
   void aQueryGetsTheQueueAsAParameter() throws SQLException {
     push("it's", 3);
     query =
-        new QueueQuery.Custom(
+        new CustomQuery(
             "SELECT count(*) AS Backlog, length(':queue') AS oldest_age_seconds, length(:queue) AS completed_total FROM jobs WHERE queue = :queue");
     assertThat(read("it's"))
         .isEqualTo(
@@ -172,7 +178,7 @@ class SqlSourceTest extends QueueSourceContract {
       })
   void aDoubtfulQueryIsBlindAndChangesNothing(String sql, String reason) throws SQLException {
     push("emails", 1);
-    query = new QueueQuery.Custom(sql);
+    query = new CustomQuery(sql);
     assertThat(failure()).contains(reason);
     query = TABLE;
     assertThat(read("emails").backlog()).isEqualTo(1);

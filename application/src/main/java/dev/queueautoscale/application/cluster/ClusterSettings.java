@@ -10,4 +10,8 @@ import java.util.OptionalInt;
  * @param maxTotalWorkers a ceiling on the live workers of all workloads and hosts together
  */
 public record ClusterSettings(
-    String clusterId, boolean enabled, ClusterTiming timing, OptionalInt maxTotalWorkers) {}
+    String clusterId, boolean enabled, ClusterTiming timing, OptionalInt maxTotalWorkers) {
+  public int totalCeiling() {
+    return maxTotalWorkers.orElse(Integer.MAX_VALUE);
+  }
+}

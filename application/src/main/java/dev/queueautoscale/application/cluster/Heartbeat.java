@@ -14,6 +14,8 @@ import java.util.Set;
  * @param leaving whether it is draining to shut down, and so takes no share
  * @param candidate whether it is willing to lead
  * @param exclusive the exclusive workloads whose lease it wants; it gives up any others
+ * @param pools only those that have workers, a grant or trouble
+ * @param restart the id of the latest restart that it has heard of
  */
 public record Heartbeat(
     Introduction manager,
@@ -25,7 +27,9 @@ public record Heartbeat(
     double usableCores,
     Map<String, PoolReport> pools,
     int totalCeiling,
-    Set<String> exclusive) {
+    Set<String> exclusive,
+    Abilities abilities,
+    String restart) {
   public PoolReport pool(String workload) {
     return pools.getOrDefault(workload, PoolReport.NONE);
   }

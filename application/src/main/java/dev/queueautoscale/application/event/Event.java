@@ -56,6 +56,21 @@ public sealed interface Event {
   /** Workers of an earlier manager were taken over. */
   record WorkersAdopted(String workload, int workers) implements Event {}
 
+  /** A queue that the config has a pattern for has turned up. */
+  record QueueDiscovered(String workload) implements Event {}
+
+  /** A discovered queue has been without jobs and workers for a long while. */
+  record QueueForgotten(String workload) implements Event {}
+
+  /** Discovery can't look, or leaves a queue alone that it was meant to take. */
+  record DiscoveryHindered(String connection, String trouble) implements Event {}
+
+  /** A worker will be replaced between jobs. */
+  record WorkerRecycled(String workload, long pid, String reason) implements Event {}
+
+  /** A new worker crashed during a restart, so this host keeps the old ones that are left. */
+  record RestartHalted(String workload) implements Event {}
+
   /** A worker wrote a line. */
   record WorkerOutput(String workload, long pid, String line) implements Event {}
 

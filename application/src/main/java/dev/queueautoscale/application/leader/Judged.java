@@ -2,7 +2,7 @@ package dev.queueautoscale.application.leader;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.domain.decision.SlaState;
-import dev.queueautoscale.domain.flow.Flow;
+import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.sizing.Outlook;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A sized workload with what its final target means for it. Both are absent while it is blind. */
-record Judged(Sized sized, Optional<Outlook> outlook, Optional<Flow> lastMinute) {
+record Judged(Sized sized, Optional<Outlook> outlook, Optional<Measurements> measured) {
   int target() {
     return sized.decision().target();
   }

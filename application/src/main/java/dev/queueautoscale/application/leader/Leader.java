@@ -1,51 +1,47 @@
 package dev.queueautoscale.application.leader;
 
-import dev.queueautoscale.application.cluster.ClusterSettings;
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.CoordinationStore;
-import dev.queueautoscale.application.cluster.Introduction;
 import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.plan.Plan;
-import dev.queueautoscale.application.samples.SampleRelay;
-import dev.queueautoscale.application.samples.SampleStores;
-import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.signal.ScaleSignal;
-import dev.queueautoscale.domain.sizing.History;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a manager does while it holds the lease. */
 public final class Leader {
-  private final ClusterSettings cluster;
-  private final Introduction me;
-  private final List<Workload> workloads;
-  private final QueueWatcher watcher;
-  private final SampleRelay samples;
+  /**
+   * Past this, the store's clock has been set or this host has slept, and the offset is taken anew.
+   */
+  private static final Duration MOST_DRIFT = ofSeconds(10);
+
+  private final Charter charter;
+  private final Senses senses;
   private final CoordinationStore store;
+  private final ControlStore controlStore;
   private final EventSink events;
   private @Nullable Reign reign;
+  private Controls controls = Controls.NONE;
 
   public Leader(
-      ClusterSettings cluster,
-      Introduction me,
-      List<Workload> workloads,
-      QueueWatcher watcher,
-      SampleStores samples,
+      Charter charter,
+      Senses senses,
       CoordinationStore store,
+      ControlStore controlStore,
       EventSink events) {
-    this.cluster = cluster;
-    this.me = me;
-    this.workloads = workloads;
-    this.watcher = watcher;
-    this.samples = new SampleRelay(workloads, samples);
+    this.charter = charter;
+    this.senses = senses;
     this.store = store;
+    this.controlStore = controlStore;
     this.events = events;
   }
 
@@ -58,31 +54,50 @@ public final class Leader {
    */
   public Optional<Plan> lead(
       Lease lease, Acquaintance acquaintance, Instant renewedAt, Instant now) {
+    Duration storeAhead = Duration.between(now, renewedAt);
     if (reign == null || !reign.lease().equals(lease)) {
-      Map<String, History> checkpoints =
-          store.checkpoints(workloads.stream().map(Workload::name).toList());
       reign =
           new Reign(
               lease,
-              cluster,
-              new Sizing(workloads, watcher, samples, checkpoints),
-              new Summarizer(cluster, me, watcher),
-              Duration.between(now, renewedAt));
+              charter,
+              new Sizing(new Lineup(charter.catalog(), events), senses, store),
+              new Summarizer(charter, senses.watcher()),
+              storeAhead);
+    } else if (reign.storeAhead().minus(storeAhead).abs().compareTo(MOST_DRIFT) > 0) {
+      reign.setStoreAhead(storeAhead);
     }
-    Reign.Tick tick = reign.tick(store.roster(), acquaintance, renewedAt, now);
+    Reign.Tick tick =
+        reign.tick(store.roster(), readControls().at(renewedAt), acquaintance, renewedAt, now);
     if (!store.publish(lease, tick.publication())) {
       return Optional.empty();
     }
     tick.events().forEach(events::accept);
-    if (cluster.enabled()) {
+    if (charter.cluster().enabled()) {
       announce(tick.publication().summary());
     }
     return tick.publication().plan();
   }
 
+  /**
+   * Every manager keeps a copy, so that whichever leads can put back what an emptied store lost.
+   */
+  public Controls readControls() {
+    Controls known = controls;
+    controls =
+        controlStore
+            .read()
+            .orElseGet(
+                () ->
+                    known.equals(Controls.NONE)
+                        ? known
+                        : controlStore.update(
+                            (current, now) -> current.equals(Controls.NONE) ? known : current));
+    return controls;
+  }
+
   /** Whether no queue could be read in the last tick that this manager led. */
   public boolean blind() {
-    return watcher.whollyBlind();
+    return senses.watcher().whollyBlind();
   }
 
   private void announce(ClusterSummary summary) {

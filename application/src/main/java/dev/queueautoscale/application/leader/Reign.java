@@ -1,9 +1,11 @@
 package dev.queueautoscale.application.leader;
 
+import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.summary.ClusterSummary;
@@ -13,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -21,12 +24,13 @@ import java.util.Set;
 final class Reign {
   private final Lease lease;
   private final ClusterSettings cluster;
+  private final String repertoire;
   private final Sizing sizing;
   private final Planner planner;
   private final Summarizer summarizer;
 
   /** Histories pass between leaders, so they are timed by the store's clock and no host's. */
-  private final Duration storeAhead;
+  private Duration storeAhead;
 
   private Settling settling;
   private boolean planned = true;
@@ -36,16 +40,12 @@ final class Reign {
   /** What to publish, and the events to send if the store accepts it. */
   record Tick(Publication publication, List<Event> events) {}
 
-  Reign(
-      Lease lease,
-      ClusterSettings cluster,
-      Sizing sizing,
-      Summarizer summarizer,
-      Duration storeAhead) {
+  Reign(Lease lease, Charter charter, Sizing sizing, Summarizer summarizer, Duration storeAhead) {
     this.lease = lease;
-    this.cluster = cluster;
+    this.cluster = charter.cluster();
+    this.repertoire = charter.catalog().repertoire().digest();
     this.sizing = sizing;
-    this.planner = new Planner(cluster.maxTotalWorkers());
+    this.planner = new Planner(cluster.totalCeiling());
     this.summarizer = summarizer;
     this.storeAhead = storeAhead;
     this.settling = new Settling(Instant.MIN, Set.of(), cluster);
@@ -55,28 +55,41 @@ final class Reign {
     return lease;
   }
 
-  Tick tick(Roster roster, Acquaintance acquaintance, Instant renewedAt, Instant now) {
+  Duration storeAhead() {
+    return storeAhead;
+  }
+
+  void setStoreAhead(Duration measured) {
+    storeAhead = measured;
+  }
+
+  Tick tick(
+      Roster roster, Controls controls, Acquaintance acquaintance, Instant renewedAt, Instant now) {
     watchForLoss(roster, acquaintance, now);
     boolean frozen = settling.frozen(roster, now);
-    Standing standing = new Standing(roster, settling.keepsWorkers(now));
-    List<Sized> sized = sizing.size(standing, now, now.plus(storeAhead));
+    Standing standing = new Standing(roster, repertoire, settling.keepsWorkers(now));
+    List<Sized> sized =
+        sizing.size(standing, now, now.plus(storeAhead)).stream()
+            .map(each -> Overrides.apply(cautious(each, now), controls, standing))
+            .toList();
+
     List<Event> events = new ArrayList<>();
     Optional<Plan> plan = Optional.empty();
-
     if (frozen) {
       sized =
           sized.stream().map(each -> each.limitedBy(new Limit.Settling(each.before()))).toList();
     } else {
-      List<Sized> wanted = sized.stream().map(each -> cautious(each, now)).toList();
       Planner.Outcome outcome =
-          planner.plan(wanted, standing, settling.keepsWorkers(now), now.plus(storeAhead));
+          planner.plan(sized, standing, settling.keepsWorkers(now), now.plus(storeAhead));
+      plan =
+          Optional.of(
+              new Grants(sized, standing, outcome.assignment())
+                  .plan(cluster.totalCeiling(), repertoire, controls.restart()));
+      Map<String, Integer> granted = outcome.assignment().totals();
       sized =
-          wanted.stream()
-              .map(
-                  each ->
-                      each.limitedBy(new Limit.Capacity(outcome.assignment().total(each.name()))))
+          sized.stream()
+              .map(each -> each.limitedBy(new Limit.Capacity(granted.getOrDefault(each.name(), 0))))
               .toList();
-      plan = Optional.of(outcome.plan());
       if (takingTurns != outcome.takingTurns()) {
         takingTurns = outcome.takingTurns();
         events.add(new Event.CapacityShortfallChanged(takingTurns, outcome.capacity()));
@@ -89,10 +102,12 @@ final class Reign {
         summarizer.summarize(
             judged,
             standing,
-            takingTurns,
-            frozen ? OptionalInt.of(settling.awaited().size()) : OptionalInt.empty(),
-            renewedAt,
-            now);
+            controls,
+            new Summarizer.Moment(
+                takingTurns,
+                frozen ? OptionalInt.of(settling.awaited().size()) : OptionalInt.empty(),
+                renewedAt,
+                now));
     return new Tick(
         new Publication(sequence++, plan, summary, sizing.dueCheckpoints(judged, now)), events);
   }

@@ -3,15 +3,17 @@ package dev.queueautoscale.application.leader;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.samples.SampleRelay;
 import dev.queueautoscale.application.source.QueueWatcher;
+import dev.queueautoscale.application.source.Sighting;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.flow.Inferred;
 import dev.queueautoscale.domain.flow.Measurements;
-import dev.queueautoscale.domain.flow.RecentFlow;
 import dev.queueautoscale.domain.observation.Observation;
-import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
+import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.sizing.History;
 import dev.queueautoscale.domain.sizing.Sizer;
 import java.time.Duration;
@@ -21,49 +23,64 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Observes and sizes every workload, and knows when each one's history is due to be saved. */
 final class Sizing {
   private static final Duration CHECKPOINT_INTERVAL = ofSeconds(5);
 
-  private final List<Workload> workloads;
-  private final QueueWatcher watcher;
+  /** With no job waiting there are no ages to lose, and the rest changes slowly. */
+  private static final Duration CALM_CHECKPOINT_INTERVAL = ofSeconds(60);
+
+  private final Lineup lineup;
+  private final Senses senses;
   private final SampleRelay samples;
+  private final CoordinationStore store;
   private final Map<String, Sizer> sizers = new HashMap<>();
   private final Map<String, Instant> savedAt = new HashMap<>();
 
-  Sizing(
-      List<Workload> workloads,
-      QueueWatcher watcher,
-      SampleRelay samples,
-      Map<String, History> checkpoints) {
-    this.workloads = workloads;
-    this.watcher = watcher;
-    this.samples = samples;
-    workloads.forEach(
-        workload ->
-            sizers.put(
-                workload.name(),
-                new Sizer(
-                    workload.settings(), Optional.ofNullable(checkpoints.get(workload.name())))));
+  Sizing(Lineup lineup, Senses senses, CoordinationStore store) {
+    this.lineup = lineup;
+    this.senses = senses;
+    this.samples = new SampleRelay(senses.samples());
+    this.store = store;
   }
 
   /** Sources are told this host's time; observations carry the cluster's. */
   List<Sized> size(Standing standing, Instant hostTime, Instant clusterTime) {
-    Map<String, QueueReading> readings = watcher.read(hostTime);
-    Map<String, Samples> sampled = samples.exchange(readings.keySet(), hostTime);
+    List<Workload> workloads = lineup.current(standing.inUse(), hostTime);
+    keepSizersFor(workloads);
+    QueueWatcher.Round round = senses.watcher().read(workloads, hostTime);
+    lineup.update(round, hostTime);
+    workloads.forEach(
+        workload ->
+            samples.add(workload.name(), new Inferred(List.of(), standing.boots(workload.name()))));
+    Map<String, Samples> sampled = samples.exchange(workloads, round.seen(), hostTime);
+    Map<String, Integer> others = senses.census().count(workloads);
+
     List<Sized> sized = new ArrayList<>();
     for (Workload workload : workloads) {
       String name = workload.name();
+      Optional<Sighting.Seen> sighting = Optional.ofNullable(round.seen().get(name));
+      WorkerCounts own = standing.workers(name);
+      // In a trial the queue moves by the other supervisor's workers, so those are what is learned
+      // from.
       Observation seen =
           new Observation(
               clusterTime,
               name,
-              standing.workers(name),
-              Optional.ofNullable(readings.get(name)),
+              Optional.ofNullable(others.get(name)).map(WorkerCounts::of).orElse(own),
+              sighting.map(Sighting.Seen::reading),
               sampled.getOrDefault(name, Samples.NONE));
       Decision decision = sizer(name).decide(seen);
-      sized.add(new Sized(workload, seen, decision, decision.target()));
+      sized.add(
+          new Sized(
+              workload,
+              seen,
+              sighting.map(Sighting.Seen::attendance).orElse(List.of()),
+              decision,
+              own.intended(),
+              decision.target()));
     }
     return sized;
   }
@@ -77,8 +94,8 @@ final class Sizing {
     samples.add(sized.name(), measured.inferred());
     return new Judged(
         sized,
-        Optional.of(sizer.assess(sized.decision().target())),
-        Optional.of(measured.recent().over(RecentFlow.WINDOW)));
+        Optional.of(sizer.assess(sized.observation().reading().get(), sized.decision().target())),
+        Optional.of(measured));
   }
 
   /**
@@ -88,16 +105,50 @@ final class Sizing {
     Map<String, History> due = new HashMap<>();
     for (Judged each : judged) {
       String name = each.sized().name();
-      boolean old =
-          !now.isBefore(savedAt.getOrDefault(name, Instant.MIN).plus(CHECKPOINT_INTERVAL));
+      Duration interval =
+          each.measured().map(Measurements::backlog).orElse(0L) > 0
+              ? CHECKPOINT_INTERVAL
+              : CALM_CHECKPOINT_INTERVAL;
+      // The offset keeps many calm workloads from all being saved in one tick.
+      Instant saved =
+          savedAt.computeIfAbsent(
+              name,
+              key ->
+                  now.minusSeconds(
+                      Math.floorMod(name.hashCode(), CALM_CHECKPOINT_INTERVAL.toSeconds())));
+      boolean old = !now.isBefore(saved.plus(interval));
       if (each.outlook()
-          .filter(outlook -> old || outlook.state() != outlook.before())
+          .filter(
+              outlook ->
+                  old
+                      || (outlook.state() != outlook.before()
+                          && (outlook.state().troubled() || outlook.before().troubled())))
           .isPresent()) {
         due.put(name, sizer(name).history().orElseThrow().forCheckpoint());
         savedAt.put(name, now);
       }
     }
     return due;
+  }
+
+  private void keepSizersFor(List<Workload> workloads) {
+    List<Workload> added =
+        workloads.stream().filter(workload -> !sizers.containsKey(workload.name())).toList();
+    if (!added.isEmpty()) {
+      Map<String, History> checkpoints =
+          store.checkpoints(added.stream().map(Workload::name).toList());
+      added.forEach(
+          workload ->
+              sizers.put(
+                  workload.name(),
+                  new Sizer(
+                      workload.settings(), Optional.ofNullable(checkpoints.get(workload.name())))));
+    }
+    if (sizers.size() > workloads.size()) {
+      sizers.keySet().retainAll(workloads.stream().map(Workload::name).collect(Collectors.toSet()));
+      savedAt.keySet().retainAll(sizers.keySet());
+      samples.retain(sizers.keySet());
+    }
   }
 
   private Sizer sizer(String workload) {

@@ -7,25 +7,59 @@ import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.placement.Host;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Where the cluster's workers stand at the start of a tick: what is reported, and what planned. */
 final class Standing {
   private final Roster roster;
+  private final String repertoire;
   private final boolean settling;
+  private final Map<String, Integer> planned = new HashMap<>();
 
   /**
-   * While {@code settling}, workers that the plan does not know of add to it; else they are
-   * surplus.
+   * Most hosts have nothing of most workloads, so each workload's work is limited to those that do.
    */
-  Standing(Roster roster, boolean settling) {
-    this.settling = settling;
+  private final Map<String, List<Member>> involved = new HashMap<>();
+
+  /**
+   * Takes stock.
+   *
+   * @param repertoire the digest of the leader's
+   * @param settling whether workers that the plan does not know of add to it, or are surplus
+   */
+  Standing(Roster roster, String repertoire, boolean settling) {
     this.roster = roster;
+    this.repertoire = repertoire;
+    this.settling = settling;
+    roster.plan().stream()
+        .flatMap(plan -> plan.recommendations().values().stream())
+        .forEach(
+            recommendation ->
+                recommendation
+                    .grants()
+                    .forEach(
+                        (workload, grant) ->
+                            planned.merge(workload, grant.target(), Integer::sum)));
+    roster
+        .members()
+        .forEach(
+            member ->
+                workloadsOf(member)
+                    .forEach(
+                        workload ->
+                            involved
+                                .computeIfAbsent(workload, key -> new ArrayList<>())
+                                .add(member)));
   }
 
   List<Member> members() {
@@ -36,39 +70,81 @@ final class Standing {
     return roster.members().stream().filter(member -> !member.heartbeat().leaving()).toList();
   }
 
+  /** The workloads that some member has workers of, or may be about to. */
+  Set<String> inUse() {
+    return involved.keySet();
+  }
+
+  List<Member> involved(String workload) {
+    return involved.getOrDefault(workload, List.of());
+  }
+
   /**
    * Reports trail the plan by a tick or two, and a host can leave or die. Neither is a decision to
    * resize, so the pool's size is the planned one, and the reports say how much of it is there.
    */
   WorkerCounts workers(String workload) {
-    int planned = 0;
-    for (Recommendation recommendation :
-        roster.plan().map(plan -> plan.recommendations().values()).orElse(List.of())) {
-      planned += recommendation.grants().getOrDefault(workload, Grant.NONE).target();
-    }
+    int size = planned.getOrDefault(workload, 0);
     boolean adopting =
-        settling || roster.members().stream().allMatch(member -> grant(member, workload).isEmpty());
+        settling
+            || involved(workload).stream().allMatch(member -> grant(member, workload).isEmpty());
     int running = 0;
     int live = 0;
-    for (Member member : roster.members()) {
+    for (Member member : involved(workload)) {
       PoolReport pool = member.heartbeat().pool(workload);
-      planned += adopting && grant(member, workload).isEmpty() ? pool.grant().target() : 0;
+      size += adopting && grant(member, workload).isEmpty() ? pool.grant().target() : 0;
       running += Math.min(pool.running(), target(member, workload));
       live += pool.live();
     }
-    running = Math.min(running, planned);
-    return new WorkerCounts(running, live - running, planned - running);
+    running = Math.min(running, size);
+    return new WorkerCounts(running, live - running, size - running);
   }
 
-  /** The member as placement sees it, for those of the workloads that it can run. */
+  List<Duration> boots(String workload) {
+    return involved(workload).stream()
+        .flatMap(member -> member.heartbeat().pool(workload).boots().stream())
+        .toList();
+  }
+
+  /** Whether its workers keep failing on every host that could run them. */
+  boolean crashesEverywhere(String workload) {
+    return involved(workload).stream().anyMatch(member -> crashes(member, workload))
+        && active().stream()
+            .allMatch(member -> crashes(member, workload) || !canRun(member, workload));
+  }
+
+  /**
+   * The member as placement sees it. Where a workload crashes but need not, it keeps only its
+   * survivors.
+   */
   Host host(Member member, Set<String> workloads) {
+    Set<String> able =
+        sameRepertoire(member)
+            ? workloads
+            : workloads.stream()
+                .filter(workload -> canRun(member, workload))
+                .collect(Collectors.toSet());
     Map<String, Integer> targets = new HashMap<>();
-    for (String workload : workloads) {
-      if (member.heartbeat().pool(workload).configured()) {
-        targets.put(workload, target(member, workload));
+    Set<String> avoided = new HashSet<>();
+    for (String workload : workloadsOf(member)) {
+      int target = able.contains(workload) ? target(member, workload) : 0;
+      if (crashes(member, workload) && !crashesEverywhere(workload)) {
+        avoided.add(workload);
+        target = Math.min(target, member.heartbeat().pool(workload).running());
+      }
+      if (target > 0) {
+        targets.put(workload, target);
       }
     }
-    return new Host(member.id(), member.heartbeat().capacity(), targets);
+    return new Host(
+        member.id(),
+        member.heartbeat().capacity(),
+        targets,
+        avoided.isEmpty()
+            ? able
+            : able.stream()
+                .filter(workload -> !avoided.contains(workload))
+                .collect(Collectors.toSet()));
   }
 
   /** The most workers of a workload that the member may have alive before it hears a new plan. */
@@ -83,6 +159,34 @@ final class Standing {
     return Math.max(
         Math.max(member.heartbeat().live(), member.heartbeat().totalCeiling()),
         mostGranted(member, Recommendation::totalCeiling));
+  }
+
+  private Set<String> workloadsOf(Member member) {
+    Set<String> workloads = new HashSet<>(member.heartbeat().pools().keySet());
+    Stream.concat(member.handedOut().stream(), recommendation(member).stream())
+        .flatMap(recommendation -> recommendation.grants().entrySet().stream())
+        .filter(grant -> !grant.getValue().equals(Grant.NONE))
+        .forEach(grant -> workloads.add(grant.getKey()));
+    return workloads;
+  }
+
+  private boolean sameRepertoire(Member member) {
+    return member.heartbeat().abilities().digest().equals(repertoire);
+  }
+
+  /** Just after a change of leader, a member may not have said yet. It keeps what it has. */
+  private boolean canRun(Member member, String workload) {
+    return sameRepertoire(member)
+        || member
+            .heartbeat()
+            .abilities()
+            .repertoire()
+            .map(own -> own.covers(workload))
+            .orElse(member.heartbeat().pool(workload).grant().target() > 0);
+  }
+
+  private static boolean crashes(Member member, String workload) {
+    return member.heartbeat().pool(workload).crash().isPresent();
   }
 
   private int mostGranted(Member member, ToIntFunction<Recommendation> ceiling) {

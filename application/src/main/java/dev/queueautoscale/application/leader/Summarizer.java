@@ -1,24 +1,20 @@
 package dev.queueautoscale.application.leader;
 
+import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Introduction;
 import dev.queueautoscale.application.cluster.Member;
+import dev.queueautoscale.application.control.Controls;
+import dev.queueautoscale.application.plan.RestartState;
 import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.application.summary.ScalingChange;
-import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.HostLoad;
-import dev.queueautoscale.domain.decision.SlaState;
-import dev.queueautoscale.domain.observation.QueueReading;
-import dev.queueautoscale.domain.observation.WorkerCounts;
-import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import dev.queueautoscale.domain.signal.SteadySignal;
-import dev.queueautoscale.domain.sizing.Outlook;
-import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -27,42 +23,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** Writes the cluster summary, with its steadied host signal and the latest changes. */
 final class Summarizer {
+  /** Or one for each workload, if that is more. */
   private static final int CHANGES_KEPT = 20;
 
-  private final ClusterSettings cluster;
-  private final Introduction leader;
-  private final QueueWatcher watcher;
-  private final SteadySignal signal;
-  private final Deque<ScalingChange> changes = new ArrayDeque<>();
-
-  Summarizer(ClusterSettings cluster, Introduction leader, QueueWatcher watcher) {
-    this.cluster = cluster;
-    this.leader = leader;
-    this.watcher = watcher;
-    this.signal = new SteadySignal(cluster.timing().signalWindow());
-  }
-
   /**
-   * Sums up one tick.
+   * The circumstances of one tick.
    *
    * @param awaitedHosts present while not all managers may have reported
    * @param renewedAt when the lease was renewed, by the store's clock
    */
+  record Moment(boolean takingTurns, OptionalInt awaitedHosts, Instant renewedAt, Instant now) {}
+
+  private final ClusterSettings cluster;
+  private final Introduction leader;
+  private final WorkloadSummaries workloads;
+  private final SteadySignal signal;
+  private final Deque<ScalingChange> changes = new ArrayDeque<>();
+
+  Summarizer(Charter charter, QueueWatcher watcher) {
+    this.cluster = charter.cluster();
+    this.leader = charter.me();
+    this.workloads = new WorkloadSummaries(charter.catalog(), watcher);
+    this.signal = new SteadySignal(cluster.timing().signalWindow());
+  }
+
   ClusterSummary summarize(
-      List<Judged> judged,
-      Standing standing,
-      boolean takingTurns,
-      OptionalInt awaitedHosts,
-      Instant renewedAt,
-      Instant now) {
-    judged.forEach(each -> remember(each, renewedAt));
+      List<Judged> judged, Standing standing, Controls controls, Moment moment) {
+    Instant at = moment.renewedAt();
+    remember(judged, at);
     List<Integer> capacities =
         standing.active().stream().map(member -> member.heartbeat().capacity().workers()).toList();
     int capacity = capacities.stream().mapToInt(Integer::intValue).sum();
@@ -71,58 +64,55 @@ final class Summarizer {
     // More hosts can't lift the configured total.
     int required =
         Math.min(
-            judged.stream().mapToInt(each -> each.sized().demand()).sum(),
-            cluster.maxTotalWorkers().orElse(Integer.MAX_VALUE));
-    Set<String> groups =
+            judged.stream().mapToInt(each -> each.sized().demand()).sum(), cluster.totalCeiling());
+    Map<String, Workload.Kind> kinds =
         judged.stream()
             .map(each -> each.sized().workload())
-            .filter(workload -> workload.kind() == Workload.Kind.GROUP)
-            .map(Workload::name)
-            .collect(Collectors.toSet());
-    Set<String> names =
-        judged.stream().map(each -> each.sized().name()).collect(Collectors.toSet());
+            .collect(Collectors.toMap(Workload::name, Workload::kind));
     Duration lease = cluster.timing().lease();
     return new ClusterSummary(
         cluster.clusterId(),
-        renewedAt,
-        renewedAt.toEpochMilli(),
+        at,
+        at.toEpochMilli(),
         leader.id(),
-        renewedAt,
+        at,
         lease.toSeconds(),
-        renewedAt.plus(lease),
+        at.plus(lease),
         standing.members().size(),
         workers,
         required,
         capacity,
-        rounded(100.0 * required / Math.max(1, capacity)),
-        takingTurns,
-        awaitedHosts.isPresent()
-            ? ScaleSignal.unsure(Math.max(awaitedHosts.getAsInt(), capacities.size()))
+        Rounding.of(100.0 * required / Math.max(1, capacity)),
+        moment.takingTurns(),
+        moment.awaitedHosts().isPresent()
+            ? ScaleSignal.unsure(Math.max(moment.awaitedHosts().getAsInt(), capacities.size()))
             : signal.next(
                 ScaleSignal.of(
                     capacities, required, workers, judged.stream().anyMatch(Judged::strained)),
-                now),
-        standing.members().stream().map(member -> manager(member, groups, names)).toList(),
-        judged.stream().map(each -> workload(each, standing)).toList(),
+                moment.now()),
+        standing.members().stream().map(member -> manager(member, kinds)).toList(),
+        workloads.of(judged, standing, controls),
         List.copyOf(changes));
   }
 
-  private void remember(Judged each, Instant at) {
-    if (each.target() != each.sized().before()) {
-      changes.add(
-          new ScalingChange(
-              at,
-              each.sized().name(),
-              each.sized().before(),
-              each.target(),
-              each.sized().decision().reason()));
-    }
-    if (changes.size() > CHANGES_KEPT) {
+  private void remember(List<Judged> judged, Instant at) {
+    judged.stream()
+        .filter(each -> each.target() != each.sized().before())
+        .forEach(
+            each ->
+                changes.add(
+                    new ScalingChange(
+                        at,
+                        each.sized().name(),
+                        each.sized().before(),
+                        each.target(),
+                        each.sized().decision().reason())));
+    while (changes.size() > Math.max(CHANGES_KEPT, judged.size())) {
       changes.remove();
     }
   }
 
-  private ManagerSummary manager(Member member, Set<String> groups, Set<String> sized) {
+  private ManagerSummary manager(Member member, Map<String, Workload.Kind> kinds) {
     Heartbeat beat = member.heartbeat();
     Map<String, Integer> queueWorkers = new TreeMap<>();
     Map<String, Integer> groupWorkers = new TreeMap<>();
@@ -130,7 +120,8 @@ final class Summarizer {
         .forEach(
             (name, pool) -> {
               if (pool.running() > 0) {
-                (groups.contains(name) ? groupWorkers : queueWorkers).put(name, pool.running());
+                (kinds.get(name) == Workload.Kind.GROUP ? groupWorkers : queueWorkers)
+                    .put(name, pool.running());
               }
             });
     Optional<HostLoad> load = beat.load();
@@ -146,69 +137,32 @@ final class Summarizer {
         capacity,
         Math.max(0, capacity - beat.live()),
         beat.capacity().limiter(),
-        figure(load, HostLoad::cpuPercent),
-        figure(load, host -> host.total().cores()),
-        figure(load, host -> beat.usableCores()),
-        figure(load, HostLoad::memoryPercent),
-        figure(load, host -> host.total().memoryMb()),
-        figure(load, host -> host.used().memoryMb()),
+        Rounding.of(load, HostLoad::cpuPercent),
+        Rounding.of(load, host -> host.total().cores()),
+        Rounding.of(load, host -> beat.usableCores()),
+        Rounding.of(load, HostLoad::memoryPercent),
+        Rounding.of(load, host -> host.total().memoryMb()),
+        Rounding.of(load, host -> host.used().memoryMb()),
         beat.manager().version(),
         beat.manager().config().settings(),
         !beat.manager().config().equals(leader.config()),
-        beat.pools().keySet().stream()
-            .filter(name -> beat.pool(name).configured() && !sized.contains(name))
+        beat.abilities().repertoire().stream()
+            .flatMap(own -> own.named().stream())
+            .filter(name -> !kinds.containsKey(name))
             .sorted()
             .toList(),
         queueWorkers,
-        groupWorkers);
+        groupWorkers,
+        new ManagerSummary.Restart(
+            beat.restart(),
+            poolsIn(beat, RestartState.ROLLING),
+            poolsIn(beat, RestartState.HALTED)));
   }
 
-  private WorkloadSummary workload(Judged each, Standing standing) {
-    Sized sized = each.sized();
-    Workload workload = sized.workload();
-    WorkerSettings bounds = sized.bounds();
-    WorkerCounts workers = sized.observation().workers();
-    return new WorkloadSummary(
-        workload.kind(),
-        workload.connection(),
-        workload.name(),
-        workload.driver(),
-        workers.running(),
-        workers.draining(),
-        sized.demand(),
-        each.target(),
-        bounds.min(),
-        bounds.max(),
-        Seconds.of(workload.settings().sla().target()),
-        each.outlook().map(Outlook::state).orElse(SlaState.UNKNOWN),
-        sized.observation().reading().map(QueueReading::backlog),
-        figure(each.outlook().flatMap(Outlook::oldestAge), Seconds::of),
-        figure(each.outlook().map(Outlook::predictedWait), Seconds::of),
-        figure(each.lastMinute(), flow -> 60 * flow.processingRate()),
-        figure(each.lastMinute(), flow -> 100 * flow.utilisation()),
-        workload.queues(),
-        action(sized.before(), each.target()),
-        sized.decision().reason(),
-        sized.decision().arrivalRateSource(),
-        watcher.blindBecause(workload.name()),
-        standing.members().stream()
-            .filter(member -> member.heartbeat().pool(workload.name()).crashing())
-            .map(Member::id)
-            .toList());
-  }
-
-  private static ScaleSignal.Action action(int from, int to) {
-    if (from == to) {
-      return ScaleSignal.Action.HOLD;
-    }
-    return to > from ? ScaleSignal.Action.SCALE_UP : ScaleSignal.Action.SCALE_DOWN;
-  }
-
-  private static <T> Optional<Double> figure(Optional<T> source, ToDoubleFunction<T> value) {
-    return source.map(present -> rounded(value.applyAsDouble(present)));
-  }
-
-  private static double rounded(double value) {
-    return (double) Math.round(value * 100) / 100;
+  private static List<String> poolsIn(Heartbeat beat, RestartState state) {
+    return beat.pools().keySet().stream()
+        .filter(name -> beat.pool(name).restart() == state)
+        .sorted()
+        .toList();
   }
 }

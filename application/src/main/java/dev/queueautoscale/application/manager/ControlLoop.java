@@ -27,11 +27,11 @@ public final class ControlLoop {
     this.tickedAt = clock.now();
   }
 
-  /** Runs on the calling thread, and asks for the intent ten times a second. */
-  public void run(Supplier<Intent> intents) {
+  /** Runs on the calling thread, and asks for the intent ten times a second. Returns the last. */
+  public Intent run(Supplier<Intent> intents) {
     manager.start();
     Intent intent = intents.get();
-    while (intent != Intent.HAND_OVER && !manager.drained()) {
+    while (intent != Intent.HAND_OVER && intent != Intent.RELOAD && !manager.drained()) {
       Instant due = clock.now().plus(TICK);
       if (intent == Intent.DRAIN) {
         manager.drain();
@@ -41,7 +41,10 @@ public final class ControlLoop {
 
       intent = manager.drained() ? intent : sleepUntil(due, intent, intents);
     }
-    manager.stop();
+    if (intent != Intent.RELOAD) {
+      manager.stop();
+    }
+    return intent;
   }
 
   /** How long ago the last tick ended. Any thread may ask. */

@@ -6,11 +6,9 @@ import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.worker.Supervisor;
-import dev.queueautoscale.application.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,21 +26,17 @@ final class ExclusiveLeases {
   private final Map<String, Instant> safeUntil = new HashMap<>();
   private @Nullable Instant firstFounding;
 
-  ExclusiveLeases(
-      List<Workload> workloads, ClusterSettings cluster, Supervisor supervisor, EventSink events) {
+  ExclusiveLeases(ClusterSettings cluster, Supervisor supervisor, EventSink events) {
     // The last third is for a slow tick to notice and the signal to arrive.
     this.safeFor = cluster.timing().lease().multipliedBy(2).dividedBy(3);
     this.supervisor = supervisor;
     this.events = events;
     this.cluster = cluster;
-    workloads.stream()
-        .filter(workload -> workload.settings().workers().exclusive())
-        .forEach(workload -> safeUntil.put(workload.name(), Instant.MIN));
   }
 
   /** A lease is kept until the worker has exited, since its successor waits for that. */
   Set<String> wanted(Map<String, PoolReport> pools) {
-    return safeUntil.keySet().stream()
+    return supervisor.exclusiveWorkloads().stream()
         .filter(
             name ->
                 pools.getOrDefault(name, PoolReport.NONE).live() > 0
@@ -52,12 +46,10 @@ final class ExclusiveLeases {
 
   void answered(Answer.Admitted answer, Map<String, PoolReport> pools, Instant sentAt) {
     boolean mayStart = knowsEveryLease(answer);
-    safeUntil.replaceAll(
-        (name, until) ->
-            answer.exclusive().contains(name)
-                    && (mayStart || pools.getOrDefault(name, PoolReport.NONE).running() > 0)
-                ? sentAt.plus(safeFor)
-                : Instant.MIN);
+    safeUntil.clear();
+    answer.exclusive().stream()
+        .filter(name -> mayStart || pools.getOrDefault(name, PoolReport.NONE).running() > 0)
+        .forEach(name -> safeUntil.put(name, sentAt.plus(safeFor)));
   }
 
   /**
@@ -77,21 +69,20 @@ final class ExclusiveLeases {
 
   /** A heartbeat that went unanswered may still have given these leases up. */
   void releasing(Set<String> stillWanted) {
-    safeUntil.replaceAll((name, until) -> stillWanted.contains(name) ? until : Instant.MIN);
+    safeUntil.keySet().retainAll(stillWanted);
   }
 
   /** The workloads that may run no worker here now. */
   Set<String> barred(Instant now) {
     Set<String> barred =
-        safeUntil.keySet().stream()
+        supervisor.exclusiveWorkloads().stream()
             .filter(name -> !now.isBefore(safeUntil.getOrDefault(name, Instant.MIN)))
             .collect(Collectors.toSet());
-    if (!barred.isEmpty()) {
-      Map<String, PoolReport> pools = supervisor.report();
-      barred.stream()
-          .map(name -> Map.entry(name, pools.getOrDefault(name, PoolReport.NONE)))
-          .filter(pool -> pool.getValue().running() > 0 && pool.getValue().grant().target() > 0)
-          .forEach(pool -> events.accept(new Event.ExclusiveLeaseLost(pool.getKey())));
+    for (String name : barred) {
+      PoolReport pool = supervisor.report(name);
+      if (pool.running() > 0 && pool.grant().target() > 0) {
+        events.accept(new Event.ExclusiveLeaseLost(name));
+      }
     }
     return barred;
   }

@@ -6,5 +6,7 @@ public enum Intent {
   /** Stop the workers, wait for them, and exit. */
   DRAIN,
   /** Exit now, and leave the workers to a successor. */
-  HAND_OVER
+  HAND_OVER,
+  /** Leave the workers to a successor in this process, which has a new config. */
+  RELOAD
 }

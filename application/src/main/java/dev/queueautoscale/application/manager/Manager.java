@@ -2,20 +2,24 @@ package dev.queueautoscale.application.manager;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.cluster.ClusterSettings;
+import dev.queueautoscale.application.cluster.Abilities;
+import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.CapacityMeter;
+import dev.queueautoscale.application.leader.Leader;
+import dev.queueautoscale.application.leader.Senses;
 import dev.queueautoscale.application.plan.PoolReport;
+import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.Supervisor;
-import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.application.workload.Repertoire;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** One host's manager, a tick at a time. One thread calls it, and that thread owns all state. */
@@ -23,39 +27,50 @@ public final class Manager {
   /** A recommendation that took longer than this to arrive may have been overtaken. */
   private static final Duration FRESH = ofSeconds(4);
 
-  private final ClusterSettings cluster;
-  private final int workloads;
+  private final Charter charter;
   private final Supervisor supervisor;
   private final CapacityMeter meter;
   private final Membership membership;
   private final ExclusiveLeases exclusive;
   private final Clock clock;
   private final EventSink events;
+  private final Abilities spelledOut;
+  private boolean likeTheLeader;
   private long sequence;
   private boolean leaving;
 
-  public Manager(
-      ClusterSettings cluster,
-      List<Workload> workloads,
-      Supervisor supervisor,
-      CapacityMeter meter,
-      Membership membership,
-      Clock clock,
-      EventSink events) {
-    this.cluster = cluster;
-    this.workloads = workloads.size();
-    this.supervisor = supervisor;
-    this.meter = meter;
-    this.membership = membership;
-    this.exclusive = new ExclusiveLeases(workloads, cluster, supervisor, events);
-    this.clock = clock;
-    this.events = events;
+  public Manager(Charter charter, Ports ports) {
+    this.charter = charter;
+    this.clock = ports.clock();
+    this.events = ports.events();
+    this.supervisor =
+        new Supervisor(charter.catalog(), ports.launcher(), charter.secrets(), events);
+    this.meter = new CapacityMeter(ports.probe(), charter.limits());
+    Senses senses =
+        new Senses(
+            new QueueWatcher(
+                charter.catalog().templates(), ports.sources(), ports.readers(), events),
+            ports.samples(),
+            ports.census());
+    this.membership =
+        new Membership(
+            charter.cluster(),
+            charter.me(),
+            ports.store(),
+            new Leader(charter, senses, ports.store(), ports.controls(), events),
+            events);
+    this.exclusive = new ExclusiveLeases(charter.cluster(), supervisor, events);
+    Repertoire repertoire = charter.catalog().repertoire();
+    this.spelledOut = new Abilities(repertoire.digest(), Optional.of(repertoire));
   }
 
   public void start() {
     events.accept(
         new Event.AutoscaleManagerStarted(
-            cluster.clusterId(), identity().id(), identity().host(), workloads));
+            charter.cluster().clusterId(),
+            identity().id(),
+            identity().host(),
+            charter.catalog().configured().size()));
     supervisor.adopt();
   }
 
@@ -68,12 +83,12 @@ public final class Manager {
     supervisor.tend(clock.now());
     Instant now = clock.now();
     CapacityMeter.Measure host = meter.measure(supervisor.usage(now), supervisor.planned(), now);
-    Map<String, PoolReport> pools = supervisor.report();
+    Map<String, PoolReport> pools = supervisor.takeReport();
     Set<String> wanted = exclusive.wanted(pools);
     exclusive.releasing(wanted);
     Heartbeat heartbeat =
         new Heartbeat(
-            membership.introduction(),
+            charter.me(),
             sequence++,
             leaving,
             !leaving && !membership.standsAside(now),
@@ -82,19 +97,24 @@ public final class Manager {
             host.usableCores(),
             pools,
             supervisor.totalCeiling(),
-            wanted);
-
+            wanted,
+            likeTheLeader ? new Abilities(spelledOut.digest(), Optional.empty()) : spelledOut,
+            supervisor.restart());
     membership
         .exchange(heartbeat, now)
         .ifPresent(
             word -> {
               exclusive.answered(word.answer(), pools, now);
+              likeTheLeader =
+                  word.recommendation()
+                      .filter(given -> given.repertoire().equals(spelledOut.digest()))
+                      .isPresent();
               if (!leaving && clock.now().isBefore(now.plus(FRESH))) {
-                word.recommendation().ifPresent(supervisor::follow);
+                word.recommendation().ifPresent(given -> supervisor.follow(given, clock.now()));
               }
             });
-    supervisor.reconcile(host.capacity(), exclusive.barred(clock.now()), now);
-    if (cluster.enabled()) {
+    supervisor.reconcile(host, exclusive.barred(clock.now()), now);
+    if (charter.cluster().enabled()) {
       exclusive.arm();
     }
   }
@@ -103,7 +123,7 @@ public final class Manager {
   public void drain() {
     if (!leaving) {
       leaving = true;
-      supervisor.drainAll();
+      supervisor.drainAll(clock.now());
       events.accept(new Event.AutoscaleManagerDraining(identity().id(), supervisor.live()));
     }
   }
@@ -121,6 +141,6 @@ public final class Manager {
   }
 
   private ManagerIdentity identity() {
-    return membership.introduction().identity();
+    return charter.me().identity();
   }
 }

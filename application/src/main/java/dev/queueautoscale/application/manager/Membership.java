@@ -1,5 +1,7 @@
 package dev.queueautoscale.application.manager;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.CoordinationStore;
@@ -12,6 +14,7 @@ import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.leader.Leader;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
@@ -21,12 +24,15 @@ import java.util.UUID;
  * back.
  */
 public final class Membership {
+  private static final Duration CONTROLS_COPIED_EVERY = ofSeconds(2);
+
   private final Introduction me;
   private final CoordinationStore store;
   private final Leader leader;
   private final Presence presence;
   private final EventSink events;
   private final Abdication abdication = new Abdication();
+  private Instant controlsDue = Instant.MIN;
   private boolean everAdmitted;
   private boolean lost;
 
@@ -44,10 +50,6 @@ public final class Membership {
     this.leader = leader;
     this.presence = new Presence(cluster, me.id(), events);
     this.events = events;
-  }
-
-  Introduction introduction() {
-    return me;
   }
 
   /** Sends a heartbeat, and leads if that wins the lease. Empty if the store could not be used. */
@@ -77,6 +79,10 @@ public final class Membership {
   private Optional<Recommendation> leadIfDue(Answer.Admitted admitted, Instant now) {
     boolean amongOthers = admitted.lease().isPresent() && admitted.managerIds().size() > 1;
     try {
+      if (admitted.lease().isEmpty() && !now.isBefore(controlsDue)) {
+        leader.readControls();
+        controlsDue = now.plus(CONTROLS_COPIED_EVERY);
+      }
       Optional<Plan> plan =
           admitted
               .lease()

@@ -1,15 +1,32 @@
 package dev.queueautoscale.application.plan;
 
+import dev.queueautoscale.domain.capacity.Resources;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * One host's workers of one workload.
  *
  * @param grant what the host is acting on
- * @param configured whether the host's config has the workload, so that it can start workers
- * @param crashing whether starts are backing off
+ * @param surge the replacements that it would like to start before it stops the workers they
+ *     replace
+ * @param crash present while starts keep failing
+ * @param boots the start-ups timed since the last report
+ * @param usage the mean of its workers, children included
  */
 public record PoolReport(
-    int running, int draining, Grant grant, boolean configured, boolean crashing) {
-  public static final PoolReport NONE = new PoolReport(0, 0, Grant.NONE, false, false);
+    int running,
+    int draining,
+    Grant grant,
+    int surge,
+    Optional<Crash> crash,
+    RestartState restart,
+    List<Duration> boots,
+    Optional<Resources> usage) {
+  public static final PoolReport NONE =
+      new PoolReport(
+          0, 0, Grant.NONE, 0, Optional.empty(), RestartState.DONE, List.of(), Optional.empty());
 
   public int live() {
     return running + draining;

@@ -20,30 +20,42 @@ final class ConnectionPoll {
   /** A read that misses its tick is used when it ends, unless it is older than this. */
   private static final Duration PATIENCE = ofSeconds(5);
 
-  private record Read(Instant startedAt, CompletableFuture<Map<String, Sighting>> answer) {}
+  /** What one read brought. */
+  record Result(Map<String, Sighting> sightings, Found found) {}
+
+  private record Read(Instant startedAt, CompletableFuture<Result> answer) {}
 
   private final QueueSource source;
-  private final List<String> queues;
+  private final List<String> patterns;
+  private List<String> queues = List.of();
   private @Nullable Read read;
 
-  ConnectionPoll(QueueSource source, List<String> queues) {
+  /** With {@code patterns}, each read also takes a step of discovery. */
+  ConnectionPoll(QueueSource source, List<String> patterns) {
     this.source = source;
-    this.queues = queues;
+    this.patterns = patterns;
   }
 
   /** Starts a read unless one is still out. Returns what is worth waiting for in this tick. */
-  Optional<CompletableFuture<?>> start(Executor executor, Instant now) {
+  Optional<CompletableFuture<?>> start(List<String> wanted, Executor executor, Instant now) {
+    queues = wanted;
     if (read != null && !(read.answer().isDone() && stale(read, now))) {
       return Optional.empty();
     }
     read =
         new Read(
             now,
-            CompletableFuture.supplyAsync(() -> source.read(queues, now), executor)
+            CompletableFuture.supplyAsync(
+                    () ->
+                        new Result(
+                            wanted.isEmpty() ? Map.of() : source.read(wanted, now),
+                            patterns.isEmpty() ? Found.NOTHING : source.discover(patterns, now)),
+                    executor)
                 // Only the type: a library's message may quote a URL.
                 .exceptionally(
                     e ->
                         blind(
+                            wanted,
                             "the source failed with "
                                 + Objects.requireNonNullElse(e.getCause(), e)
                                     .getClass()
@@ -52,13 +64,13 @@ final class ConnectionPoll {
   }
 
   /** The answers, or none while a read is slow but not yet overdue. */
-  Map<String, Sighting> collect(Instant now) {
+  Result collect(Instant now) {
     Read current = requireNonNull(read);
     if (stale(current, now)) {
-      return blind("no answer in " + Seconds.text(PATIENCE));
+      return blind(queues, "no answer in " + Seconds.text(PATIENCE));
     }
     if (!current.answer().isDone()) {
-      return Map.of();
+      return new Result(Map.of(), Found.NOTHING);
     }
     read = null;
     return current.answer().join();
@@ -68,8 +80,10 @@ final class ConnectionPoll {
     return now.isAfter(read.startedAt().plus(PATIENCE));
   }
 
-  private Map<String, Sighting> blind(String reason) {
-    return queues.stream()
-        .collect(Collectors.toMap(queue -> queue, queue -> new Sighting.Blind(reason)));
+  private static Result blind(List<String> queues, String reason) {
+    return new Result(
+        queues.stream()
+            .collect(Collectors.toMap(queue -> queue, queue -> new Sighting.Blind(reason))),
+        Found.NOTHING);
   }
 }

@@ -12,6 +12,14 @@ public interface QueueSource extends AutoCloseable {
    */
   Map<String, Sighting> read(List<String> queues, Instant now);
 
+  /**
+   * Takes one bounded step in looking for queues that have jobs, waiting or delayed. Repeated calls
+   * come upon every such queue that matches one of the patterns, and may give others too.
+   */
+  default Found discover(List<String> patterns, Instant now) {
+    return Found.failed("this source can't list its queues");
+  }
+
   @Override
   void close();
 }

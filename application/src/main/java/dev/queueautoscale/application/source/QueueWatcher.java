@@ -2,11 +2,12 @@ package dev.queueautoscale.application.source;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.workload.Template;
 import dev.queueautoscale.application.workload.Workload;
-import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads every workload's queues within a deadline, so that a dead source stalls nothing else. */
 public final class QueueWatcher {
@@ -26,62 +28,94 @@ public final class QueueWatcher {
   /** The first read also loads a driver and connects. */
   private static final Duration FIRST_DEADLINE = ofSeconds(2);
 
-  private final List<Workload> workloads;
+  /**
+   * One tick's findings.
+   *
+   * @param seen by workload, for those whose queues could all be read
+   * @param found by connection
+   */
+  public record Round(Map<String, Sighting.Seen> seen, Map<String, Found> found) {}
+
   private final Map<String, ConnectionPoll> polls = new LinkedHashMap<>();
   private final Map<String, String> blindBecause = new HashMap<>();
   private final Executor executor;
-  private Duration deadline = FIRST_DEADLINE;
   private final EventSink events;
+  private Duration deadline = FIRST_DEADLINE;
+  private int watched;
 
   public QueueWatcher(
-      List<Workload> workloads, Sources sources, Executor executor, EventSink events) {
-    this.workloads = workloads;
+      List<Template> templates, Sources sources, Executor executor, EventSink events) {
     this.executor = executor;
     this.events = events;
-    workloads.stream()
-        .collect(
-            Collectors.groupingBy(
-                Workload::connection,
-                Collectors.flatMapping(
-                    workload -> workload.queues().stream(), Collectors.toList())))
+    sources
+        .byConnection()
         .forEach(
-            (connection, queues) ->
-                polls.put(connection, new ConnectionPoll(sources.of(connection), queues)));
+            (connection, source) ->
+                polls.put(
+                    connection,
+                    new ConnectionPoll(
+                        source,
+                        templates.stream()
+                            .filter(template -> template.connection().equals(connection))
+                            .map(Template::pattern)
+                            .toList())));
   }
 
-  /** The reading of each workload whose queues could all be read. */
-  public Map<String, QueueReading> read(Instant now) {
+  public Round read(List<Workload> workloads, Instant now) {
+    Map<String, List<String>> queues =
+        workloads.stream()
+            .collect(
+                Collectors.groupingBy(
+                    Workload::connection,
+                    Collectors.flatMapping(
+                        workload -> workload.queues().stream(), Collectors.toList())));
     CompletableFuture<?>[] reads =
-        polls.values().stream()
-            .flatMap(poll -> poll.start(executor, now).stream())
+        polls.entrySet().stream()
+            .flatMap(
+                poll ->
+                    poll
+                        .getValue()
+                        .start(queues.getOrDefault(poll.getKey(), List.of()), executor, now)
+                        .stream())
             .toArray(CompletableFuture<?>[]::new);
     CompletableFuture.allOf(reads)
         .completeOnTimeout(null, deadline.toMillis(), TimeUnit.MILLISECONDS)
         .join();
     deadline = DEADLINE;
-    Map<String, Map<String, Sighting>> answers = new HashMap<>();
-    polls.forEach((connection, poll) -> answers.put(connection, poll.collect(now)));
 
-    Map<String, QueueReading> readings = new HashMap<>();
+    Round round = new Round(new HashMap<>(), new HashMap<>());
+    Map<String, Map<String, Sighting>> answers = new HashMap<>();
+    polls.forEach(
+        (connection, poll) -> {
+          ConnectionPoll.Result result = poll.collect(now);
+          answers.put(connection, result.sightings());
+          round.found().put(connection, result.found());
+        });
     for (Workload workload : workloads) {
       Map<String, Sighting> sightings = answers.getOrDefault(workload.connection(), Map.of());
-      if (!sightings.isEmpty()) {
+      if (sightings.keySet().containsAll(workload.queues())) {
         Sighting sighting =
             workload.queues().stream()
-                .map(queue -> sightings.getOrDefault(queue, new Sighting.Blind("no answer")))
+                .map(queue -> requireNonNull(sightings.get(queue)))
                 .reduce(QueueWatcher::together)
                 .orElseThrow();
         note(workload.name(), sighting);
         if (sighting instanceof Sighting.Seen seen) {
-          readings.put(workload.name(), seen.reading());
+          round.seen().put(workload.name(), seen);
         }
       }
     }
-    return readings;
+    watched = workloads.size();
+    if (!blindBecause.isEmpty()) {
+      blindBecause
+          .keySet()
+          .retainAll(workloads.stream().map(Workload::name).collect(Collectors.toSet()));
+    }
+    return round;
   }
 
   public boolean whollyBlind() {
-    return blindBecause.size() == workloads.size();
+    return watched > 0 && blindBecause.size() == watched;
   }
 
   public Optional<String> blindBecause(String workload) {
@@ -90,7 +124,11 @@ public final class QueueWatcher {
 
   private static Sighting together(Sighting a, Sighting b) {
     if (a instanceof Sighting.Seen first && b instanceof Sighting.Seen second) {
-      return new Sighting.Seen(first.reading().plus(second.reading()));
+      return new Sighting.Seen(
+          first.reading().plus(second.reading()),
+          Stream.concat(first.attendance().stream(), second.attendance().stream())
+              .distinct()
+              .toList());
     }
     return a instanceof Sighting.Blind ? a : b;
   }

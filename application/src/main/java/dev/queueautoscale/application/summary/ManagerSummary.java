@@ -35,4 +35,8 @@ public record ManagerSummary(
     boolean configDiffers,
     List<String> unsizedWorkloads,
     Map<String, Integer> queueWorkers,
-    Map<String, Integer> groupWorkers) {}
+    Map<String, Integer> groupWorkers,
+    Restart restart) {
+  /** The latest restart that it has heard of, and the workloads that are not through with it. */
+  public record Restart(String id, List<String> rolling, List<String> halted) {}
+}

@@ -1,5 +1,7 @@
 package dev.queueautoscale.application.summary;
 
+import dev.queueautoscale.application.control.Pin;
+import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.signal.ScaleSignal;
@@ -12,13 +14,15 @@ import java.util.Optional;
  * @param demand the workers wanted, before capacity caps them
  * @param pending the backlog
  * @param oldestJobAge in seconds
- * @param crashingOn the managers on which its starts are backing off
+ * @param crashingOn the managers on which its workers keep failing
+ * @param paused by an operator
  */
 public record WorkloadSummary(
     Workload.Kind type,
     String connection,
     String name,
     String driver,
+    boolean discovered,
     int currentWorkers,
     int drainingWorkers,
     int demand,
@@ -28,13 +32,21 @@ public record WorkloadSummary(
     double slaTargetSeconds,
     SlaState slaState,
     Optional<Long> pending,
+    Optional<Long> inFlight,
     Optional<Double> oldestJobAge,
     Optional<Double> predictedPickupSeconds,
     Optional<Double> throughputPerMinute,
+    Optional<Double> failuresPerMinute,
     Optional<Double> utilizationPercent,
+    Optional<Double> workerCpuCores,
+    Optional<Double> workerMemoryMb,
     List<String> memberQueues,
     ScaleSignal.Action action,
     String reason,
     String arrivalRateSource,
     Optional<String> sourceError,
-    List<String> crashingOn) {}
+    List<String> crashingOn,
+    Optional<Crash> crash,
+    boolean paused,
+    Optional<Pin> pin,
+    Explanation explanation) {}

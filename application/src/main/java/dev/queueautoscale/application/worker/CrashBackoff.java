@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.worker;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import java.time.Duration;
@@ -10,10 +11,16 @@ import java.util.List;
 /** Spaces out the starts of a workload whose workers fail young: 1 s, 2 s, 4 s, up to a minute. */
 final class CrashBackoff {
   /** A worker that lasts this long shows that the command works. */
-  private static final Duration PROVEN = ofSeconds(10);
+  static final Duration PROVEN = ofSeconds(10);
 
   private static final Duration FIRST = ofSeconds(1);
   private static final Duration LONGEST = ofSeconds(60);
+
+  /** The third failure in a row. */
+  private static final Duration LOOPING = ofSeconds(4);
+
+  /** A host whose share was moved away gets another chance after this long. */
+  private static final Duration FORGIVEN = ofMinutes(5);
 
   private Duration delay = Duration.ZERO;
   private Instant failingSince = Instant.MIN;
@@ -25,6 +32,10 @@ final class CrashBackoff {
 
   boolean failing() {
     return !delay.isZero();
+  }
+
+  boolean looping() {
+    return delay.compareTo(LOOPING) >= 0;
   }
 
   /** Notes a failure, and returns the wait before the next start. */
@@ -40,10 +51,20 @@ final class CrashBackoff {
 
   /** Only a worker started since the trouble began can end it: older ones may run older code. */
   void stillRunning(Instant startedAt, Instant now) {
-    if (failing() && proven(startedAt, now) && !startedAt.isBefore(failingSince)) {
-      delay = Duration.ZERO;
-      retryAt = Instant.MIN;
+    if (proven(startedAt, now) && !startedAt.isBefore(failingSince)) {
+      reset();
     }
+  }
+
+  void forgiveIfUntried(Instant now) {
+    if (failing() && now.isAfter(retryAt.plus(FORGIVEN))) {
+      reset();
+    }
+  }
+
+  void reset() {
+    delay = Duration.ZERO;
+    retryAt = Instant.MIN;
   }
 
   private static boolean proven(Instant startedAt, Instant now) {

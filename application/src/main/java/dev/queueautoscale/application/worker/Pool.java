@@ -4,115 +4,292 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.host.WorkerUsage;
+import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.plan.Crash;
+import dev.queueautoscale.application.plan.Grant;
+import dev.queueautoscale.application.plan.PoolReport;
+import dev.queueautoscale.application.plan.RestartState;
+import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.capacity.Resources;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /** The workers of one workload on this host, oldest first. */
 final class Pool {
   /** Past this, the operator should know what is being waited for. */
   private static final Duration SLOW_TO_STOP = ofSeconds(30);
 
+  private static final Duration SHORTEST_BOOT = ofSeconds(3);
+
+  /** A worker that fails later than this has met a bad job, and not a bad release. */
+  private static final Duration YOUNG = ofSeconds(30);
+
+  /** A younger worker that has not become the scheduler never will. */
+  private static final Duration SCHEDULER_RETRY = ofSeconds(15);
+
   private final String name;
   private final Optional<Workload> configured;
+  private final Secrets secrets;
   private final EventSink events;
-  private final List<WorkerProcess> workers = new ArrayList<>();
-  private final Set<WorkerProcess> killed = new HashSet<>();
-  private final Set<WorkerProcess> orphaned = new HashSet<>();
-  private final Set<WorkerProcess> slow = new HashSet<>();
+  private final Duration boot;
+  private final Rollover rollover;
+  private final List<Tended> workers = new ArrayList<>();
+  private final List<Duration> boots = new ArrayList<>();
   private final CrashBackoff backoff = new CrashBackoff();
+  private Optional<Crash> lastCrash = Optional.empty();
+  private Grant grant = Grant.NONE;
 
   /** A pool with no workload holds adopted workers of one that is no longer configured. */
-  Pool(String name, Optional<Workload> configured, EventSink events) {
+  Pool(String name, Optional<Workload> configured, Secrets secrets, EventSink events) {
     this.name = name;
     this.configured = configured;
+    this.secrets = secrets;
     this.events = events;
+    this.boot =
+        configured
+            .map(workload -> workload.settings().spawn().fallback().multipliedBy(3).dividedBy(2))
+            .filter(told -> told.compareTo(SHORTEST_BOOT) > 0)
+            .orElse(SHORTEST_BOOT);
+    this.rollover = new Rollover(boot);
   }
 
-  List<WorkerProcess> workers() {
-    return workers;
+  String name() {
+    return name;
   }
 
-  List<WorkerProcess> running() {
+  boolean exclusive() {
+    return configured.filter(workload -> workload.settings().workers().exclusive()).isPresent();
+  }
+
+  Grant grant() {
+    return grant;
+  }
+
+  void follow(Grant next) {
+    grant = configured.isPresent() ? next : Grant.NONE;
+  }
+
+  void adopt(WorkerProcess process) {
+    Tended worker = new Tended(process);
+    worker.first(Tended.Once.BOOT_TIMED);
+    workers.add(worker);
+  }
+
+  void restart(String id) {
+    if (rollover.begin(id, workers)) {
+      // The release that is being rolled out may be the fix.
+      backoff.reset();
+    }
+  }
+
+  void attend(List<Attendance> attendance, Instant now) {
+    for (Tended worker : workers) {
+      worker.attend(attendance);
+      worker.newlyTimedBoot(now).ifPresent(boots::add);
+    }
+  }
+
+  int live() {
+    return workers.size();
+  }
+
+  List<Tended> running() {
+    return workers.stream().filter(Tended::running).toList();
+  }
+
+  /** Whether there is nothing to it that a new pool would not have. */
+  boolean blank() {
+    return workers.isEmpty() && grant.equals(Grant.NONE) && !backoff.failing();
+  }
+
+  PoolReport report() {
+    List<Tended> running = running();
+    RestartState restart = rollover.state(workers, backoff.failing());
+    return new PoolReport(
+        running.size(),
+        workers.size() - running.size(),
+        grant,
+        rollover.surge(running, grant.target()),
+        lastCrash.filter(crash -> backoff.looping()),
+        restart,
+        List.copyOf(boots),
+        Resources.mean(
+            running.stream().flatMap(worker -> worker.process.usage().stream()).toList()));
+  }
+
+  void reported() {
+    boots.clear();
+  }
+
+  Stream<WorkerUsage> usage(Instant now) {
     return workers.stream()
-        .filter(worker -> worker.state() instanceof WorkerState.Running)
-        .toList();
-  }
-
-  boolean crashing() {
-    return backoff.failing();
+        .map(
+            worker ->
+                new WorkerUsage(
+                    name, worker.age(now).compareTo(boot) >= 0, worker.process.usage()));
   }
 
   /** Relays output, notes exits and enforces the shutdown timeout. */
   void tend(Instant now) {
-    for (WorkerProcess worker : List.copyOf(workers)) {
-      worker
-          .newOutput()
-          .forEach(line -> events.accept(new Event.WorkerOutput(name, worker.pid(), line)));
-      if (worker.state() instanceof WorkerState.Gone gone) {
+    backoff.forgiveIfUntried(now);
+    for (Tended worker : List.copyOf(workers)) {
+      List<String> lines = worker.process.newOutput();
+      worker.wrote(lines);
+      lines.forEach(
+          line ->
+              events.accept(
+                  new Event.WorkerOutput(name, worker.process.pid(), secrets.mask(line))));
+      WorkerState state = worker.process.state();
+      if (state instanceof WorkerState.Gone gone) {
         bury(worker, gone, now);
-      } else if (worker.state() instanceof WorkerState.Draining draining) {
+      } else if (state instanceof WorkerState.Draining draining) {
         waitFor(worker, draining, now);
       } else {
-        backoff.stillRunning(worker.startedAt(), now);
+        backoff.stillRunning(worker.process.startedAt(), now);
+        recycleIfDue(worker, now);
       }
     }
   }
 
-  /** The newest go first: they are the likeliest to be booting or idle. */
-  void shrinkTo(int target) {
-    running().stream().skip(target).forEach(WorkerProcess::askToStop);
+  /** Stops the workers that have been replaced, and those beyond the target. */
+  void shrinkTo(int target, Instant now) {
+    List<Tended> running = running();
+    int replaced = rollover.due(running, target, now);
+    if (replaced > 0) {
+      inStoppingOrder(running)
+          .filter(rollover::outdated)
+          .limit(replaced)
+          .forEach(worker -> worker.process.askToStop());
+      running = running();
+    }
+    int surplus = running.size() - target - rollover.surge(running, target);
+    if (surplus > 0) {
+      inStoppingOrder(running).limit(surplus).forEach(worker -> worker.process.askToStop());
+    }
   }
 
-  /** Starts one worker, unless the pool is backing off. */
+  boolean wantsAnother(Instant now) {
+    List<Tended> running = running();
+    return backoff.allows(now)
+        && workers.size() < grant.ceiling()
+        && running.size() < grant.target() + rollover.surge(running, grant.target());
+  }
+
+  /** Starts one worker, and returns whether that worked. */
   boolean grow(WorkerLauncher launcher, Instant now) {
-    if (configured.isEmpty() || !backoff.allows(now)) {
-      return false;
-    }
     try {
-      workers.add(launcher.launch(configured.get()));
+      workers.add(new Tended(launcher.launch(configured.orElseThrow(), rollover.generation())));
       return true;
     } catch (LaunchException e) {
-      events.accept(
-          new Event.WorkerLaunchFailed(
-              name, String.valueOf(e.getMessage()), backoff.failed(now, now)));
+      String reason = secrets.mask(String.valueOf(e.getMessage()));
+      lastCrash = Optional.of(new Crash("can't be started: " + reason, List.of()));
+      events.accept(new Event.WorkerLaunchFailed(name, reason, backoff.failed(now, now)));
+      haltRestart(rollover.generation());
       return false;
     }
   }
 
-  private void waitFor(WorkerProcess worker, WorkerState.Draining draining, Instant now) {
-    if (!draining.asked() && orphaned.add(worker)) {
-      backoff.failed(worker.startedAt(), now);
-      events.accept(new Event.WorkerOrphaned(name, worker.pid()));
+  /** Idle ones first where the store tells, and else the newest, which are the likeliest to be. */
+  private Stream<Tended> inStoppingOrder(List<Tended> running) {
+    List<Tended> newestFirst = new ArrayList<>(running);
+    Collections.reverse(newestFirst);
+    return newestFirst.stream()
+        .sorted(
+            Comparator.<Tended, Boolean>comparing(worker -> !rollover.outdated(worker))
+                .thenComparing(rollover::precious)
+                .thenComparing(worker -> worker.is(Attendance.Role.SCHEDULER))
+                .thenComparing(Tended::busy));
+  }
+
+  private void recycleIfDue(Tended worker, Instant now) {
+    Duration age = worker.age(now);
+    configured
+        .filter(workload -> age.compareTo(boot) >= 0)
+        .flatMap(
+            workload ->
+                workload
+                    .settings()
+                    .workers()
+                    .recycling()
+                    .due(age, worker.process.usage().orElse(Resources.NONE).memoryMb()))
+        .or(
+            () ->
+                Optional.of("delayed jobs need a scheduler, which only a new worker starts")
+                    .filter(
+                        reason ->
+                            worker.is(Attendance.Role.TO_BE_REPLACED)
+                                && age.compareTo(SCHEDULER_RETRY) >= 0
+                                && running().stream().noneMatch(rollover::outdated)))
+        .filter(reason -> worker.first(Tended.Once.RECYCLED))
+        .ifPresent(
+            reason -> events.accept(new Event.WorkerRecycled(name, worker.process.pid(), reason)));
+  }
+
+  private void waitFor(Tended worker, WorkerState.Draining draining, Instant now) {
+    long pid = worker.process.pid();
+    if (!draining.asked() && worker.first(Tended.Once.ORPHANED)) {
+      events.accept(new Event.WorkerOrphaned(name, pid));
+      crashed(worker, "died and left processes behind", now);
     }
     Duration timeout =
         configured
             .map(workload -> workload.settings().workers().shutdownTimeout())
-            .orElseGet(worker::shutdownTimeout);
+            .orElseGet(worker.process::shutdownTimeout);
     if (!now.isBefore(draining.since().plus(timeout))) {
-      if (killed.add(worker)) {
-        events.accept(new Event.WorkerKilled(name, worker.pid(), timeout));
+      if (worker.first(Tended.Once.KILLED)) {
+        events.accept(new Event.WorkerKilled(name, pid, timeout));
       }
-      worker.kill();
-    } else if (!now.isBefore(draining.since().plus(SLOW_TO_STOP)) && slow.add(worker)) {
-      events.accept(new Event.WorkerSlowToStop(name, worker.pid(), SLOW_TO_STOP, timeout));
+      worker.process.kill();
+    } else if (!now.isBefore(draining.since().plus(SLOW_TO_STOP))
+        && worker.first(Tended.Once.SLOW_TO_STOP)) {
+      events.accept(new Event.WorkerSlowToStop(name, pid, SLOW_TO_STOP, timeout));
     }
   }
 
-  private void bury(WorkerProcess worker, WorkerState.Gone gone, Instant now) {
-    if (!orphaned.remove(worker) && !gone.asked()) {
-      Duration wait =
-          gone.exitCode().orElse(0) == 0 ? Duration.ZERO : backoff.failed(worker.startedAt(), now);
-      events.accept(new Event.WorkerExited(name, worker.pid(), gone.exitCode(), wait));
+  private void bury(Tended worker, WorkerState.Gone gone, Instant now) {
+    if (!worker.was(Tended.Once.ORPHANED) && !gone.asked()) {
+      int code = gone.exitCode().orElse(0);
+      Duration wait = Duration.ZERO;
+      if (code == 0) {
+        rollover.exitedCleanly(worker);
+      } else {
+        wait = crashed(worker, "exited with code " + code, now);
+      }
+      events.accept(new Event.WorkerExited(name, worker.process.pid(), gone.exitCode(), wait));
     }
     workers.remove(worker);
-    killed.remove(worker);
-    slow.remove(worker);
-    worker.forget();
+    worker.process.forget();
+  }
+
+  /** Returns the wait before the next start. */
+  private Duration crashed(Tended worker, String cause, Instant now) {
+    // This output leaves the host, so no value of the workload's env may be in it.
+    lastCrash =
+        Optional.of(
+            new Crash(
+                cause,
+                worker.lastOutput(
+                    secrets.and(
+                        configured
+                            .map(workload -> workload.command().environment().values())
+                            .orElse(List.of())))));
+    if (worker.age(now).compareTo(YOUNG.plus(boot)) < 0) {
+      haltRestart(worker.process.generation());
+    }
+    return backoff.failed(worker.process.startedAt(), now);
+  }
+
+  private void haltRestart(String generation) {
+    if (rollover.failed(generation, workers)) {
+      events.accept(new Event.RestartHalted(name));
+    }
   }
 }

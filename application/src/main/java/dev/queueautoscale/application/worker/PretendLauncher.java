@@ -13,8 +13,8 @@ public final class PretendLauncher implements WorkerLauncher {
   }
 
   @Override
-  public WorkerProcess launch(Workload workload) {
-    return new VirtualWorker(workload, 0, clock);
+  public WorkerProcess launch(Workload workload, String generation) {
+    return new VirtualWorker(workload, generation, 0, clock);
   }
 
   @Override

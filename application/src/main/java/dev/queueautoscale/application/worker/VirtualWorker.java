@@ -14,12 +14,14 @@ import java.util.OptionalInt;
  */
 public class VirtualWorker implements WorkerProcess {
   private final Workload workload;
+  private final String generation;
   private final long id;
   private final Clock clock;
   private final Instant startedAt;
   private WorkerState state = new WorkerState.Running();
 
-  public VirtualWorker(Workload workload, long id, Clock clock) {
+  public VirtualWorker(Workload workload, String generation, long id, Clock clock) {
+    this.generation = generation;
     this.workload = workload;
     this.id = id;
     this.clock = clock;
@@ -47,6 +49,11 @@ public class VirtualWorker implements WorkerProcess {
   @Override
   public final Instant startedAt() {
     return startedAt;
+  }
+
+  @Override
+  public final String generation() {
+    return generation;
   }
 
   @Override

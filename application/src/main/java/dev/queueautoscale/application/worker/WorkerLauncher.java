@@ -5,7 +5,8 @@ import java.util.List;
 
 /** Starts worker processes and keeps sight of them. */
 public interface WorkerLauncher extends AutoCloseable {
-  WorkerProcess launch(Workload workload) throws LaunchException;
+  /** The {@code generation} is the id of the latest restart, which the worker is to remember. */
+  WorkerProcess launch(Workload workload, String generation) throws LaunchException;
 
   /** The workers that an earlier manager left on this host, oldest first. */
   List<WorkerProcess> adopt();

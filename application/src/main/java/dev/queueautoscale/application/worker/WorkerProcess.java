@@ -14,6 +14,14 @@ public interface WorkerProcess {
 
   Instant startedAt();
 
+  /** As given to the launcher. */
+  String generation();
+
+  /** Whether a pid is that of one of its processes. */
+  default boolean owns(long process) {
+    return process == pid();
+  }
+
   /** As configured when it was started. It serves if the workload has since left the config. */
   Duration shutdownTimeout();
 

@@ -11,7 +11,7 @@ import java.util.Map;
  * @param environment added to the manager's own
  */
 public record WorkerCommand(
-    List<String> arguments, Path directory, Map<String, String> environment) {
+    List<String> arguments, Path directory, Map<String, String> environment, StopSequence stop) {
   public String program() {
     return arguments.get(0);
   }

@@ -21,4 +21,8 @@ public record Workload(
     QUEUE,
     GROUP
   }
+
+  Workload named(String other) {
+    return new Workload(other, kind, connection, driver, queues, settings, command);
+  }
 }

@@ -1,8 +1,10 @@
 package dev.queueautoscale.application.contract;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.application.cluster.Abilities;
 import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.Answer.Admitted;
 import dev.queueautoscale.application.cluster.Answer.Refusal;
@@ -17,12 +19,17 @@ import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.plan.RestartState;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.Specimens;
+import dev.queueautoscale.application.testing.TestClock;
+import dev.queueautoscale.application.workload.Repertoire;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLoad;
 import dev.queueautoscale.domain.capacity.Resources;
@@ -59,9 +66,22 @@ public abstract class CoordinationStoreContract {
         new HostCapacity(8, 12, HostCapacity.Limiter.CPU),
         Optional.of(new HostLoad(new Resources(0.5, 512), new Resources(0.25, 100))),
         0.225,
-        Map.of("emails", new PoolReport(2, 1, new Grant(2, 3), true, false)),
+        Map.of(
+            "emails",
+            new PoolReport(
+                2,
+                1,
+                new Grant(2, 3),
+                1,
+                Optional.of(new Crash("exited", List.of("oops"))),
+                RestartState.ROLLING,
+                List.of(ofMillis(1500)),
+                Optional.of(new Resources(0.1, 30)))),
         3,
-        Set.of(exclusive));
+        Set.of(exclusive),
+        new Abilities(
+            "digest", Optional.of(new Repertoire(Set.of("emails"), List.of("t-*"), List.of()))),
+        "r1");
   }
 
   private Answer send(Heartbeat heartbeat) {
@@ -74,7 +94,22 @@ public abstract class CoordinationStoreContract {
 
   protected static Plan plan(int workers) {
     return new Plan(
-        Map.of("b", new Recommendation(Map.of("emails", new Grant(workers, workers)), workers)));
+        Map.of(
+            "b",
+            new Recommendation(
+                Map.of("emails", new Grant(workers, workers)),
+                workers,
+                "digest",
+                "r1",
+                Map.of(
+                    "emails",
+                    List.of(
+                        new Attendance(
+                            "host",
+                            7,
+                            Optional.of(TestClock.START),
+                            true,
+                            Attendance.Role.SCHEDULER))))));
   }
 
   protected final boolean publish(Lease lease, int workers) {

@@ -8,6 +8,7 @@ import dev.queueautoscale.application.worker.LaunchException;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,6 +38,8 @@ public abstract class WorkerLauncherContract {
   protected final List<WorkerProcess> started = new ArrayList<>();
   protected final Map<WorkerProcess, List<String>> output = new HashMap<>();
 
+  protected StopSequence stop = StopSequence.TERM;
+
   protected abstract WorkerLauncher launcher();
 
   protected abstract void waitUntil(Callable<Boolean> condition);
@@ -46,7 +49,9 @@ public abstract class WorkerLauncherContract {
         launcher()
             .launch(
                 Workloads.running(
-                    new WorkerCommand(List.of(arguments), directory, Map.of("GREETING", "hello"))));
+                    new WorkerCommand(
+                        List.of(arguments), directory, Map.of("GREETING", "hello"), stop)),
+                "first");
     started.add(worker);
     return worker;
   }

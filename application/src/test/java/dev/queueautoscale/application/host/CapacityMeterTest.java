@@ -21,7 +21,8 @@ class CapacityMeterTest {
     clock.sleep(ofSeconds(1));
     return meter
         .measure(
-            Collections.nCopies(workers, new WorkerUsage(ofSeconds(ageSeconds), Optional.of(each))),
+            Collections.nCopies(
+                workers, new WorkerUsage("jobs", ageSeconds >= 3, Optional.of(each))),
             workers,
             clock.now())
         .capacity()

@@ -15,6 +15,7 @@ import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.HostLoad;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -88,7 +89,14 @@ class SingleHostTest {
         Workloads.with(
             "jobs",
             new WorkerSettings(
-                1, 1, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofSeconds(30), false)));
+                1,
+                1,
+                1,
+                Duration.ZERO,
+                WorkerSettings.DEFAULT.linger(),
+                ofSeconds(30),
+                Recycling.NEVER,
+                false)));
     host.processes.drainTime = ofHours(9);
     cluster.run(1);
     host.shutDown();

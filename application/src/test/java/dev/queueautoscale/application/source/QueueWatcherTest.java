@@ -39,13 +39,9 @@ class QueueWatcherTest {
     source.show("a", () -> QueueReading.of(3, ofSeconds(9)));
     source.show("b", () -> QueueReading.of(4, ofSeconds(2)));
     QueueWatcher watcher =
-        new QueueWatcher(
-            List.of(on("main", "both", "a", "b")),
-            new Sources(Map.of("main", source)),
-            Runnable::run,
-            log);
-    assertThat(watcher.read(clock.now()))
-        .containsExactly(entry("both", QueueReading.of(7, ofSeconds(9))));
+        new QueueWatcher(List.of(), new Sources(Map.of("main", source)), Runnable::run, log);
+    assertThat(watcher.read(List.of(on("main", "both", "a", "b")), clock.now()).seen())
+        .containsExactly(entry("both", new Sighting.Seen(QueueReading.of(7, ofSeconds(9)))));
   }
 
   @Test
@@ -56,9 +52,8 @@ class QueueWatcherTest {
           throw new IllegalStateException("redis://:hunter2@host");
         });
     QueueWatcher watcher =
-        new QueueWatcher(
-            List.of(on("main", "a", "a")), new Sources(Map.of("main", source)), Runnable::run, log);
-    assertThat(watcher.read(clock.now())).isEmpty();
+        new QueueWatcher(List.of(), new Sources(Map.of("main", source)), Runnable::run, log);
+    assertThat(watcher.read(List.of(on("main", "a", "a")), clock.now()).seen()).isEmpty();
     assertThat(log.all())
         .containsExactly(new Event.SourceLost("a", "the source failed with IllegalStateException"));
   }
@@ -74,14 +69,12 @@ class QueueWatcherTest {
             task.run();
           }
         };
+    List<Workload> both = List.of(on("one", "a", "a"), on("two", "b", "b"));
     QueueWatcher watcher =
         new QueueWatcher(
-            List.of(on("one", "a", "a"), on("two", "b", "b")),
-            new Sources(Map.of("one", source, "two", source)),
-            firstHangs,
-            log);
+            List.of(), new Sources(Map.of("one", source, "two", source)), firstHangs, log);
     for (int second = 0; second < 10; second++) {
-      assertThat(watcher.read(clock.now())).hasSize(1);
+      assertThat(watcher.read(both, clock.now()).seen()).hasSize(1);
       clock.sleep(ofSeconds(1));
     }
     assertThat(log.of(Event.SourceLost.class))
@@ -93,8 +86,8 @@ class QueueWatcherTest {
     stuck.get(0).run();
     source.empty("a");
     source.empty("b");
-    assertThat(watcher.read(clock.now()).values())
-        .extracting(QueueReading::backlog)
+    assertThat(watcher.read(both, clock.now()).seen().values())
+        .extracting(seen -> seen.reading().backlog())
         .containsExactly(0L, 0L);
   }
 }

@@ -42,11 +42,11 @@ public final class FakeLauncher implements WorkerLauncher {
   }
 
   @Override
-  public WorkerProcess launch(Workload workload) throws LaunchException {
+  public WorkerProcess launch(Workload workload, String generation) throws LaunchException {
     if (broken) {
       throw new LaunchException("no such program");
     }
-    FakeWorker worker = new FakeWorker(this, workload, ++starts, clock);
+    FakeWorker worker = new FakeWorker(this, workload, generation, ++starts, clock);
     workers.add(worker);
     onLaunch.accept(worker);
     return worker;

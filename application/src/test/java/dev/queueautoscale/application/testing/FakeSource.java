@@ -2,6 +2,8 @@ package dev.queueautoscale.application.testing;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.source.Found;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.Sighting;
 import dev.queueautoscale.domain.observation.Age;
@@ -10,14 +12,19 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Queues that show whatever a test says. */
 public final class FakeSource implements QueueSource {
   private final Map<String, Supplier<QueueReading>> readings = new HashMap<>();
+  public List<Attendance> attendance = List.of();
+  public final Set<String> unlisted = new HashSet<>();
   public boolean down;
 
   public void show(String queue, Supplier<QueueReading> reading) {
@@ -46,9 +53,20 @@ public final class FakeSource implements QueueSource {
           down
               ? new Sighting.Blind("it is down")
               : new Sighting.Seen(
-                  readings.getOrDefault(queue, () -> QueueReading.of(0, Duration.ZERO)).get()));
+                  readings.getOrDefault(queue, () -> QueueReading.of(0, Duration.ZERO)).get(),
+                  attendance));
     }
     return sightings;
+  }
+
+  @Override
+  public Found discover(List<String> patterns, Instant now) {
+    return down
+        ? Found.failed("it is down")
+        : Found.of(
+            readings.keySet().stream()
+                .filter(queue -> !unlisted.contains(queue))
+                .collect(Collectors.toSet()));
   }
 
   @Override

@@ -16,15 +16,18 @@ import java.util.OptionalInt;
 public final class FakeWorker implements WorkerProcess {
   private final FakeLauncher host;
   private final Workload workload;
+  private final String generation;
   private final long pid;
   private final Clock clock;
   private final Instant startedAt;
   private final List<String> output = new ArrayList<>();
+  public Optional<Resources> usage = Optional.empty();
   private WorkerState state = new WorkerState.Running();
   private Instant stopAt = Instant.MAX;
   private Instant busyUntil = Instant.MIN;
 
-  FakeWorker(FakeLauncher host, Workload workload, long pid, Clock clock) {
+  FakeWorker(FakeLauncher host, Workload workload, String generation, long pid, Clock clock) {
+    this.generation = generation;
     this.host = host;
     this.workload = workload;
     this.pid = pid;
@@ -95,7 +98,12 @@ public final class FakeWorker implements WorkerProcess {
 
   @Override
   public Optional<Resources> usage() {
-    return Optional.empty();
+    return usage;
+  }
+
+  @Override
+  public String generation() {
+    return generation;
   }
 
   @Override

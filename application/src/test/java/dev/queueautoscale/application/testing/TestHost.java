@@ -2,21 +2,22 @@ package dev.queueautoscale.application.testing;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Introduction;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.application.host.CapacityMeter;
 import dev.queueautoscale.application.host.HostProbe;
-import dev.queueautoscale.application.leader.Leader;
 import dev.queueautoscale.application.manager.Manager;
-import dev.queueautoscale.application.manager.Membership;
+import dev.queueautoscale.application.manager.Ports;
 import dev.queueautoscale.application.samples.SampleStore;
 import dev.queueautoscale.application.samples.SampleStores;
-import dev.queueautoscale.application.source.QueueWatcher;
+import dev.queueautoscale.application.source.Census;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.Supervisor;
+import dev.queueautoscale.application.workload.Catalog;
+import dev.queueautoscale.application.workload.Secrets;
+import dev.queueautoscale.application.workload.Template;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import java.time.Duration;
@@ -39,6 +40,11 @@ public final class TestHost {
   public SampleStores samples = new SampleStores(SampleStore.inMemory(), SampleStore.inMemory());
   public Fingerprint fingerprint = new Fingerprint(Map.of("main", "production"), "settings");
   public List<Workload> workloads;
+  public List<Template> templates = List.of();
+  public List<String> excluded = List.of();
+  public int mostDiscovered = Catalog.USUAL_MOST_DISCOVERED;
+  public Secrets secrets = Secrets.NONE;
+  public Census census = Census.NONE;
   public FakeSource source;
   public boolean suspended;
 
@@ -67,18 +73,25 @@ public final class TestHost {
             new ManagerIdentity(id, id + ".example", "seat-" + id, ++incarnation),
             "test",
             fingerprint);
-    QueueWatcher watcher =
-        new QueueWatcher(workloads, new Sources(Map.of("main", source)), Runnable::run, events);
-    Leader leader = new Leader(cluster.settings, me, workloads, watcher, samples, link, events);
     manager =
         new Manager(
-            cluster.settings,
-            workloads,
-            new Supervisor(workloads, processes, events),
-            new CapacityMeter(probe, limits),
-            new Membership(cluster.settings, me, link, leader, events),
-            clock,
-            events);
+            new Charter(
+                cluster.settings,
+                me,
+                new Catalog(workloads, templates, excluded, mostDiscovered),
+                limits,
+                secrets),
+            new Ports(
+                clock,
+                new Sources(Map.of("main", source)),
+                Runnable::run,
+                link,
+                cluster.store.controls(),
+                samples,
+                processes,
+                probe,
+                census,
+                events));
     manager.start();
     return this;
   }

@@ -11,13 +11,17 @@ import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.domain.sizing.History;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 
@@ -26,6 +30,7 @@ public final class TestStore {
   private final Clock clock;
   private final ClusterTiming timing;
   private CoordinationStore data;
+  private ControlStore orders;
 
   /** Stands between every host and the data. */
   public UnaryOperator<CoordinationStore> through = UnaryOperator.identity();
@@ -38,6 +43,21 @@ public final class TestStore {
 
   public void restartEmpty() {
     data = new InMemoryCoordinationStore(clock, timing, CheckpointStore.inMemory());
+    orders = ControlStore.inMemory(clock);
+  }
+
+  public ControlStore controls() {
+    return new ControlStore() {
+      @Override
+      public Optional<Controls> read() {
+        return orders.read();
+      }
+
+      @Override
+      public Controls update(BiFunction<Controls, Instant, Controls> change) {
+        return orders.update(change);
+      }
+    };
   }
 
   public CoordinationStore data() {

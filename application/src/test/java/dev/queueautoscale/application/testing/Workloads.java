@@ -2,9 +2,11 @@ package dev.queueautoscale.application.testing;
 
 import static java.time.Duration.ofHours;
 
+import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.Profile;
+import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import java.nio.file.Path;
@@ -20,7 +22,14 @@ public final class Workloads {
     return with(
         name,
         new WorkerSettings(
-            min, max, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofHours(1), false));
+            min,
+            max,
+            1,
+            Duration.ZERO,
+            WorkerSettings.DEFAULT.linger(),
+            ofHours(1),
+            Recycling.NEVER,
+            false));
   }
 
   public static Workload exclusive(String name) {
@@ -36,7 +45,7 @@ public final class Workloads {
         "fake",
         List.of(name),
         settings,
-        new WorkerCommand(List.of("worker"), Path.of("/"), Map.of()));
+        new WorkerCommand(List.of("worker"), Path.of("/"), Map.of(), StopSequence.TERM));
   }
 
   public static Workload running(WorkerCommand command) {

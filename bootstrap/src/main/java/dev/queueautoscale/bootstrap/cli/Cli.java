@@ -3,8 +3,13 @@ package dev.queueautoscale.bootstrap.cli;
 import com.google.inject.ProvisionException;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.manager.RefusedException;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.bootstrap.config.ConfigLoader;
+import dev.queueautoscale.bootstrap.config.SizingConfig;
 import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.bootstrap.output.Text;
+import dev.queueautoscale.bootstrap.remote.Remote;
 import dev.queueautoscale.bootstrap.wiring.Version;
 import dev.queueautoscale.host.state.LockHeldException;
 import java.io.IOException;
@@ -13,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -29,13 +35,20 @@ import picocli.CommandLine.Option;
     description =
         "Runs just enough background-job workers for every job to be picked up within its SLA.",
     subcommands = {
-      RunCommand.class,
       DemoCommand.class,
+      InitCommand.class,
       CheckCommand.class,
+      RunCommand.class,
       StatusCommand.class,
       ClusterCommand.class,
+      ExplainCommand.class,
+      PauseCommand.class,
+      ResumeCommand.class,
+      PinCommand.class,
+      RestartCommand.class,
       ReplayCommand.class,
       SimulateCommand.class,
+      CompletionCommand.class,
       GuardCommand.class
     },
     footer = "%nExit codes: 0 on success; 2 for bad usage, config or input; 1 otherwise.")
@@ -86,8 +99,47 @@ final class Cli {
     return namedConfig().isPresent() || Files.exists(DEFAULT_CONFIG);
   }
 
+  Path configFile() {
+    return namedConfig().orElse(DEFAULT_CONFIG);
+  }
+
   ConfigLoader config() {
-    return new ConfigLoader(namedConfig().orElse(DEFAULT_CONFIG), terminal.environment());
+    return new ConfigLoader(configFile(), terminal.environment());
+  }
+
+  Remote remote() {
+    return new Remote(config().home(), config().cluster());
+  }
+
+  /** Fails unless the workload is being scaled, or the config would scale it. */
+  int workloadMax(String name, Optional<ClusterSummary> running) {
+    List<WorkloadSummary> all = running.map(ClusterSummary::workloads).orElse(List.of());
+    return all.stream()
+        .filter(each -> each.name().equals(name))
+        .findFirst()
+        .map(WorkloadSummary::workerMax)
+        .orElseGet(
+            () -> {
+              all.stream()
+                  .filter(each -> each.memberQueues().contains(name))
+                  .findFirst()
+                  .ifPresent(
+                      pool -> {
+                        throw new BadInputException(
+                            Text.plain(
+                                "'"
+                                    + name
+                                    + "' is served by the workers of '"
+                                    + pool.name()
+                                    + "'; name that"));
+                      });
+              SizingConfig sizing = config().sizing();
+              return sizing
+                  .of(name)
+                  .orElseThrow(() -> new BadInputException(Text.plain(sizing.unknown(name))))
+                  .workers()
+                  .max();
+            });
   }
 
   /** Only a fault of ours gets a stack trace. */

@@ -35,14 +35,15 @@ final class DemoCommand extends Subcommand {
     if (seconds < SHORTEST || seconds > LONGEST) {
       throw new BadInputException("--seconds must be from " + SHORTEST + " to " + LONGEST);
     }
-    BooleanSupplier interrupted = terminal().trapSignals().get();
+    BooleanSupplier interrupted = terminal().trapSignals().apply(false).stop();
     Path directory = Files.createTempDirectory("queue-autoscale-demo");
     try {
       new Demo(
               directory,
               ofSeconds(seconds),
               terminal().out(),
-              new ConsoleLog(terminal().err()::println, InstantSource.system()))
+              new ConsoleLog(
+                  terminal().err()::println, InstantSource.system(), ConsoleLog.Format.TEXT))
           .run(interrupted);
     } finally {
       StateFiles.deleteTree(directory);

@@ -6,8 +6,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 
 /** The program's entry point. */
 public final class Main {
@@ -25,7 +23,7 @@ public final class Main {
                   writer(FileDescriptor.out),
                   writer(FileDescriptor.err),
                   System.getenv(),
-                  Main::trapSignals),
+                  new SignalTrap(EXIT_CODE)::trap),
               arguments);
     } finally {
       EXIT_CODE.complete(code);
@@ -35,19 +33,5 @@ public final class Main {
 
   private static PrintWriter writer(FileDescriptor descriptor) {
     return new PrintWriter(new FileOutputStream(descriptor), true, UTF_8);
-  }
-
-  /** The JVM waits for its hooks, and this one waits for the command to end in its own time. */
-  private static BooleanSupplier trapSignals() {
-    AtomicBoolean signalled = new AtomicBoolean();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  signalled.set(true);
-                  Runtime.getRuntime().halt(EXIT_CODE.join());
-                },
-                "shutdown"));
-    return signalled::get;
   }
 }

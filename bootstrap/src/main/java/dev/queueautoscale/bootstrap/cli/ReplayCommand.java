@@ -1,12 +1,11 @@
 package dev.queueautoscale.bootstrap.cli;
 
+import dev.queueautoscale.bootstrap.config.SizingConfig;
 import dev.queueautoscale.bootstrap.input.BadInputException;
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.bootstrap.recording.JsonLines;
 import dev.queueautoscale.bootstrap.recording.ObservationReader;
 import dev.queueautoscale.domain.observation.Observation;
-import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.sizing.Sizer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,7 +36,7 @@ final class ReplayCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Map<String, WorkloadSettings> workloads = cli().config().sizing().workloads();
+    SizingConfig workloads = cli().config().sizing();
     boolean piped = file.toString().equals("-");
     try (InputStream in = piped ? terminal().in() : Files.newInputStream(file)) {
       replay(
@@ -52,7 +51,7 @@ final class ReplayCommand extends Subcommand {
     return terminal().out().checkError() ? 1 : 0;
   }
 
-  private void replay(ObservationReader reader, Map<String, WorkloadSettings> workloads) {
+  private void replay(ObservationReader reader, SizingConfig workloads) {
     Map<String, Sizer> sizers = new HashMap<>();
     PrintWriter out = terminal().out();
     // checkError flushes, and tells when the reader has gone.
@@ -60,17 +59,14 @@ final class ReplayCommand extends Subcommand {
         next.isPresent();
         next = out.checkError() ? Optional.empty() : reader.next()) {
       Observation seen = next.get();
-      WorkloadSettings settings = workloads.get(seen.workload());
-      if (settings == null) {
-        throw reader.problem(
-            "the config has no queue or group '"
-                + Text.plain(seen.workload())
-                + "'; "
-                + Names.nearest(seen.workload(), workloads.keySet())
-                    .map(name -> "did you mean " + name + "?")
-                    .orElse("add it under queues"));
-      }
-      Sizer sizer = sizers.computeIfAbsent(seen.workload(), name -> new Sizer(settings));
+      Sizer sizer =
+          sizers.computeIfAbsent(
+              seen.workload(),
+              name ->
+                  new Sizer(
+                      workloads
+                          .of(name)
+                          .orElseThrow(() -> reader.problem(Text.plain(workloads.unknown(name))))));
       if (sizer
           .history()
           .filter(history -> seen.at().isBefore(history.measured().at()))

@@ -1,14 +1,23 @@
 package dev.queueautoscale.bootstrap.cli;
 
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.event.IsolatedListener;
+import dev.queueautoscale.application.source.Census;
 import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.daemon.Daemon;
-import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.output.BackgroundLines;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
+import dev.queueautoscale.bootstrap.recording.Recorder;
+import dev.queueautoscale.bootstrap.trial.TrialCensus;
+import dev.queueautoscale.bootstrap.trial.TrialReport;
+import dev.queueautoscale.bootstrap.wiring.Closeables;
+import dev.queueautoscale.bootstrap.wiring.DryRunModule;
 import dev.queueautoscale.host.state.LockHeldException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -16,10 +25,10 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "run",
+    sortOptions = false,
     header = "Watches the queues, and starts and stops workers.",
-    description = {
-      "Logs and the workers' output go to stderr. SIGTERM or Ctrl-C lets every worker finish its job, then exits. One manager runs per app and host."
-    })
+    description =
+        "Logs and the workers' output go to stderr. SIGTERM or Ctrl-C lets every worker finish its job, then exits. SIGHUP reloads the config. One manager runs per app and host.")
 final class RunCommand extends Subcommand {
   @Option(
       names = "--replace",
@@ -33,27 +42,77 @@ final class RunCommand extends Subcommand {
   private boolean dryRun;
 
   @Option(
+      names = "--beside",
+      paramLabel = "PATTERN",
+      description =
+          "For a dry run beside another supervisor: a regular expression that finds its workers' command lines, as in 'horizon:work.*{queue}'.")
+  private @Nullable String beside;
+
+  @Option(
+      names = "--beside-workers",
+      split = ",",
+      paramLabel = "[QUEUE=]N",
+      description = "Or how many workers it runs, for one queue or for each.")
+  private List<String> besideWorkers = new ArrayList<>();
+
+  @Option(
       names = "--record",
       paramLabel = "FILE",
       description =
-          "Append each observation to FILE, for replay. In a cluster, only the leader observes.")
+          "Append each observation to FILE, for replay and simulate. In a cluster, only the leader observes.")
   private @Nullable Path record;
+
+  @Option(
+      names = "--record-max-mb",
+      paramLabel = "N",
+      description =
+          "At this size FILE becomes FILE.1, and starts afresh. Default: ${DEFAULT-VALUE}.")
+  private int recordMaxMb = 1024;
+
+  @Option(
+      names = "--log-format",
+      paramLabel = "FORMAT",
+      description = "text (the default) or json.")
+  private ConsoleLog.Format logFormat = ConsoleLog.Format.TEXT;
 
   @Override
   public Integer call() throws IOException, LockHeldException {
-    if (replace && dryRun) {
-      throw new BadInputException(
-          "a dry run changes nothing, so it can't replace a manager; drop --replace or --dry-run");
-    }
+    boolean trial = beside != null || !besideWorkers.isEmpty();
+    require(
+        !replace || !dryRun,
+        "a dry run changes nothing, so it can't replace a manager; drop --replace or --dry-run");
+    require(dryRun || !trial, "--beside and --beside-workers are for a trial; add --dry-run");
+    require(recordMaxMb >= 1, "--record-max-mb must be at least 1");
     Config config = cli().config().whole();
-    try (BackgroundLines lines = new BackgroundLines(terminal().err())) {
-      new Daemon(
-              config,
-              new Daemon.Options(replace, dryRun, Optional.ofNullable(record)),
-              terminal().environment(),
-              new ConsoleLog(lines, InstantSource.system()))
-          .run(terminal().trapSignals().get());
+    Optional<Census> census =
+        trial
+            ? Optional.of(
+                TrialCensus.of(Optional.ofNullable(beside), besideWorkers, config.catalog()))
+            : Optional.empty();
+    TrialReport report = new TrialReport(trial);
+    try (Closeables resources = new Closeables()) {
+      ConsoleLog log =
+          new ConsoleLog(
+              resources.add(new BackgroundLines(terminal().err(), logFormat)),
+              InstantSource.system(),
+              logFormat);
+      List<EventSink> observers = new ArrayList<>(dryRun ? List.of(report) : List.of());
+      if (record != null) {
+        // On a thread of its own, since a disk can hang.
+        observers.add(
+            resources.add(
+                new IsolatedListener(
+                    resources.add(new Recorder(record, (long) recordMaxMb << 20, log)), log)));
+      }
+      Daemon.Options options =
+          new Daemon.Options(
+              replace,
+              dryRun ? Optional.of(new DryRunModule(census)) : Optional.empty(),
+              observers);
+      new Daemon(config, () -> cli().config().whole(), options, terminal().environment(), log)
+          .run(terminal().trapSignals().apply(true));
     }
+    terminal().out().print(dryRun ? report.text() : "");
     return 0;
   }
 }

@@ -210,12 +210,6 @@ final class SimulateCommand extends Subcommand {
         option + " must be from " + Text.number(least) + " to " + Text.number(most));
   }
 
-  private static void require(boolean holds, String problem) {
-    if (!holds) {
-      throw new BadInputException(problem);
-    }
-  }
-
   private WorkloadSettings settings() {
     WorkloadSettings unconfigured = Profile.BALANCED.settings();
     WorkloadSettings base =
@@ -249,7 +243,7 @@ final class SimulateCommand extends Subcommand {
       return workloads.values().stream().findFirst().orElse(config.defaults());
     }
     return Optional.ofNullable(queue)
-        .map(workloads::get)
+        .flatMap(config::of)
         .orElseThrow(
             () ->
                 new BadInputException(

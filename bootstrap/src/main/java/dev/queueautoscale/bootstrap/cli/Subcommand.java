@@ -2,6 +2,10 @@ package dev.queueautoscale.bootstrap.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.bootstrap.output.Text;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParentCommand;
@@ -16,5 +20,22 @@ abstract class Subcommand implements Callable<Integer> {
 
   final Terminal terminal() {
     return cli().terminal();
+  }
+
+  static void require(boolean holds, String problem) {
+    if (!holds) {
+      throw new BadInputException(problem);
+    }
+  }
+
+  /** Confirms an order, which is kept even if no manager is {@code running}. */
+  final void say(String done, Optional<ClusterSummary> running) {
+    terminal()
+        .out()
+        .println(
+            Text.plain(done)
+                + (running.isPresent()
+                    ? ""
+                    : " No manager answers now; it applies once one runs."));
   }
 }

@@ -1,19 +1,19 @@
 package dev.queueautoscale.bootstrap.cli;
 
+import dev.queueautoscale.bootstrap.daemon.OperatorSignals;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * The process's surroundings.
  *
- * @param trapSignals from its call on, SIGTERM and Ctrl-C only make its result say true
+ * @param trapSignals from its call on, signals only set flags; it is told whether SIGHUP reloads
  */
 record Terminal(
     InputStream in,
     PrintWriter out,
     PrintWriter err,
     Map<String, String> environment,
-    Supplier<BooleanSupplier> trapSignals) {}
+    Function<Boolean, OperatorSignals> trapSignals) {}

@@ -63,7 +63,7 @@ final class ClusterReader {
         connections.values().stream()
             .flatMap(
                 connection ->
-                    connection instanceof ConnectionConfig.RedisList redis
+                    connection instanceof ConnectionConfig.Redis redis
                         ? Stream.of(redis.endpoint())
                         : Stream.empty())
             .toList();

@@ -2,10 +2,11 @@ package dev.queueautoscale.bootstrap.config;
 
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.bootstrap.plugin.Plugins;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,21 +14,23 @@ import java.util.Optional;
 /**
  * A whole config file, checked.
  *
- * @param commandsAsWritten each workload's command with its variables unexpanded, fit to be shown
+ * @param poolings its workloads and patterns, in a form fit to be shown
  */
 public record Config(
     Path file,
     AppHome home,
     Map<String, ConnectionConfig> connections,
-    List<Workload> workloads,
-    Map<String, String> commandsAsWritten,
+    Catalog catalog,
+    List<Pooling> poolings,
     HostLimits limits,
     ClusterConfig cluster,
     Optional<HttpConfig> http,
+    AlertConfig alerts,
     Plugins plugins,
     List<Class<? extends EventSink>> listeners) {
   /**
-   * For a dry run, which must not be mistaken for the real manager: no cluster, HTTP or listeners.
+   * For a dry run, which must not be mistaken for the real manager: no cluster, HTTP, alerts or
+   * listeners.
    */
   public Config alone() {
     ClusterSettings settings = cluster.settings();
@@ -43,12 +46,28 @@ public record Config(
         file,
         home,
         connections,
-        workloads,
-        commandsAsWritten,
+        catalog,
+        poolings,
         limits,
         off,
         Optional.empty(),
+        AlertConfig.NONE,
         plugins,
         List.of());
+  }
+
+  /** The keys that differ in {@code next} but are fixed for the life of a process. */
+  public List<String> fixedKeysChangedIn(Config next) {
+    ClusterSettings settings = cluster.settings();
+    ClusterSettings other = next.cluster.settings();
+    Map<String, Boolean> same = new LinkedHashMap<>();
+    same.put("app or state_dir", home.equals(next.home));
+    same.put(
+        "cluster",
+        settings.enabled() == other.enabled()
+            && settings.timing().equals(other.timing())
+            && cluster.redis().equals(next.cluster.redis()));
+    same.put("http", http.equals(next.http));
+    return same.keySet().stream().filter(key -> !same.getOrDefault(key, true)).toList();
   }
 }

@@ -1,7 +1,9 @@
 package dev.queueautoscale.bootstrap.config;
 
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.bootstrap.config.WorkloadsReader.Declared;
+import dev.queueautoscale.bootstrap.driver.Traps;
 import dev.queueautoscale.bootstrap.plugin.PluginException;
 import dev.queueautoscale.bootstrap.plugin.Plugins;
 import dev.queueautoscale.bootstrap.yaml.Document;
@@ -51,17 +53,18 @@ public final class ConfigLoader {
 
   public SizingConfig sizing() {
     readApp();
-    SettingsReader reader = new SettingsReader(plugins());
-    WorkloadSettings defaults = reader.defaults(root);
+    Map<String, Section> connections = root.block("connections").namedBlocks();
+    connections.values().forEach(Section::skipAll);
+    WorkloadsReader reader = new WorkloadsReader(root, connections, new SettingsReader(plugins()));
     Map<String, WorkloadSettings> settings = new LinkedHashMap<>();
-    for (Declared declared : WorkloadsReader.read(root, reader, defaults)) {
-      settings.put(declared.name(), declared.settings());
+    for (Declared declared : reader.read()) {
+      settings.putIfAbsent(declared.name(), declared.settings());
       declared.section().skip("connection");
       CommandReader.skip(declared.section());
     }
-    root.skip("connections", "limits", "cluster", "http", "listeners", "state_dir");
+    root.skip("excluded", "alerts", "limits", "cluster", "http", "listeners", "state_dir");
     root.rejectUnknownKeys();
-    return checked(new SizingConfig(defaults, settings));
+    return checked(new SizingConfig(reader.defaults(), settings));
   }
 
   public Config whole() {
@@ -74,25 +77,29 @@ public final class ConfigLoader {
               "must say where the queues are, as in connections: {main: {driver: redis-list, url: \"redis://localhost\"}}");
     }
     Map<String, ConnectionConfig> connections = connections(sections, home);
-    SettingsReader reader = new SettingsReader(plugins);
-    List<Declared> declared = WorkloadsReader.read(root, reader, reader.defaults(root));
+    SettingsReader settings = new SettingsReader(plugins);
+    WorkloadsReader reader = new WorkloadsReader(root, sections, settings);
+    List<Declared> declared = reader.read();
     if (declared.isEmpty()) {
       root.get("queues")
           .problem(
-              "must name the queues to scale, as in queues: {emails: {sla: {target_seconds: 30}}}");
+              "must name the queues to scale, as in queues: {emails: {sla: {target_seconds: 30}}}; with a framework's driver, {queue} in the command is enough");
     }
-    WorkloadBinder binder = new WorkloadBinder(sections, connections, document.directory());
+    WorkloadBinder binder =
+        new WorkloadBinder(
+            sections, connections, document.directory(), settings, new Traps(environment));
     declared.forEach(binder::bind);
     Config config =
         new Config(
             file.toAbsolutePath().normalize(),
             home,
             connections,
-            binder.workloads(),
-            binder.commandsAsWritten(),
+            binder.catalog(reader.excluded(), mostDiscovered()),
+            binder.poolings(),
             limits(root.block("limits")),
             new ClusterReader(document, environment).read(home.app(), () -> connections),
             HttpReader.read(root.block("http")),
+            AlertConfig.read(root.block("alerts")),
             plugins,
             listeners(plugins));
     root.rejectUnknownKeys();
@@ -128,14 +135,23 @@ public final class ConfigLoader {
             stateDir.path().orElse(userHome.resolve(".local/state/queue-autoscale")).resolve(app)));
   }
 
-  private static Map<String, ConnectionConfig> connections(
-      Map<String, Section> sections, AppHome home) {
+  private Map<String, ConnectionConfig> connections(Map<String, Section> sections, AppHome home) {
     Map<String, ConnectionConfig> connections = new LinkedHashMap<>();
     sections.forEach(
         (name, section) ->
-            ConnectionReader.read(section, home)
+            new ConnectionReader(section, document.directory(), environment)
+                .read(home)
                 .ifPresent(connection -> connections.put(name, connection)));
     return connections;
+  }
+
+  private int mostDiscovered() {
+    Value value = root.block("limits").get("max_discovered_queues");
+    int most = value.integer(Catalog.USUAL_MOST_DISCOVERED);
+    if (most < 1 || most > WorkloadsReader.MOST_QUEUES) {
+      value.problem("must be from 1 to " + WorkloadsReader.MOST_QUEUES);
+    }
+    return most;
   }
 
   private Plugins plugins() {

@@ -1,92 +1,118 @@
 package dev.queueautoscale.bootstrap.config;
 
+import dev.queueautoscale.bootstrap.driver.Driver;
+import dev.queueautoscale.bootstrap.driver.LaravelApp;
+import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.yaml.Section;
 import dev.queueautoscale.bootstrap.yaml.Value;
-import dev.queueautoscale.redis.list.Head;
-import dev.queueautoscale.sql.database.SqliteDatabase;
-import dev.queueautoscale.sql.source.QueueQuery;
+import dev.queueautoscale.redis.connection.RedisEndpoint;
+import dev.queueautoscale.redis.layout.BullMq;
+import dev.queueautoscale.redis.layout.Celery;
+import dev.queueautoscale.redis.layout.Head;
+import dev.queueautoscale.redis.layout.Laravel;
+import dev.queueautoscale.redis.layout.PlainList;
+import dev.queueautoscale.redis.layout.Rq;
+import dev.queueautoscale.redis.layout.Sidekiq;
+import dev.queueautoscale.redis.layout.StreamGroup;
+import dev.queueautoscale.redis.source.QueueLayout;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** Reads where one connection's queues are. */
 final class ConnectionReader {
-  private static final Pattern SQLITE =
-      Pattern.compile("(?i)(?:jdbc:)?sqlite:(?://)?(?<file>[^:?][^?]*)");
+  private final Section section;
+  private final CommandReader commands;
+  private final Path configDirectory;
+  private final Map<String, String> environment;
 
-  private ConnectionReader() {}
+  ConnectionReader(Section section, Path configDirectory, Map<String, String> environment) {
+    this.section = section;
+    this.commands = new CommandReader(section, section, configDirectory);
+    this.configDirectory = configDirectory;
+    this.environment = environment;
+  }
 
-  static Optional<ConnectionConfig> read(Section section, AppHome home) {
-    Optional<ConnectionConfig.Driver> driver =
-        section.get("driver").required("driver: redis-list").choice(ConnectionConfig.Driver.class);
-    if (driver.isEmpty()) {
+  Optional<ConnectionConfig> read(AppHome home) {
+    Optional<Driver> read =
+        section.get("driver").required("driver: redis-list").choice(Driver.class);
+    if (read.isEmpty()) {
       // Which other keys are right depends on the driver.
       section.skipAll();
       section.get("url").text();
       return Optional.empty();
     }
-    return switch (driver.get()) {
-      case REDIS_LIST -> redisList(section);
-      case SQL -> sql(section, home);
+    Driver driver = read.get();
+    return switch (driver) {
+      case SQL -> SqlReader.read(section, home, driver, SqlReader.query(section));
+      case LARAVEL_DATABASE ->
+          SqlReader.read(
+              section,
+              home,
+              driver,
+              Optional.of(SqlReader.laravel(section, laravel().cachePrefixes())));
+      case COMMAND ->
+          commands.read("observe", driver, List.of("queue")).map(ConnectionConfig.Program::new);
+      default -> redis(driver);
     };
   }
 
-  private static Optional<ConnectionConfig> redisList(Section section) {
-    Head head = section.get("head").choice(Head.class).orElse(Head.LEFT);
-    return RedisReader.read(section, section.get("url").required("url: redis://localhost:6379"))
-        .map(endpoint -> new ConnectionConfig.RedisList(endpoint, head));
+  private Optional<ConnectionConfig> redis(Driver driver) {
+    Value url = section.get("url").required("url: redis://localhost:6379");
+    Optional<RedisEndpoint> endpoint = RedisReader.read(section, url);
+    boolean clustered =
+        endpoint.filter(each -> each.topology() == RedisEndpoint.Topology.CLUSTER).isPresent();
+    if (clustered && Set.of(Driver.SIDEKIQ, Driver.CELERY, Driver.RQ).contains(driver)) {
+      url.problem(
+          "names a Redis Cluster, which "
+              + Names.of(driver)
+              + " does not run on; use redis:// or redis-sentinel://");
+    }
+    List<String> prefixes = prefixes(driver);
+    QueueLayout layout =
+        switch (driver) {
+          case LARAVEL_REDIS -> new Laravel(prefixes, laravel().cachePrefixes(), clustered);
+          case SIDEKIQ -> new Sidekiq(prefixes.get(0));
+          case CELERY -> celery(prefixes.get(0));
+          case BULLMQ -> new BullMq(prefixes.get(0));
+          case RQ -> new Rq();
+          case REDIS_STREAM -> new StreamGroup(section.get("group").text().orElse(""));
+          default -> new PlainList(section.get("head").choice(Head.class).orElse(Head.LEFT));
+        };
+    return endpoint.map(each -> new ConnectionConfig.Redis(driver, each, layout, prefixes));
   }
 
-  private static Optional<ConnectionConfig> sql(Section section, AppHome home) {
-    Value url = section.get("url").required("url: sqlite:jobs.db");
-    Optional<Matcher> parsed = url.text().map(text -> SQLITE.matcher(text.strip()));
-    if (parsed.filter(matcher -> !matcher.matches()).isPresent()) {
-      url.problem("must be sqlite: and the path of a file, as in sqlite:/var/lib/shop/jobs.db");
-    }
-    Optional<Path> file =
-        parsed.filter(Matcher::matches).flatMap(matcher -> url.resolve(matcher.group("file")));
-    Optional<QueueQuery> query = query(section);
-    return file.flatMap(
-        path ->
-            query.map(
-                each ->
-                    new ConnectionConfig.Sql(new SqliteDatabase(path, home.state().path()), each)));
+  private List<String> prefixes(Driver driver) {
+    return switch (driver) {
+      case LARAVEL_REDIS ->
+          section.get("prefix").text().map(List::of).orElseGet(() -> laravel().redisPrefixes());
+      case BULLMQ -> List.of(section.get("prefix").text().orElse("bull").replaceFirst(":$", ""));
+      case SIDEKIQ ->
+          List.of(section.get("prefix").text().orElse("").replaceFirst("([^:])$", "$1:"));
+      case CELERY -> List.of(section.get("prefix").text().orElse(""));
+      default -> List.of("");
+    };
   }
 
-  private static Optional<QueueQuery> query(Section section) {
-    Value query = section.get("query");
-    Value table = section.get("table");
-    if (query.isSet() == table.isSet()) {
-      section.problem("must have either table or query, as in table: jobs");
-      section.skip("columns");
-      return Optional.empty();
-    }
-    if (query.isSet()) {
-      Optional<String> sql = query.text();
-      sql.filter(text -> text.contains("{queue}"))
-          .ifPresent(
-              text ->
-                  query.problem(
-                      "must write the queue's name as :queue, without quotes, not as {queue}"));
-      return sql.map(QueueQuery.Custom::new);
-    }
-    Section columns = section.block("columns");
-    Optional<String> queue = column(columns.get("queue"), "queue");
-    Optional<String> due = column(columns.get("due_at"), "available_at");
-    Optional<String> reserved = column(columns.get("reserved_at"), "reserved_at");
-    List<String> finished =
-        Stream.of("failed_at", "completed_at")
-            .flatMap(
-                key ->
-                    columns.get(key).isNull() ? Stream.empty() : columns.get(key).text().stream())
+  private Celery celery(String prefix) {
+    List<Integer> steps =
+        section.get("priority_steps").list("priority_steps: [0, 3, 6, 9]").stream()
+            .map(step -> step.integer(0))
+            .distinct()
             .toList();
-    return table.text().map(name -> new QueueQuery.Table(name, queue, due, reserved, finished));
+    return new Celery(
+        prefix,
+        section.get("priority_separator").text().orElse(Celery.USUAL_SEPARATOR),
+        steps.isEmpty() ? Celery.USUAL_STEPS : steps,
+        section.get("acks_late").flag(false));
   }
 
-  private static Optional<String> column(Value value, String usual) {
-    return value.isNull() ? Optional.empty() : value.text().or(() -> Optional.of(usual));
+  private LaravelApp laravel() {
+    Map<String, String> variables = new HashMap<>(environment);
+    variables.putAll(commands.environment());
+    return new LaravelApp(commands.directory().orElse(configDirectory), variables);
   }
 }

@@ -1,5 +1,7 @@
 package dev.queueautoscale.bootstrap.config;
 
+import static java.time.Duration.ofHours;
+
 import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.plugin.PluginException;
 import dev.queueautoscale.bootstrap.plugin.Plugins;
@@ -12,6 +14,7 @@ import dev.queueautoscale.domain.forecast.LinearRegressionForecaster;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
 import dev.queueautoscale.domain.schedule.Schedule;
 import dev.queueautoscale.domain.settings.Profile;
+import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.ScalingSettings;
 import dev.queueautoscale.domain.settings.SlaSettings;
 import dev.queueautoscale.domain.settings.SpawnSettings;
@@ -89,7 +92,20 @@ final class SettingsReader {
                     block.get("sleep_seconds").seconds(base.sleep()),
                     block.get("linger_seconds").seconds(base.linger()),
                     block.get("shutdown_timeout_seconds").seconds(base.shutdownTimeout()),
+                    recycling(block, base.recycling()),
                     base.exclusive()))
+        .orElse(base);
+  }
+
+  private static Recycling recycling(Section block, Recycling base) {
+    Value memory = block.get("max_memory_mb");
+    Value age = block.get("max_age_seconds");
+    return block
+        .validated(
+            () ->
+                new Recycling(
+                    memory.isSet() ? memory.integer() : base.maxMemoryMb(),
+                    age.isSet() ? Optional.of(age.seconds(ofHours(1))) : base.maxAge()))
         .orElse(base);
   }
 
@@ -106,8 +122,8 @@ final class SettingsReader {
   }
 
   private ForecastSettings forecast(Section block, ForecastSettings base) {
-    Forecaster forecaster = forecaster(block).orElseGet(() -> ownCopy(base.forecaster()));
-    ForecastPolicy policy = policy(block).orElseGet(() -> ownCopy(base.policy()));
+    Forecaster forecaster = forecaster(block).orElseGet(() -> ownPlugin(base.forecaster()));
+    ForecastPolicy policy = policy(block).orElseGet(() -> ownPlugin(base.policy()));
     return block
         .validated(
             () ->
@@ -176,9 +192,20 @@ final class SettingsReader {
     }
   }
 
+  /** For one of the queues that a pattern matches. */
+  WorkloadSettings ownCopy(WorkloadSettings shared) {
+    ForecastSettings forecast = shared.forecast();
+    return shared.withForecast(
+        new ForecastSettings(
+            ownPlugin(forecast.forecaster()),
+            ownPlugin(forecast.policy()),
+            forecast.horizon(),
+            forecast.history()));
+  }
+
   /** A plugin may keep state, which one workload must not inherit from another. */
   @SuppressWarnings("unchecked")
-  private <T> T ownCopy(T inherited) {
+  private <T> T ownPlugin(T inherited) {
     boolean builtIn =
         inherited instanceof StandardPolicy || inherited instanceof LinearRegressionForecaster;
     return builtIn ? inherited : plugins.build((Class<T>) inherited.getClass());

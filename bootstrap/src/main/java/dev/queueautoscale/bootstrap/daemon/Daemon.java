@@ -4,11 +4,14 @@ import static java.time.Duration.ofMillis;
 
 import com.google.inject.Injector;
 import com.google.inject.Module;
+import com.google.inject.util.Modules;
+import dev.queueautoscale.application.alert.AlertLedger;
+import dev.queueautoscale.application.alert.Alerter;
 import dev.queueautoscale.application.api.ClusterApi;
-import dev.queueautoscale.application.cluster.ClusterSettings;
-import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.event.DaemonThreads;
+import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.IsolatedListener;
 import dev.queueautoscale.application.manager.ControlLoop;
@@ -16,16 +19,11 @@ import dev.queueautoscale.application.manager.Intent;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.bootstrap.config.Config;
-import dev.queueautoscale.bootstrap.config.HttpConfig;
-import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
-import dev.queueautoscale.bootstrap.output.PublicJson;
-import dev.queueautoscale.bootstrap.recording.Recorder;
 import dev.queueautoscale.bootstrap.telemetry.Telemetry;
-import dev.queueautoscale.bootstrap.wiring.Adapters;
 import dev.queueautoscale.bootstrap.wiring.Admission;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
-import dev.queueautoscale.bootstrap.wiring.DryRunModule;
+import dev.queueautoscale.bootstrap.wiring.KeptPortsModule;
 import dev.queueautoscale.bootstrap.wiring.Wiring;
 import dev.queueautoscale.host.session.Sessions;
 import dev.queueautoscale.host.state.Holder;
@@ -35,128 +33,162 @@ import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.state.StatusDesk;
 import dev.queueautoscale.otel.counter.EventCounters;
 import dev.queueautoscale.otel.gauge.SummaryGauges;
-import dev.queueautoscale.web.api.Routes;
-import dev.queueautoscale.web.http.Route;
-import dev.queueautoscale.web.http.WebServer;
+import dev.queueautoscale.web.webhook.Webhook;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a manager with all that surrounds it: log, recording, listeners, telemetry and HTTP. */
+/**
+ * Runs a manager with all that surrounds it: log, recording, listeners, alerts, telemetry and HTTP.
+ */
 public final class Daemon {
   private static final Duration STATUS_POLL = ofMillis(100);
 
-  /** How to run. */
-  public record Options(boolean replace, boolean dryRun, Optional<Path> record) {}
+  /**
+   * How to run.
+   *
+   * @param dryRun overrides the ports, for a run that changes nothing
+   * @param observers hear every event, whatever the config
+   */
+  public record Options(boolean replace, Optional<Module> dryRun, List<EventSink> observers) {}
 
-  private final Config config;
+  private final Supplier<Config> configs;
   private final Options options;
   private final Map<String, String> environment;
   private final ConsoleLog log;
   private final List<EventSink> sinks = new ArrayList<>();
+  private List<EventSink> listeners = List.of();
+  private Config config;
+  private volatile @Nullable ControlLoop loop;
 
-  public Daemon(Config config, Options options, Map<String, String> environment, ConsoleLog log) {
-    this.config = options.dryRun() ? config.alone() : config;
+  /** The {@code configs} are read anew on each call. */
+  public Daemon(
+      Config config,
+      Supplier<Config> configs,
+      Options options,
+      Map<String, String> environment,
+      ConsoleLog log) {
+    boolean dry = options.dryRun().isPresent();
+    this.config = dry ? config.alone() : config;
+    this.configs = dry ? () -> configs.get().alone() : configs;
     this.options = options;
-    this.environment = environment;
+    this.environment = dry ? Map.of() : environment;
     this.log = log;
   }
 
-  /** Runs until {@code stopRequested} has drained the workers, or another manager takes over. */
-  public void run(BooleanSupplier stopRequested) throws IOException, LockHeldException {
-    StateDirectory state = config.home().prepare();
+  /** Runs until it is asked to stop and the workers have drained, or another manager takes over. */
+  public void run(OperatorSignals signals) throws IOException, LockHeldException {
+    config.home().prepare();
     // The port must be free before the lock is, but slow things such as a last export can follow.
     try (Closeables closedLast = new Closeables();
         Closeables closedFirst = new Closeables()) {
-      Module[] overrides = options.dryRun() ? new Module[] {new DryRunModule()} : new Module[0];
+      Injector ports =
+          Wiring.of(config, this::send, closedLast, options.dryRun().orElse(Modules.EMPTY_MODULE));
+
+      // Whatever can be wrong with the input shows here, before a running manager is disturbed.
+      ClusterApi api = ports.getInstance(ClusterApi.class);
+      Telemetry telemetry =
+          closedLast.add(new Telemetry(environment, config.http().isPresent(), log::error));
+      Listeners.build(config, api);
+      EventCounters counters = new EventCounters(telemetry.meter(), config.cluster().settings());
+      closedLast.add(
+          new SummaryGauges(telemetry.meter(), api, config.cluster().settings().enabled()));
+      sinks.addAll(List.of(log, counters));
+      sinks.addAll(options.observers());
+
+      BooleanSupplier replaced = takeCharge(ports.getInstance(Clock.class), api, closedFirst);
+      serveHttp(api, telemetry, closedFirst);
+      Reloader reloader = new Reloader(configs, api, log);
+      Supplier<Intent> intents = () -> intent(replaced, signals, reloader);
+      Intent ended = Intent.RELOAD;
+      while (ended == Intent.RELOAD) {
+        counters.track(config.catalog().configured().stream().map(Workload::name).toList());
+        ended = manage(ports, api, intents, closedLast);
+      }
+    }
+  }
+
+  /**
+   * Runs under one config. A reload is a new manager that adopts the workers, just as a successor
+   * would.
+   */
+  private Intent manage(
+      Injector ports, ClusterApi api, Supplier<Intent> intents, Closeables closedLast) {
+    Closeables resources = new Closeables();
+    Intent ended = Intent.DRAIN;
+    try {
       Injector injector =
           Wiring.of(
-              config, event -> sinks.forEach(sink -> sink.accept(event)), closedLast, overrides);
-      // Whatever can be wrong with the input shows here, before a running manager is disturbed.
-      ClusterApi api = injector.getInstance(ClusterApi.class);
-      Telemetry telemetry =
-          closedLast.add(
-              new Telemetry(
-                  options.dryRun() ? Map.of() : environment,
-                  config.http().isPresent(),
-                  log::error));
-      connectSinks(api, telemetry, closedLast);
-
-      BooleanSupplier replaced = () -> false;
-      if (options.dryRun()) {
-        log.note("dry run: no process will be started, and the workers below are only counted");
+              config,
+              this::send,
+              resources,
+              Modules.override(options.dryRun().orElse(Modules.EMPTY_MODULE))
+                  .with(new KeptPortsModule(ports)));
+      listeners =
+          Listeners.build(config, api).stream()
+              .<EventSink>map(listener -> resources.add(new IsolatedListener(listener, log)))
+              .toList();
+      ControlLoop current = injector.getInstance(ControlLoop.class);
+      loop = current;
+      sendAlerts(injector, api, resources);
+      ended = current.run(intents);
+      return ended;
+    } finally {
+      if (ended == Intent.RELOAD) {
+        // A listener or a database that hangs must not keep the next manager waiting.
+        DaemonThreads.named("reload").newThread(resources::close).start();
       } else {
-        Sessions.find();
-        refuseIfUnwelcome();
-        Clock clock = injector.getInstance(Clock.class);
-        replaced =
-            closedFirst.add(
-                    HostLock.acquire(
-                        state,
-                        Holder.manager(config.file(), clock.now()),
-                        options.replace(),
-                        clock))
-                ::handoverRequested;
-        serveStatus(new StatusDesk(state), api, closedFirst);
-      }
-      ControlLoop loop = injector.getInstance(ControlLoop.class);
-      serveHttp(
-          Routes.of(api, loop::sinceLastTick, telemetry::prometheusText, PublicJson::of),
-          closedFirst);
-      loop.run(intents(replaced, stopRequested));
-    }
-  }
-
-  private void refuseIfUnwelcome() throws IOException {
-    if (options.replace() && config.cluster().settings().enabled()) {
-      try (CoordinationStore store = Adapters.sharedStore(config.cluster())) {
-        Optional<String> objection = Admission.objection(config, store.roster());
-        if (objection.isPresent()) {
-          throw new BadInputException(objection.get());
-        }
-      } catch (StoreException e) {
-        // The new manager will hold the workers, just as the old one does.
+        closedLast.add(resources);
       }
     }
   }
 
-  private static Supplier<Intent> intents(BooleanSupplier replaced, BooleanSupplier stopRequested) {
-    return () -> {
-      if (replaced.getAsBoolean()) {
-        return Intent.HAND_OVER;
-      }
-      return stopRequested.getAsBoolean() ? Intent.DRAIN : Intent.RUN;
-    };
+  private void send(Event event) {
+    sinks.forEach(sink -> sink.accept(event));
+    listeners.forEach(listener -> listener.accept(event));
   }
 
-  private void connectSinks(ClusterApi api, Telemetry telemetry, Closeables resources) {
-    ClusterSettings cluster = config.cluster().settings();
-    sinks.add(log);
-    options.record().ifPresent(file -> sinks.add(resources.add(new Recorder(file, log))));
-    sinks.add(
-        new EventCounters(
-            telemetry.meter(), cluster, config.workloads().stream().map(Workload::name).toList()));
-    resources.add(new SummaryGauges(telemetry.meter(), api, cluster.enabled()));
-    Listeners.build(config, api)
-        .forEach(listener -> sinks.add(resources.add(new IsolatedListener(listener, log))));
+  private Intent intent(BooleanSupplier replaced, OperatorSignals signals, Reloader reloader) {
+    if (replaced.getAsBoolean()) {
+      return Intent.HAND_OVER;
+    }
+    if (signals.stop().getAsBoolean()) {
+      return Intent.DRAIN;
+    }
+    Optional<Config> next =
+        signals.reload().getAsBoolean() ? reloader.reload(config) : Optional.empty();
+    config = next.orElse(config);
+    return next.isPresent() ? Intent.RELOAD : Intent.RUN;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // it runs until the executor is shut down
-  private static void serveStatus(StatusDesk desk, ClusterApi api, Closeables resources) {
-    ScheduledExecutorService thread =
-        Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("status"));
-    resources.<AutoCloseable>add(thread::shutdownNow);
-    thread.scheduleWithFixedDelay(
-        () -> desk.serve(() -> status(api)), 0, STATUS_POLL.toMillis(), TimeUnit.MILLISECONDS);
+  /** Takes the host lock, and returns what tells when a successor wants it. */
+  private BooleanSupplier takeCharge(Clock clock, ClusterApi api, Closeables resources)
+      throws IOException, LockHeldException {
+    if (options.dryRun().isPresent()) {
+      log.note("dry run: no process will be started, and the workers below are only counted");
+      return () -> false;
+    }
+    Sessions.find();
+    if (options.replace()) {
+      Admission.require(config);
+    }
+    StateDirectory state = config.home().state();
+    HostLock lock =
+        resources.add(
+            HostLock.acquire(
+                state,
+                Holder.manager(config.file(), config.cluster().settings().enabled(), clock.now()),
+                options.replace(),
+                clock));
+    StatusDesk desk = new StatusDesk(state);
+    resources.add(new Periodic("status", STATUS_POLL, () -> desk.serve(() -> status(api))));
+    return lock::handoverRequested;
   }
 
   private static StatusDesk.Reply status(ClusterApi api) {
@@ -171,24 +203,48 @@ public final class Daemon {
     }
   }
 
-  private void serveHttp(Map<String, Route> routes, Closeables resources) throws IOException {
-    if (config.http().isEmpty()) {
-      return;
+  private void sendAlerts(Injector injector, ClusterApi api, Closeables resources) {
+    Clock clock = injector.getInstance(Clock.class);
+    List<Webhook> webhooks =
+        config.alerts().webhooks().entrySet().stream()
+            .map(
+                hook ->
+                    resources.add(new Webhook(hook.getValue(), hook.getKey(), clock, log::error)))
+            .toList();
+    if (!webhooks.isEmpty()) {
+      Alerter alerter =
+          new Alerter(
+              injector.getInstance(ManagerIdentity.class).id(),
+              api,
+              injector.getInstance(AlertLedger.class),
+              config.alerts().cooldown(),
+              alert -> webhooks.forEach(webhook -> webhook.accept(alert)));
+      resources.add(new Periodic("alerts", ControlLoop.TICK, () -> alerter.look(clock.now())));
     }
-    HttpConfig http = config.http().get();
+  }
+
+  private void serveHttp(ClusterApi api, Telemetry telemetry, Closeables resources)
+      throws IOException {
     try {
-      log.note(
-          "listening on http://"
-              + http.listen().getHostString()
-              + ":"
-              + resources.add(new WebServer(http.listen(), http.token(), routes)).port());
+      if (config.http().isPresent()) {
+        log.note(
+            "listening on "
+                + Site.serve(
+                    config.http().get(),
+                    api,
+                    () ->
+                        Optional.ofNullable(loop)
+                            .map(ControlLoop::sinceLastTick)
+                            .orElse(Duration.ZERO),
+                    telemetry,
+                    resources));
+      }
     } catch (IOException e) {
-      String problem = "can't listen on " + http + ": " + e.getMessage() + "; change http.listen";
       if (!options.replace()) {
-        throw new IOException(problem, e);
+        throw e;
       }
       // The old manager is gone by now, and its workers matter more than the port.
-      log.error(problem);
+      log.error(String.valueOf(e.getMessage()));
     }
   }
 }

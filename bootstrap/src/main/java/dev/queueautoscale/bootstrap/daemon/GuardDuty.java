@@ -7,6 +7,8 @@ import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.Supervisor;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.application.workload.Catalog;
+import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.host.session.SessionLauncher;
 import dev.queueautoscale.host.session.Sessions;
@@ -22,6 +24,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What the guard does once it has woken. */
 public final class GuardDuty {
@@ -29,6 +32,8 @@ public final class GuardDuty {
 
   /** Long enough to reach a worker behind a few layers of wrapper shells. */
   private static final int SWEEPS_FOR_ONE = 20;
+
+  private static final long MOST_LOGGED = 8 << 20;
 
   private final StateDirectory state;
   private final Clock clock = new SystemClock();
@@ -45,12 +50,21 @@ public final class GuardDuty {
     try (HostLock lock = HostLock.acquire(state, Holder.guard(clock.now()), false, clock);
         PrintWriter out =
             new PrintWriter(Files.newOutputStream(state.resolve("guard.log")), true, UTF_8)) {
-      ConsoleLog log = new ConsoleLog(out::println, InstantSource.system());
+      AtomicLong room = new AtomicLong(MOST_LOGGED);
+      ConsoleLog log =
+          new ConsoleLog(
+              line -> {
+                if (room.addAndGet(-line.length()) > 0) {
+                  out.println(line);
+                }
+              },
+              InstantSource.system(),
+              ConsoleLog.Format.TEXT);
       log.note("no manager took over, so the guard is asking the workers to stop");
-      Supervisor supervisor = new Supervisor(List.of(), launcher(), log);
+      Supervisor supervisor = new Supervisor(Catalog.of(List.of()), launcher(), Secrets.NONE, log);
       supervisor.adopt();
       while (supervisor.live() > 0 && !lock.handoverRequested()) {
-        supervisor.drainAll();
+        supervisor.drainAll(clock.now());
         clock.sleep(SWEEP);
         supervisor.tend(clock.now());
       }

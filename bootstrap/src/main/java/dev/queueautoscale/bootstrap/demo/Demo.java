@@ -75,7 +75,7 @@ public final class Demo {
                 Map.of())
             .whole();
     config.home().prepare();
-    try (JobTable jobs = new JobTable(directory);
+    try (DemoQueue jobs = new DemoQueue(directory);
         Closeables resources = new Closeables()) {
       jobs.create();
       out.println(

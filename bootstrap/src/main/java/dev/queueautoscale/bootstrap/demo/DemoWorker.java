@@ -27,10 +27,10 @@ public final class DemoWorker {
                 }));
     // The demo has no guard, so a worker looks for itself whether the demo was killed.
     Optional<ProcessHandle> demo = ProcessHandle.current().parent();
-    try (JobTable jobs = new JobTable(Path.of(arguments[0]))) {
+    try (DemoQueue jobs = new DemoQueue(Path.of(arguments[0]))) {
       while (!stopping.get() && ProcessHandle.current().parent().equals(demo)) {
-        Optional<JobTable.Job> job = jobs.take();
-        Thread.sleep(job.map(JobTable.Job::work).orElse(IDLE_POLL).toMillis());
+        Optional<DemoQueue.Job> job = jobs.take();
+        Thread.sleep(job.map(DemoQueue.Job::work).orElse(IDLE_POLL).toMillis());
         if (job.isPresent()) {
           jobs.finish(job.get());
         }

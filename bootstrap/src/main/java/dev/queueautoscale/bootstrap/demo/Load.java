@@ -17,12 +17,12 @@ final class Load {
   private static final double MEAN_JOB_SECONDS = 0.5;
   private static final Duration STEP = ofMillis(10);
 
-  private final JobTable jobs;
+  private final DemoQueue jobs;
   private final Duration length;
   private final Clock clock;
   private final Instant start;
 
-  Load(JobTable jobs, Duration length, Clock clock) {
+  Load(DemoQueue jobs, Duration length, Clock clock) {
     this.jobs = jobs;
     this.length = length;
     this.clock = clock;

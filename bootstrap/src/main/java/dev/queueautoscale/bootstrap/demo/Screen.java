@@ -56,7 +56,7 @@ final class Screen {
     chargedTo = now;
   }
 
-  void conclude(JobTable.Tally tally, Duration sla) {
+  void conclude(DemoQueue.Tally tally, Duration sla) {
     out.printf(Locale.ROOT, "%nJobs done: %d of %d%n", tally.done(), tally.jobs());
     if (tally.done() > 0) {
       out.printf(

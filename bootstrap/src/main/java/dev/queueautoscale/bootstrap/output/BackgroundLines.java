@@ -6,6 +6,7 @@ import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.domain.text.Figures;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,13 +18,15 @@ public final class BackgroundLines implements Consumer<String>, AutoCloseable {
   private static final Duration LAST_CALL = ofSeconds(2);
 
   private final PrintWriter out;
+  private final ConsoleLog direct;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(DaemonThreads.named("log"));
   private final AtomicLong waiting = new AtomicLong();
   private final AtomicLong dropped = new AtomicLong();
 
-  public BackgroundLines(PrintWriter out) {
+  public BackgroundLines(PrintWriter out, ConsoleLog.Format format) {
     this.out = out;
+    this.direct = new ConsoleLog(line -> out.print(line + "\n"), InstantSource.system(), format);
   }
 
   @Override
@@ -40,12 +43,10 @@ public final class BackgroundLines implements Consumer<String>, AutoCloseable {
     out.print(line + "\n");
     if (waiting.addAndGet(-line.length()) == 0) {
       long lost = dropped.getAndSet(0);
-      out.print(
-          lost == 0
-              ? ""
-              : "("
-                  + Figures.count(lost, "line")
-                  + " dropped, since the log was not being read fast enough)\n");
+      if (lost > 0) {
+        direct.error(
+            Figures.count(lost, "line") + " dropped, since the log was not being read fast enough");
+      }
       out.flush();
     }
   }

@@ -34,7 +34,7 @@ public final class SettingsText {
                     sla.percentile(),
                     seconds(sla.window()),
                     sla.minSamples()),
-            "workers: {min: %s, max: %s, concurrency: %s, sleep_seconds: %s, linger_seconds: %s, shutdown_timeout_seconds: %s}%s"
+            "workers: {min: %s, max: %s, concurrency: %s, sleep_seconds: %s, linger_seconds: %s, shutdown_timeout_seconds: %s%s%s}%s"
                 .formatted(
                     workers.min(),
                     workers.max(),
@@ -42,6 +42,12 @@ public final class SettingsText {
                     seconds(workers.sleep()),
                     seconds(workers.linger()),
                     seconds(workers.shutdownTimeout()),
+                    optional("max_memory_mb", workers.recycling().maxMemoryMb()),
+                    workers
+                        .recycling()
+                        .maxAge()
+                        .map(age -> ", max_age_seconds: " + seconds(age))
+                        .orElse(""),
                     workers.exclusive() ? "  # exclusive" : ""),
             "spawn_compensation: {enabled: %s, fallback_seconds: %s, min_samples: %s, ema_alpha: %s}"
                 .formatted(

@@ -2,6 +2,7 @@ package dev.queueautoscale.bootstrap.output;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.queueautoscale.application.control.Pin;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
@@ -110,13 +111,38 @@ public final class SummaryText {
           "The minimums don't fit: workloads with waiting jobs come first and take turns.");
     }
     for (WorkloadSummary each : summary.workloads()) {
+      if (each.paused()) {
+        warnings.add(each.name() + " is paused until resume.");
+      }
+      each.pin().ifPresent(pin -> warnings.add(each.name() + " is pinned " + pin(pin) + "."));
       each.sourceError().ifPresent(error -> warnings.add(each.name() + " can't be read: " + error));
-      if (!each.crashingOn().isEmpty()) {
+      each.crash()
+          .ifPresent(
+              crash -> {
+                warnings.add(
+                    each.name()
+                        + " has workers that keep crashing on "
+                        + String.join(", ", each.crashingOn())
+                        + "; the last one "
+                        + crash.cause()
+                        + ".");
+                crash.lastOutput().forEach(line -> warnings.add("  | " + line));
+              });
+    }
+    for (ManagerSummary each : summary.managers()) {
+      if (!each.restart().rolling().isEmpty()) {
         warnings.add(
-            each.name()
-                + " has workers that keep crashing on "
-                + String.join(", ", each.crashingOn())
-                + "; see the log there.");
+            each.managerId()
+                + " is restarting "
+                + String.join(", ", each.restart().rolling())
+                + ".");
+      }
+      if (!each.restart().halted().isEmpty()) {
+        warnings.add(
+            each.managerId()
+                + " has halted the restart of "
+                + String.join(", ", each.restart().halted())
+                + ", since a new worker failed.");
       }
     }
     summary.managers().stream()
@@ -136,6 +162,14 @@ public final class SummaryText {
                         + each.managerId()
                         + " will not scale until a manager with that config leads."));
     return warnings;
+  }
+
+  public static String pin(Pin pin) {
+    return "at "
+        + (pin.atMost() ? "most " : "")
+        + Figures.count(pin.workers(), "worker")
+        + " until "
+        + pin.until().truncatedTo(ChronoUnit.SECONDS);
   }
 
   private static String workers(int running, int draining) {

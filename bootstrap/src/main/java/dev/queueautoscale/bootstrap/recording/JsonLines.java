@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.math.BigDecimal;
@@ -70,10 +71,30 @@ public final class JsonLines {
     if (reading.paused()) {
       line.put("paused", true);
     }
+    hints(reading.hints(), line);
     reading.counters().inFlight().ifPresent(jobs -> line.put("in_flight", jobs));
     reading.counters().departed().ifPresent(jobs -> line.put("departed_total", jobs));
     reading.counters().completed().ifPresent(jobs -> line.put("completed_total", jobs));
     reading.counters().failed().ifPresent(jobs -> line.put("failed_total", jobs));
+  }
+
+  private static void hints(Hints hints, ObjectNode line) {
+    if (hints.delayed() > 0) {
+      line.put("delayed", hints.delayed());
+    }
+    hints.wakeIn().ifPresent(in -> line.put("wake_in_seconds", seconds(in)));
+    hints
+        .takeable()
+        .ifPresent(
+            part -> {
+              line.put("takeable", part.backlog());
+              part.oldestAge()
+                  .ifPresent(age -> line.put("takeable_age_seconds", seconds(age.duration())));
+            });
+    hints.reportedInFlight().ifPresent(jobs -> line.put("reported_in_flight", jobs));
+    if (hints.throttled()) {
+      line.put("throttled", true);
+    }
   }
 
   private static void samples(List<Duration> samples, ArrayNode array) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.queueautoscale.bootstrap.yaml.Value;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
@@ -35,6 +36,12 @@ final class ObservationLine {
           "oldest_age_seconds",
           "oldest_age_at_least",
           "paused",
+          "delayed",
+          "wake_in_seconds",
+          "takeable",
+          "takeable_age_seconds",
+          "reported_in_flight",
+          "throttled",
           "in_flight",
           "departed_total",
           "completed_total",
@@ -95,7 +102,8 @@ final class ObservationLine {
                         backlog,
                         backlog == 0 ? Optional.of(Age.of(Duration.ZERO)) : age,
                         flag("paused"),
-                        counters))
+                        counters,
+                        hints()))
             .findFirst();
     return new Observation(
         at,
@@ -106,6 +114,17 @@ final class ObservationLine {
             samples("job_seconds").orElse(List.of()),
             samples("pickup_seconds").orElse(List.of()),
             samples("spawn_seconds")));
+  }
+
+  private Hints hints() {
+    Optional<Age> age =
+        field("takeable_age_seconds").map(value -> Age.of(seconds("takeable_age_seconds", value)));
+    return new Hints(
+        jobs("delayed").orElse(0),
+        field("wake_in_seconds").map(value -> seconds("wake_in_seconds", value)),
+        jobs("takeable").stream().mapToObj(jobs -> new Hints.Takeable(jobs, age)).findFirst(),
+        jobs("reported_in_flight"),
+        flag("throttled"));
   }
 
   private Optional<JsonNode> field(String name) {

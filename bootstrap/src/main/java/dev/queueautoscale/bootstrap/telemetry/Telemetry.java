@@ -52,6 +52,9 @@ public final class Telemetry implements AutoCloseable {
                   Map.of(
                       "otel.service.name",
                       "queue-autoscale",
+                      // The default of 2,000 series an instrument would drop queues.
+                      "otel.java.metrics.cardinality.limit",
+                      "50000",
                       "otel.metrics.exporter",
                       exported ? "otlp" : "none",
                       "otel.exporter.otlp.protocol",

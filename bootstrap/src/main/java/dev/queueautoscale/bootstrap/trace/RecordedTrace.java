@@ -105,8 +105,8 @@ final class RecordedTrace {
         origin = origin == null ? seen.at() : origin;
         measured =
             measured == null
-                ? Measurements.first(seen, seen.reading().get(), settings)
-                : measured.next(seen, seen.reading().get(), settings);
+                ? Measurements.first(seen, seen.reading().get().takeable(), settings)
+                : measured.next(seen, seen.reading().get().takeable(), settings);
         double from = Math.max(0, Seconds.between(origin, seen.at()) - measured.step().seconds());
         if (shaping.covers(from)) {
           handler.step(from - shaping.from(), measured, seen.workers().running());

@@ -1,18 +1,19 @@
 package dev.queueautoscale.bootstrap.wiring;
 
 import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.samples.SampleStore;
 import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.Sources;
+import dev.queueautoscale.bootstrap.config.AppHome;
 import dev.queueautoscale.bootstrap.config.ClusterConfig;
 import dev.queueautoscale.bootstrap.config.Config;
-import dev.queueautoscale.bootstrap.config.ConnectionConfig;
+import dev.queueautoscale.host.state.FileControlStore;
+import dev.queueautoscale.host.time.WallClock;
+import dev.queueautoscale.redis.coordination.RedisControlStore;
 import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
 import dev.queueautoscale.redis.coordination.RedisSampleStore;
-import dev.queueautoscale.redis.list.RedisListSource;
-import dev.queueautoscale.sql.source.SqlSource;
-import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -22,16 +23,14 @@ public final class Adapters {
 
   public static Sources sources(Config config) {
     Map<String, QueueSource> sources = new LinkedHashMap<>();
-    config.connections().forEach((name, connection) -> sources.put(name, source(connection)));
+    config.connections().forEach((name, connection) -> sources.put(name, connection.open()));
     return new Sources(sources);
   }
 
-  private static QueueSource source(ConnectionConfig connection) {
-    if (connection instanceof ConnectionConfig.RedisList redis) {
-      return new RedisListSource(redis.endpoint(), redis.head());
-    }
-    ConnectionConfig.Sql sql = (ConnectionConfig.Sql) connection;
-    return new SqlSource(sql.database(), sql.query(), InstantSource.system());
+  public static ControlStore controls(AppHome home, ClusterConfig cluster) {
+    return cluster.settings().enabled()
+        ? new RedisControlStore(cluster.redis().orElseThrow(), home.app())
+        : new FileControlStore(home.state(), new WallClock());
   }
 
   public static CoordinationStore sharedStore(ClusterConfig cluster) {

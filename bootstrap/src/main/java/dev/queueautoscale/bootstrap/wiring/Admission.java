@@ -1,9 +1,12 @@
 package dev.queueautoscale.bootstrap.wiring;
 
 import dev.queueautoscale.application.cluster.Answer;
+import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.bootstrap.config.Config;
+import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.host.state.Seat;
 import java.io.IOException;
 import java.util.Optional;
@@ -34,5 +37,23 @@ public final class Admission {
             })
         .findFirst()
         .map(Answer.Refused::explain);
+  }
+
+  /**
+   * Fails if it would. With Redis down, the new manager will hold the workers just as the old one
+   * does.
+   */
+  public static void require(Config config) throws IOException {
+    if (!config.cluster().settings().enabled()) {
+      return;
+    }
+    try (CoordinationStore store = Adapters.sharedStore(config.cluster())) {
+      Optional<String> objection = objection(config, store.roster());
+      if (objection.isPresent()) {
+        throw new BadInputException(objection.get());
+      }
+    } catch (StoreException e) {
+      // Nothing can be foreseen.
+    }
   }
 }

@@ -8,17 +8,38 @@ import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.host.HostProbe;
+import dev.queueautoscale.application.source.Census;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.PretendLauncher;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.host.state.Seat;
+import java.util.Optional;
 
 /** Overrides every port that would change something: a dry run only reads. */
 public final class DryRunModule extends AbstractModule {
+  private final Optional<Census> beside;
+
+  /** With {@code beside}, it is a trial beside another supervisor. */
+  public DryRunModule(Optional<Census> beside) {
+    this.beside = beside;
+  }
+
   @Override
   protected void configure() {
-    bind(ManagerIdentity.class)
-        .toInstance(new ManagerIdentity("dry-run", Seat.hostName(), "dry-run", 1));
+    beside.ifPresent(
+        census -> {
+          bind(Census.class).toInstance(census);
+          // The other supervisor's workers fill the room that ours would have.
+          bind(HostProbe.class).toInstance(HostProbe.unlimited());
+        });
+  }
+
+  @Provides
+  @Singleton
+  ManagerIdentity identity(Clock clock) {
+    return new ManagerIdentity("dry-run", Seat.hostName(), "dry-run", clock.now().toEpochMilli());
   }
 
   @Provides
@@ -31,5 +52,11 @@ public final class DryRunModule extends AbstractModule {
   @Singleton
   CoordinationStore store(Clock clock) {
     return new InMemoryCoordinationStore(clock, ClusterTiming.DEFAULT, CheckpointStore.inMemory());
+  }
+
+  @Provides
+  @Singleton
+  ControlStore controls(Clock clock) {
+    return ControlStore.inMemory(clock);
   }
 }

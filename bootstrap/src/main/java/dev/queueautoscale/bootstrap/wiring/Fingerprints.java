@@ -21,20 +21,23 @@ public final class Fingerprints {
         .connections()
         .forEach((name, connection) -> stores.put(name, Digest.of(connection.location())));
     String workloads =
-        config.workloads().stream()
+        config.poolings().stream()
             .map(
-                workload ->
+                each ->
                     List.of(
-                            workload.name(),
-                            workload.connection(),
-                            workload.driver(),
-                            workload.queues(),
-                            SettingsText.of(workload.settings()),
-                            SettingsText.of(workload.settings().scaling()),
-                            config.commandsAsWritten().getOrDefault(workload.name(), ""))
+                            each.name(),
+                            each.connection(),
+                            each.command().driver(),
+                            each.queues(),
+                            SettingsText.of(each.settings()),
+                            SettingsText.of(each.settings().scaling()),
+                            each.command())
                         .toString())
             .sorted()
             .collect(joining("\n"));
-    return new Fingerprint(stores, Digest.of(workloads + config.cluster().settings()));
+    return new Fingerprint(
+        stores,
+        Digest.of(
+            workloads + config.catalog().repertoire().digest() + config.cluster().settings()));
   }
 }

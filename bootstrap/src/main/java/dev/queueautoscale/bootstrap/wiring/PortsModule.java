@@ -3,15 +3,19 @@ package dev.queueautoscale.bootstrap.wiring;
 import com.google.inject.AbstractModule;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
+import dev.queueautoscale.application.alert.AlertLedger;
+import dev.queueautoscale.application.alert.InMemoryAlertLedger;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.HostProbe;
 import dev.queueautoscale.application.samples.SampleStores;
+import dev.queueautoscale.application.source.Census;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
@@ -24,6 +28,8 @@ import dev.queueautoscale.host.state.FileCheckpointStore;
 import dev.queueautoscale.host.state.Seat;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.SystemClock;
+import dev.queueautoscale.host.time.WallClock;
+import dev.queueautoscale.redis.coordination.RedisAlertLedger;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -46,6 +52,7 @@ public final class PortsModule extends AbstractModule {
   protected void configure() {
     bind(Clock.class).to(SystemClock.class).in(Singleton.class);
     bind(EventSink.class).toInstance(events);
+    bind(Census.class).toInstance(Census.NONE);
   }
 
   /** Only the holder of the host lock may ask for this. */
@@ -70,13 +77,28 @@ public final class PortsModule extends AbstractModule {
 
   @Provides
   @Singleton
-  CoordinationStore store(Clock clock) {
+  CoordinationStore store() {
     ClusterSettings cluster = config.cluster().settings();
     return resources.add(
         cluster.enabled()
             ? Adapters.sharedStore(config.cluster())
             : new InMemoryCoordinationStore(
-                clock, cluster.timing(), new FileCheckpointStore(config.home().state())));
+                new WallClock(), cluster.timing(), new FileCheckpointStore(config.home().state())));
+  }
+
+  @Provides
+  @Singleton
+  ControlStore controls() {
+    return resources.add(Adapters.controls(config.home(), config.cluster()));
+  }
+
+  @Provides
+  @Singleton
+  AlertLedger ledger(Clock clock) {
+    return resources.add(
+        config.cluster().settings().enabled()
+            ? new RedisAlertLedger(config.cluster().redis().orElseThrow(), config.home().app())
+            : new InMemoryAlertLedger(clock));
   }
 
   /** Readers get a connection of their own, so that they can't hold the loop up. */

@@ -76,6 +76,11 @@ public final class Section {
     return named;
   }
 
+  /** A block with no keys, whose problems are shown as this one's. */
+  public Section blank() {
+    return new Section(document, path, line, null);
+  }
+
   /** A list of blocks. */
   public List<Section> blocks(String key, String example) {
     return get(key).list(example).stream().map(item -> adopt(item.section())).toList();

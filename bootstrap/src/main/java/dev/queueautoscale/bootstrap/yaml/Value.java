@@ -68,6 +68,15 @@ public final class Value {
     return node instanceof ScalarNode scalar ? scalar.getValue() : "";
   }
 
+  /** The text, if it has any, for a reader that leaves finding fault with it to another. */
+  public String peek() {
+    return document.variables().expand(asWritten(), unset -> {}).orElse("").strip();
+  }
+
+  public List<String> peekList() {
+    return node instanceof SequenceNode ? list("").stream().map(Value::peek).toList() : List.of();
+  }
+
   public Optional<String> text() {
     if (node instanceof ScalarNode
         && (!node.getTag().startsWith(Tag.PREFIX) || (node.getAnchor() != null && isNull()))) {

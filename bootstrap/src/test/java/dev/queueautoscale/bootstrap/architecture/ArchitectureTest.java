@@ -58,7 +58,7 @@ class ArchitectureTest {
 
   @Test
   void theApplicationUsesOnlyTheDomain() {
-    mayUseOnly("application", "java.nio.file");
+    mayUseOnly("application", "java.nio.file", "java.nio.charset");
     noClasses()
         .that()
         .resideInAPackage(ROOT + "application..")
@@ -90,7 +90,7 @@ class ArchitectureTest {
     "sql, org.sqlite..",
     "otel, io.opentelemetry.api..",
     "sim, java..",
-    "web, com.sun.net.httpserver"
+    "web, com.sun.net.httpserver com.fasterxml.jackson.."
   })
   void anAdapterKnowsTheApplicationAndItsOwnLibrariesButNoOtherAdapter(
       String adapter, String libraries) {

@@ -2,6 +2,7 @@ package dev.queueautoscale.bootstrap.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.queueautoscale.bootstrap.daemon.OperatorSignals;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -19,7 +20,7 @@ record Invocation(int code, String out, String err) {
             new PrintWriter(out),
             new PrintWriter(err),
             Map.of(),
-            () -> () -> true);
+            reloads -> new OperatorSignals(() -> true, () -> false));
     int code = Cli.run(terminal, Stream.of(arguments).map(Object::toString).toArray(String[]::new));
     return new Invocation(code, out.toString(), err.toString());
   }

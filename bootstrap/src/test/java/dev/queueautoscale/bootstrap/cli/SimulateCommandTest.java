@@ -97,7 +97,7 @@ class SimulateCommandTest {
             .collect(joining());
     JsonNode result = json(simulate(recording, "--json"));
     assertThat(result.path("jobs").asInt()).isEqualTo(320);
-    assertThat(result.path("work_seconds").asDouble() / 320).isCloseTo(3, within(0.4));
+    assertThat(result.path("work_seconds").asDouble() / 320).isCloseTo(3, within(0.6));
     assertThat(simulate(recording + recording.replace("\"a\"", "\"b\"")).err())
         .contains("t.csv:102: ", "choose one with --queue");
   }

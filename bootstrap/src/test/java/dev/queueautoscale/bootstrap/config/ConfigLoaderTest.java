@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.cluster.Fingerprint;
+import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.bootstrap.input.BadInputException;
@@ -14,6 +15,7 @@ import dev.queueautoscale.bootstrap.wiring.Fingerprints;
 import dev.queueautoscale.domain.forecast.ForecastPolicy;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
 import dev.queueautoscale.domain.schedule.Schedule;
+import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.SlaSettings;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
@@ -56,7 +58,7 @@ class ConfigLoaderTest {
   }
 
   private WorkloadSettings settings(String yaml) throws IOException {
-    return loader(HEAD + yaml).whole().workloads().get(0).settings();
+    return loader(HEAD + yaml).whole().catalog().configured().get(0).settings();
   }
 
   private List<String> problems(String yaml) throws IOException {
@@ -99,7 +101,14 @@ class ConfigLoaderTest {
     assertThat(settings.workers())
         .isEqualTo(
             new WorkerSettings(
-                0, 50, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofSeconds(90), false));
+                0,
+                50,
+                1,
+                Duration.ZERO,
+                WorkerSettings.DEFAULT.linger(),
+                ofSeconds(90),
+                Recycling.NEVER,
+                false));
   }
 
   @Test
@@ -122,7 +131,7 @@ class ConfigLoaderTest {
               forecaster: com.example.Missing
               policy: java.lang.String
               horizon_seconds: 0
-        limits: {max_cpu_percent: 150}
+        limits: {max_cpu_percent: 0}
         """))
         .containsExactlyInAnyOrder(
             "c.yaml:5: connections.main.url uses ${REDIS_URL}, which is not set; set it, or give a default as ${REDIS_URL:-value}",
@@ -139,7 +148,7 @@ class ConfigLoaderTest {
             "c.yaml:14: queues.emails.forecast.policy names java.lang.String, which must implement "
                 + ForecastPolicy.class.getName(),
             "c.yaml:15: queues.emails.forecast.horizon_seconds must be above 0",
-            "c.yaml:16: limits.max_cpu_percent must be from 1 to 100");
+            "c.yaml:16: limits.max_cpu_percent must be from 1 to 1000");
   }
 
   @ParameterizedTest
@@ -201,7 +210,7 @@ class ConfigLoaderTest {
   @Test
   void aFileAsWindowsSavesItReadsTheSame() throws IOException {
     String yaml = HEAD + "queues:\n  Emails:\n    profile: high-volume\n    workers: {max: 9}\n";
-    Workload clean = loader(yaml).whole().workloads().get(0);
+    Workload clean = loader(yaml).whole().catalog().configured().get(0);
     String untidy =
         "\uFEFF"
             + yaml.replace("profile: high-volume", "Profile: HIGH_VOLUME")
@@ -209,7 +218,7 @@ class ConfigLoaderTest {
                 .replace("\n", "  \r\n\r\n");
     for (Charset charset : List.of(UTF_8, StandardCharsets.UTF_16LE)) {
       Path file = Files.writeString(directory.resolve("c.yaml"), untidy, charset);
-      assertThat(new ConfigLoader(file, environment).whole().workloads().get(0))
+      assertThat(new ConfigLoader(file, environment).whole().catalog().configured().get(0))
           .usingRecursiveComparison()
           .isEqualTo(clean);
     }
@@ -281,7 +290,7 @@ class ConfigLoaderTest {
         groups: {low: {queues: [reports, exports]}}
         """)
             .whole();
-    assertThat(config.workloads())
+    assertThat(config.catalog().configured())
         .extracting(Workload::command)
         .containsExactly(
             new WorkerCommand(
@@ -293,10 +302,14 @@ class ConfigLoaderTest {
                     "redis://:pw@host",
                     "--token=t0p"),
                 directory,
-                Map.of("Q", "x; $(id)", "N", "5")),
+                Map.of("Q", "x; $(id)", "N", "5"),
+                StopSequence.TERM),
             new WorkerCommand(
-                List.of("sh", "reports", "exports", "--all=reports,exports"), directory, Map.of()));
-    assertThat(config.commandsAsWritten().get("x; $(id)"))
+                List.of("sh", "reports", "exports", "--all=reports,exports"),
+                directory,
+                Map.of(),
+                StopSequence.TERM));
+    assertThat(config.poolings().get(0).command().toString())
         .contains("${ODD}", "redis://***@host", "--token=***");
   }
 

@@ -1,6 +1,5 @@
 package dev.queueautoscale.bootstrap.jar;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,16 +17,12 @@ import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,7 +32,6 @@ import org.junit.jupiter.api.io.TempDir;
 class ClusterIT {
   private static final String CLUSTER =
       """
-      limits: {max_cpu_percent: 100, reserve_cpu_cores: 0}
       cluster: {heartbeat_ttl_seconds: 8, leader_lease_seconds: 8, exclusive_grace_seconds: 5, redis_url: "%s"}
       http: {listen: "127.0.0.1:0"}
       """;
@@ -145,8 +139,7 @@ class ClusterIT {
   @Test
   void theClusterShowsItselfAndRefusesImpostors() throws IOException {
     stage.configure("{}", CLUSTER.formatted(coordination.url()));
-    Matcher address = Pattern.compile("http://\\S+").matcher(join("a").err());
-    assertThat(address.find()).isTrue();
+    Run first = join("a");
     awaitLeader(1, 1, "");
 
     assertThat(stage.start(host("elsewhere", "x", 0), "cluster").finished().out())
@@ -159,19 +152,16 @@ class ClusterIT {
                 .asText())
         .isEqualTo("hold");
     assertThat(
-            new ObjectMapper()
-                .readTree(get(address.group() + "/api/cluster"))
-                .path("leader_id")
-                .asText())
+            new ObjectMapper().readTree(first.get("/api/cluster", "")).path("leader_id").asText())
         .isEqualTo("a");
     assertThat(
             new ObjectMapper()
-                .readTree(get(address.group() + "/api/cluster/metrics"))
+                .readTree(first.get("/api/cluster/metrics", ""))
                 .at("/0/name")
                 .asText())
         .isEqualTo("queue_autoscale_cluster_managers");
     // .ci/run hands this file to promtool.
-    assertThat(Files.writeString(Path.of("target/metrics.txt"), get(address.group() + "/metrics")))
+    assertThat(Files.writeString(Path.of("target/metrics.txt"), first.get("/metrics", "")))
         .content()
         .contains(
             "queue_autoscale_cluster_managers{cluster=\"stage\"} 1",
@@ -208,11 +198,5 @@ class ClusterIT {
               assertThat(now).hasSizeLessThanOrEqualTo(1);
               return !now.isEmpty() && !now.equals(first);
             });
-  }
-
-  private static String get(String url) throws IOException {
-    try (InputStream in = URI.create(url).toURL().openStream()) {
-      return new String(in.readAllBytes(), UTF_8);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.bootstrap.jar;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -11,7 +12,10 @@ import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.Resp;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,14 +24,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A directory in which the built jar runs real workers on a real Redis list. */
 final class Stage implements AutoCloseable {
+  static final Path LAUNCHER = Path.of("../queue-autoscale").toAbsolutePath().normalize();
   static final Path JAR = Path.of("target/queue-autoscale.jar").toAbsolutePath();
   static final Duration PATIENCE = ofSeconds(60);
+
+  /** Other tests and builds may keep the CPU busy, which must not cost these their workers. */
+  private static final String WHATEVER_THE_CPU = "limits: {max_cpu_percent: 1000}";
 
   /** A run of the jar. */
   record Run(Process process, Path outFile, Path errFile) {
@@ -58,6 +67,24 @@ final class Stage implements AutoCloseable {
       return this;
     }
 
+    /** The address that it says it listens on. */
+    String address() {
+      return Pattern.compile("listening on (http://[\\w.:]+)")
+          .matcher(logs("listening on").err())
+          .results()
+          .findFirst()
+          .orElseThrow()
+          .group(1);
+    }
+
+    String get(String path, String token) throws IOException {
+      URLConnection connection = URI.create(address() + path).toURL().openConnection();
+      connection.setRequestProperty("Authorization", "Bearer " + token);
+      try (InputStream in = connection.getInputStream()) {
+        return new String(in.readAllBytes(), UTF_8);
+      }
+    }
+
     JsonNode json() throws IOException {
       return new ObjectMapper().readTree(finished().out());
     }
@@ -65,7 +92,7 @@ final class Stage implements AutoCloseable {
 
   final Path directory;
   private final List<Run> runs = new ArrayList<>();
-  private final RedisCommands<String, String> redis;
+  private RedisCommands<String, String> redis;
   private final String host;
   private final int port;
   private int pushed;
@@ -79,8 +106,7 @@ final class Stage implements AutoCloseable {
 
   /** A config with one queue, named jobs. The state is in {@code state/$HOST_NAME}. */
   void configure(String queue, String more) throws IOException {
-    Files.writeString(
-        directory.resolve("c.yaml"),
+    write(
         """
         app: stage
         state_dir: state/${HOST_NAME:-only}
@@ -99,7 +125,11 @@ final class Stage implements AutoCloseable {
                 Path.of("src/test/resources/worker").toAbsolutePath(),
                 directory.resolve("journal"),
                 queue,
-                more));
+                more + (more.contains("limits:") ? "" : "\n" + WHATEVER_THE_CPU)));
+  }
+
+  void write(String config) throws IOException {
+    Files.writeString(directory.resolve("c.yaml"), config);
   }
 
   Run start(String... arguments) throws IOException {
@@ -108,15 +138,15 @@ final class Stage implements AutoCloseable {
 
   /** Each run has a working directory of its own, which must not matter. */
   Run start(Map<String, String> environment, String... arguments) throws IOException {
+    return startThrough(List.of(), environment, arguments);
+  }
+
+  /** The {@code wrapper} gets the jar's command as its arguments. */
+  Run startThrough(List<String> wrapper, Map<String, String> environment, String... arguments)
+      throws IOException {
     Path own = Files.createDirectory(directory.resolve("run-" + runs.size()));
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-jar",
-                JAR.toString()));
+    List<String> command = new ArrayList<>(wrapper);
+    command.add(LAUNCHER.toString());
     command.addAll(List.of(arguments));
     ProcessBuilder builder =
         new ProcessBuilder(command)
@@ -124,14 +154,22 @@ final class Stage implements AutoCloseable {
             .redirectOutput(own.resolve("out").toFile())
             .redirectError(own.resolve("err").toFile());
     builder.environment().put("QUEUE_AUTOSCALE_CONFIG", directory.resolve("c.yaml").toString());
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().putAll(environment);
     runs.add(new Run(builder.start(), own.resolve("out"), own.resolve("err")));
     return runs.get(runs.size() - 1);
   }
 
   void push(int jobs, double seconds) {
+    push("jobs", jobs, seconds);
+  }
+
+  void push(String queue, int jobs, double seconds) {
+    if (!redis.getStatefulConnection().isOpen()) {
+      redis = Resp.connect(host, port);
+    }
     redis.rpush(
-        "jobs", Stream.generate(() -> pushed++ + ":" + seconds).limit(jobs).toArray(String[]::new));
+        queue, Stream.generate(() -> pushed++ + ":" + seconds).limit(jobs).toArray(String[]::new));
   }
 
   /** The ids of the jobs that workers have noted as {@code start} or {@code done}. */
@@ -145,6 +183,10 @@ final class Stage implements AutoCloseable {
         .toList();
   }
 
+  List<String> logs() {
+    return runs.stream().map(Run::err).toList();
+  }
+
   void awaitStarted(int jobs) {
     await().atMost(PATIENCE).until(() -> journal("start").size() >= jobs);
   }
@@ -155,9 +197,11 @@ final class Stage implements AutoCloseable {
     assertThat(journal("start")).isEqualTo(all);
   }
 
-  /** The pids of this stage's workers: session leaders that name its journal. */
+  /** The pids of this stage's workers: session leaders that write to its state directories. */
   Set<Long> workers() {
-    return mentioning(directory.resolve("journal").toString())
+    return ProcessHandle.allProcesses()
+        .map(ProcessHandle::pid)
+        .filter(this::writesHere)
         .filter(
             pid -> {
               try {
@@ -173,15 +217,16 @@ final class Stage implements AutoCloseable {
     return await().atMost(PATIENCE).until(this::workers, pids -> pids.size() == count);
   }
 
-  /** Workers and guards, all of which have this stage's own directory in their arguments. */
+  /** Workers, their children and guards: all write to this stage's own directory, or name it. */
   Stream<Long> leftovers() {
-    return mentioning(directory.toString());
+    return ProcessHandle.allProcesses()
+        .map(ProcessHandle::pid)
+        .filter(pid -> writesHere(pid) || Proc.commandLine(pid).contains(directory + "/"));
   }
 
-  private static Stream<Long> mentioning(String text) {
-    return ProcessHandle.allProcesses()
-        .filter(process -> process.info().commandLine().orElse("").contains(text))
-        .map(ProcessHandle::pid);
+  private boolean writesHere(long pid) {
+    String output = Proc.link(pid, "fd/1");
+    return output.startsWith(directory + "/") && output.contains("/workers/");
   }
 
   private static String read(Path file) {

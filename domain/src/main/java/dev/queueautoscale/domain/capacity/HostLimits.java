@@ -7,6 +7,7 @@ import java.util.OptionalInt;
 /**
  * How much of a host its workers may fill.
  *
+ * @param maxCpuPercent above 100 overbooks the CPU
  * @param reserveCpuCores kept for the manager and the system
  */
 public record HostLimits(
@@ -15,7 +16,7 @@ public record HostLimits(
 
   public HostLimits {
     new Rules()
-        .between(maxCpuPercent, 1, 100, "max_cpu_percent")
+        .between(maxCpuPercent, 1, 1000, "max_cpu_percent")
         .between(maxMemoryPercent, 1, 100, "max_memory_percent")
         .require(reserveCpuCores >= 0, "reserve_cpu_cores", "must be 0 or more")
         .between(maxWorkers.orElse(1), 1, WorkerSettings.MOST, "max_workers")

@@ -1,5 +1,8 @@
 package dev.queueautoscale.domain.capacity;
 
+import java.util.List;
+import java.util.Optional;
+
 /** An amount of CPU, in cores, and of memory, in mebibytes. */
 public record Resources(double cores, double memoryMb) {
   public static final Resources NONE = new Resources(0, 0);
@@ -19,5 +22,9 @@ public record Resources(double cores, double memoryMb) {
 
   public Resources atLeast(Resources other) {
     return new Resources(Math.max(cores, other.cores), Math.max(memoryMb, other.memoryMb));
+  }
+
+  public static Optional<Resources> mean(List<Resources> all) {
+    return all.stream().reduce(Resources::plus).map(sum -> sum.times(1.0 / all.size()));
   }
 }

@@ -37,9 +37,11 @@ public record Decision(List<Term> terms, List<Limit> limits, Optional<ArrivalEst
 
   /** Applies a limit, and records it if it changes the target. */
   public Decision limitedBy(Limit limit) {
-    if (limit.workers() == target()) {
-      return this;
-    }
+    return limit.workers() == target() ? this : overruledBy(limit);
+  }
+
+  /** Applies a limit that is worth recording even if it changes nothing. */
+  public Decision overruledBy(Limit limit) {
     return new Decision(terms, Stream.concat(limits.stream(), Stream.of(limit)).toList(), arrivals);
   }
 

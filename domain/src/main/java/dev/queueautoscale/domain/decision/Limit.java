@@ -90,6 +90,43 @@ public sealed interface Limit {
     }
   }
 
+  /** The waiting jobs are prefetched, or held back by the framework's own limit. */
+  record Throttled(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return "held at " + workers + ", since another worker would get no job";
+    }
+  }
+
+  /** An operator's pause. */
+  record Halted() implements Limit {
+    @Override
+    public int workers() {
+      return 0;
+    }
+
+    @Override
+    public String describe() {
+      return "paused by an operator";
+    }
+  }
+
+  /** An operator's pin. */
+  record Pinned(int workers, boolean atMost) implements Limit {
+    @Override
+    public String describe() {
+      return "pinned at " + (atMost ? "most " : "") + workers + " by an operator";
+    }
+  }
+
+  /** Workers keep failing, so they are tried one at a time. */
+  record Crashing(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return "at most " + workers + " while workers keep crashing";
+    }
+  }
+
   /** The hosts can't hold all that is asked for. */
   record Capacity(int workers) implements Limit {
     @Override

@@ -105,6 +105,20 @@ public sealed interface Term {
     }
   }
 
+  /** Delayed and abandoned jobs come back to the queue only through a running worker. */
+  record Waking(Duration in) implements Term {
+    @Override
+    public int workers() {
+      return 1;
+    }
+
+    @Override
+    public String describe() {
+      return "one worker is needed to release delayed jobs"
+          + (in.isZero() ? "" : " in " + Seconds.text(in));
+    }
+  }
+
   /** Unknown is not zero. */
   record Blind(int workers) implements Term {
     @Override

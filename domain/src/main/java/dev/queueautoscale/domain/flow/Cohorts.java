@@ -36,7 +36,7 @@ public record Cohorts(List<Cohort> cohorts) {
   }
 
   public Duration oldestAge(Instant now) {
-    return cohorts.isEmpty() ? Duration.ZERO : Duration.between(cohorts.get(0).first(), now);
+    return ageBehind(0, now);
   }
 
   /**
@@ -78,5 +78,17 @@ public record Cohorts(List<Cohort> cohorts) {
     Cohort later = cohorts.remove(closest + 1);
     Cohort earlier = cohorts.get(closest);
     cohorts.set(closest, new Cohort(earlier.first(), later.last(), earlier.jobs() + later.jobs()));
+  }
+
+  /** The age of the job that has so many ahead of it. */
+  public Duration ageBehind(long ahead, Instant now) {
+    long through = 0;
+    for (Cohort cohort : cohorts) {
+      through += cohort.jobs();
+      if (through > ahead) {
+        return Duration.between(cohort.first(), now);
+      }
+    }
+    return Duration.ZERO;
   }
 }

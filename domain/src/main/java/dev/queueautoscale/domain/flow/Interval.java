@@ -26,6 +26,8 @@ record Interval(
     boolean stalled,
     long unowned) {
 
+  private static final double LEAST_SHOWN = 0.25;
+
   Flow flow(Duration jobTime) {
     double finished = finished();
     if (!complete() && busyIsSeen()) {
@@ -95,10 +97,14 @@ record Interval(
   }
 
   private double busySeconds() {
-    if (busyIsSeen()) {
-      return (double) (before.inFlight().getAsLong() + after.inFlight().getAsLong()) / 2 * seconds;
+    double ready = saturated ? ((double) readySlots + (double) newSlots / 2) * seconds : 0;
+    if (!busyIsSeen()) {
+      return ready;
     }
-    return saturated ? ((double) readySlots + (double) newSlots / 2) * seconds : 0;
+    double seen =
+        (double) (before.inFlight().getAsLong() + after.inFlight().getAsLong()) / 2 * seconds;
+    // Workers that acknowledge a job early, or take long between jobs, are busier than they show.
+    return turnover.departed() > 0 && seen < LEAST_SHOWN * ready ? ready : seen;
   }
 
   private double finished() {

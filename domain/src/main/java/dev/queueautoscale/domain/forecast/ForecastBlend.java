@@ -39,6 +39,7 @@ public final class ForecastBlend {
             + Figures.twoPlaces(forecast.projectedRate())
             + "/s R²="
             + Figures.twoPlaces(forecast.rSquared());
-    return new ArrivalEstimate(Math.max(0, blended), observed.confidence(), source);
+    return new ArrivalEstimate(
+        Math.max(0, blended), observed.confidence(), source, observed.rate());
   }
 }

@@ -12,7 +12,7 @@ public record Age(Duration duration, boolean atLeast) {
     return new Age(duration, false);
   }
 
-  Age orOlder(Age other) {
+  public Age orOlder(Age other) {
     return new Age(
         duration.compareTo(other.duration) >= 0 ? duration : other.duration,
         atLeast || other.atLeast);

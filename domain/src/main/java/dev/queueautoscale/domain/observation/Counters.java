@@ -24,7 +24,7 @@ public record Counters(
         sum(failed, other.failed));
   }
 
-  private static OptionalLong sum(OptionalLong a, OptionalLong b) {
+  static OptionalLong sum(OptionalLong a, OptionalLong b) {
     return a.isPresent() && b.isPresent()
         ? OptionalLong.of(a.getAsLong() + b.getAsLong())
         : OptionalLong.empty();

@@ -1,7 +1,10 @@
 package dev.queueautoscale.domain.observation;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /**
  * What a source sees of a queue.
@@ -10,7 +13,11 @@ import java.util.Optional;
  * @param oldestAge zero when none waits, absent when unknown
  */
 public record QueueReading(
-    long backlog, Optional<Age> oldestAge, boolean paused, Counters counters) {
+    long backlog, Optional<Age> oldestAge, boolean paused, Counters counters, Hints hints) {
+  public QueueReading(long backlog, Optional<Age> oldestAge, boolean paused, Counters counters) {
+    this(backlog, oldestAge, paused, counters, Hints.NONE);
+  }
+
   /** A reading of only what any queue shows from outside. */
   public static QueueReading of(long backlog, Duration oldestAge) {
     return new QueueReading(backlog, Optional.of(Age.of(oldestAge)), false, Counters.NONE);
@@ -21,16 +28,46 @@ public record QueueReading(
     Counters both = counters.plus(other.counters);
     if (paused != other.paused) {
       QueueReading active = paused ? other : this;
-      return new QueueReading(active.backlog, active.oldestAge, false, both);
+      return new QueueReading(active.backlog, active.oldestAge, false, both, active.hints);
     }
-    return new QueueReading(
-        backlog + other.backlog,
-        oldestAge.flatMap(age -> other.oldestAge.map(age::orOlder)),
-        paused,
-        both);
+    Hints.Takeable all = whole().plus(other.whole());
+    return new QueueReading(all.backlog(), all.oldestAge(), paused, both, hintsWith(other));
+  }
+
+  /** What sizing learns from: a job that waits for a timer says nothing of how busy workers are. */
+  public QueueReading takeable() {
+    return hints
+        .takeable()
+        .map(part -> new QueueReading(part.backlog(), part.oldestAge(), paused, counters))
+        .orElse(this);
+  }
+
+  /** By the best count that there is. */
+  public OptionalLong inFlight() {
+    return counters.inFlight().isPresent() ? counters.inFlight() : hints.reportedInFlight();
   }
 
   public boolean hasJobs() {
-    return (backlog > 0 && !paused) || counters.inFlight().orElse(0) > 0;
+    return (backlog > 0 && !paused) || inFlight().orElse(0) > 0;
+  }
+
+  private Hints.Takeable whole() {
+    return new Hints.Takeable(backlog, oldestAge);
+  }
+
+  private Hints hintsWith(QueueReading other) {
+    Hints theirs = other.hints;
+    return new Hints(
+        hints.delayed() + theirs.delayed(),
+        Stream.concat(hints.wakeIn().stream(), theirs.wakeIn().stream())
+            .min(Comparator.naturalOrder()),
+        hints
+            .takeable()
+            .or(theirs::takeable)
+            .map(any -> takeable().whole().plus(other.takeable().whole())),
+        Counters.sum(hints.reportedInFlight(), theirs.reportedInFlight()),
+        (hints.throttled() || theirs.throttled())
+            && Stream.of(this, other)
+                .allMatch(each -> each.hints.throttled() || each.backlog == 0));
   }
 }

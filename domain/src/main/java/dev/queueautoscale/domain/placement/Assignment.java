@@ -1,5 +1,6 @@
 package dev.queueautoscale.domain.placement;
 
+import java.util.HashMap;
 import java.util.Map;
 
 /** The workers that each host should run of each workload. */
@@ -8,7 +9,13 @@ public record Assignment(Map<String, Map<String, Integer>> byHost) {
     return byHost.getOrDefault(host, Map.of());
   }
 
-  public int total(String workload) {
-    return byHost.values().stream().mapToInt(workers -> workers.getOrDefault(workload, 0)).sum();
+  /** By workload, for those that have any. */
+  public Map<String, Integer> totals() {
+    Map<String, Integer> totals = new HashMap<>();
+    byHost
+        .values()
+        .forEach(
+            host -> host.forEach((workload, count) -> totals.merge(workload, count, Integer::sum)));
+    return totals;
   }
 }

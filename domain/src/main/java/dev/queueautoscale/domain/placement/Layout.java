@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.placement;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,11 +44,11 @@ final class Layout {
     }
 
     boolean takes(String workload) {
-      return load < capacity && workers.containsKey(workload);
+      return load < capacity && host.able().contains(workload);
     }
 
     void add(String workload, int count) {
-      workers.merge(workload, count, Integer::sum);
+      workers.merge(workload, count, (old, more) -> old + more == 0 ? null : old + more);
       load += count;
     }
 
@@ -72,12 +73,12 @@ final class Layout {
     return hosts.stream().mapToInt(Slots::capacity).sum();
   }
 
-  int total(String workload) {
-    int total = 0;
-    for (Slots host : hosts) {
-      total += host.of(workload);
-    }
-    return total;
+  Map<String, Integer> totals() {
+    Map<String, Integer> totals = new HashMap<>();
+    hosts.forEach(
+        host ->
+            host.workers.forEach((workload, count) -> totals.merge(workload, count, Integer::sum)));
+    return totals;
   }
 
   /** Overbooks CPUs, never memory or a configured maximum, until {@code workers} fit. */

@@ -5,6 +5,7 @@ import dev.queueautoscale.domain.share.Shares;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -34,9 +35,14 @@ public final class Placement {
 
   public void place(Shares shares) {
     Set<String> workloads = new TreeSet<>(shares.workers().keySet());
-    workloads.forEach(workload -> removeSurplus(workload, shares.of(workload)));
+    Map<String, Integer> before = layout.totals();
+    workloads.forEach(
+        workload ->
+            removeSurplus(workload, before.getOrDefault(workload, 0) - shares.of(workload)));
     layout.hosts().forEach(Placement::trimToCapacity);
-    workloads.forEach(workload -> addMissing(workload, shares.of(workload)));
+    Map<String, Integer> kept = layout.totals();
+    workloads.forEach(
+        workload -> addMissing(workload, shares.of(workload) - kept.getOrDefault(workload, 0)));
   }
 
   /** Whether some host holds so much more than its part that moving a worker is worth a restart. */
@@ -62,8 +68,8 @@ public final class Placement {
     return layout.assignment();
   }
 
-  private void removeSurplus(String workload, int share) {
-    for (int surplus = layout.total(workload) - share; surplus > 0; surplus--) {
+  private void removeSurplus(String workload, int workers) {
+    for (int surplus = workers; surplus > 0; surplus--) {
       layout.hosts().stream()
           .filter(host -> host.of(workload) > 0)
           .max(Comparator.comparingDouble(host -> host.fullness(0)))
@@ -78,8 +84,8 @@ public final class Placement {
     }
   }
 
-  private void addMissing(String workload, int share) {
-    for (int missing = share - layout.total(workload); missing > 0; missing--) {
+  private void addMissing(String workload, int workers) {
+    for (int missing = workers; missing > 0; missing--) {
       Optional<Slots> emptiest = emptiestFor(workload);
       if (emptiest.isEmpty()) {
         return;

@@ -63,6 +63,7 @@ public enum Profile {
         habits.sleep(),
         habits.linger(),
         habits.shutdownTimeout(),
+        habits.recycling(),
         this == EXCLUSIVE);
   }
 

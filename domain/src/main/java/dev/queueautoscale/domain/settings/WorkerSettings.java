@@ -23,12 +23,13 @@ public record WorkerSettings(
     Duration sleep,
     Duration linger,
     Duration shutdownTimeout,
+    Recycling recycling,
     boolean exclusive) {
   public static final int MOST = 100_000;
 
   /** No workers, with the default habits. */
   public static final WorkerSettings DEFAULT =
-      new WorkerSettings(0, 0, 1, Duration.ZERO, ofSeconds(10), ofHours(1), false);
+      new WorkerSettings(0, 0, 1, Duration.ZERO, ofSeconds(10), ofHours(1), Recycling.NEVER, false);
 
   public WorkerSettings {
     String exactlyOne =
@@ -50,7 +51,13 @@ public record WorkerSettings(
   }
 
   public WorkerSettings withBounds(int least, int most) {
-    return new WorkerSettings(least, most, concurrency, sleep, linger, shutdownTimeout, exclusive);
+    return new WorkerSettings(
+        least, most, concurrency, sleep, linger, shutdownTimeout, recycling, exclusive);
+  }
+
+  public WorkerSettings withHabits(int jobsAtOnce, Duration idleSleep) {
+    return new WorkerSettings(
+        min, max, jobsAtOnce, idleSleep, linger, shutdownTimeout, recycling, exclusive);
   }
 
   /** The workers that give this many job slots. */

@@ -1,27 +1,36 @@
 package dev.queueautoscale.domain.sizing;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.domain.deadline.DeadlineMemory;
 import dev.queueautoscale.domain.deadline.DeadlineStrategy;
 import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.decision.Term;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.hybrid.HybridMemory;
 import dev.queueautoscale.domain.hybrid.HybridStrategy;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one workload's observations into decisions. It reads no clock and knows no host. */
 public final class Sizer {
+  /** Two ticks: one to decide, and in a cluster one for the plan to arrive. */
+  private static final Duration WAKING_MARGIN = ofSeconds(2);
+
   private final WorkloadSettings settings;
   private @Nullable History history;
 
@@ -47,12 +56,32 @@ public final class Sizer {
       return Decision.of(new Term.Blind(workers)).within(current.workers());
     }
     QueueReading queue = seen.reading().get();
-    History known = learn(seen, queue);
+    History known = learn(seen, queue.takeable());
     history = known;
     if (queue.paused()) {
       int busy = current.workers().workersFor((double) queue.counters().inFlight().orElse(0));
       return Decision.of(new Term.Paused(Math.min(workers, busy))).within(current.workers());
     }
+    return heeding(queue.hints(), byStrategy(seen, known, current), known.measured(), workers)
+        .within(current.workers());
+  }
+
+  private Decision heeding(Hints hints, Decision wanted, Measurements measured, int workers) {
+    Duration lead = measured.bootTime(settings.spawn()).plus(WAKING_MARGIN);
+    Decision awake =
+        hints
+            .wakeIn()
+            .filter(in -> in.compareTo(lead) <= 0)
+            .map(in -> wanted.atLeast(new Term.Waking(in)))
+            .orElse(wanted);
+    int most = Math.max(1, workers);
+    return hints.throttled() && awake.target() > most
+        ? awake.limitedBy(new Limit.Throttled(most))
+        : awake;
+  }
+
+  private Decision byStrategy(Observation seen, History known, WorkloadSettings current) {
+    int workers = seen.workers().intended();
     return switch (current.strategy()) {
       case DEADLINE -> {
         DeadlineStrategy.Outcome outcome =
@@ -84,11 +113,15 @@ public final class Sizer {
   }
 
   /** Judges the latest reading against the SLA, once it is known how many workers it will have. */
-  public Outlook assess(int granted) {
+  public Outlook assess(QueueReading latest, int granted) {
     History known = requireNonNull(history, "no reading yet");
     Measurements measured = known.measured();
     Optional<Duration> oldest =
-        measured.paused() ? Optional.of(Duration.ZERO) : measured.oldestAge();
+        measured.paused()
+            ? Optional.of(Duration.ZERO)
+            : Stream.concat(
+                    measured.oldestAge().stream(), latest.oldestAge().map(Age::duration).stream())
+                .max(Comparator.naturalOrder());
     // Work is only a guess until job time is measured, and a guess should wake nobody.
     double work =
         measured.paused() || !measured.jobTime().measured()

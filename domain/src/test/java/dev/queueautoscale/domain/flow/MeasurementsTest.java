@@ -11,6 +11,7 @@ import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.settings.Profile;
+import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.Strategy;
 import dev.queueautoscale.domain.settings.WorkerSettings;
@@ -99,7 +100,14 @@ class MeasurementsTest {
             Feed.with(
                 Strategy.HYBRID,
                 new WorkerSettings(
-                    0, 9, 1, ofSeconds(3), WorkerSettings.DEFAULT.linger(), ofHours(1), false)));
+                    0,
+                    9,
+                    1,
+                    ofSeconds(3),
+                    WorkerSettings.DEFAULT.linger(),
+                    ofHours(1),
+                    Recycling.NEVER,
+                    false)));
     for (int second = 0; second < 30; second++) {
       sleepy.see(second, 5, waiting(1 + second % 3, 0.5 + second % 3));
     }

@@ -18,6 +18,7 @@ import dev.queueautoscale.domain.forecast.StandardPolicy;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
+import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.Strategy;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
@@ -180,6 +181,7 @@ class HybridStrategyTest {
                     Duration.ZERO,
                     WorkerSettings.DEFAULT.linger(),
                     ofHours(1),
+                    Recycling.NEVER,
                     false)));
     assertThat(threaded.see(0, 0, waiting(95, 40)).target()).isEqualTo(10);
   }

@@ -21,7 +21,11 @@ class PlacementTest {
   private static final List<String> WORKLOADS = List.of("a", "b", "c");
 
   private static Host host(String id, int capacity, Map<String, Integer> workers) {
-    return new Host(id, new HostCapacity(capacity, capacity, HostCapacity.Limiter.MEMORY), workers);
+    return new Host(
+        id,
+        new HostCapacity(capacity, capacity, HostCapacity.Limiter.MEMORY),
+        workers,
+        Set.copyOf(WORKLOADS));
   }
 
   private static Assignment place(List<Host> hosts, Shares shares) {
@@ -42,7 +46,8 @@ class PlacementTest {
   @Test
   void overbooksOnlyTheCpuAndOnlyForWorkloadsWithJobs() {
     List<Host> hosts =
-        List.of(new Host("h", new HostCapacity(1, 3, HostCapacity.Limiter.CPU), Map.of()));
+        List.of(
+            new Host("h", new HostCapacity(1, 3, HostCapacity.Limiter.CPU), Map.of(), Set.of()));
     assertThat(IntStream.of(0, 2, 9).map(withJobs -> new Placement(hosts, withJobs).capacity()))
         .containsExactly(1, 2, 3);
   }
@@ -71,7 +76,7 @@ class PlacementTest {
       assertThat(place(hosts, shares)).as("seed %d", seed).isEqualTo(placed);
       List<Host> settled =
           hosts.stream()
-              .map(host -> new Host(host.id(), host.capacity(), placed.on(host.id())))
+              .map(host -> new Host(host.id(), host.capacity(), placed.on(host.id()), host.able()))
               .toList();
       assertThat(place(settled, shares)).as("seed %d", seed).isEqualTo(placed);
 
@@ -85,7 +90,10 @@ class PlacementTest {
 
   private static void assertHolds(Assignment placed, List<Host> hosts, Shares shares, int seed) {
     WORKLOADS.forEach(
-        name -> assertThat(placed.total(name)).as("seed %d", seed).isEqualTo(shares.of(name)));
+        name ->
+            assertThat(placed.totals().getOrDefault(name, 0))
+                .as("seed %d", seed)
+                .isEqualTo(shares.of(name)));
     hosts.forEach(
         host ->
             assertThat(placed.on(host.id()).values().stream().mapToInt(i -> i).sum())

@@ -93,6 +93,7 @@ class SettingsTest {
                         ofSeconds(-1),
                         WorkerSettings.DEFAULT.linger(),
                         Duration.ZERO,
+                        Recycling.NEVER,
                         false)))
         .containsExactly("max", "concurrency", "sleep_seconds", "shutdown_timeout_seconds");
     assertThat(brokenKeys(() -> new SpawnSettings(true, ofSeconds(-1), 0, 0)))
@@ -105,7 +106,14 @@ class SettingsTest {
             brokenKeys(
                 () ->
                     new WorkerSettings(
-                        0, 2, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofHours(1), true)))
+                        0,
+                        2,
+                        1,
+                        Duration.ZERO,
+                        WorkerSettings.DEFAULT.linger(),
+                        ofHours(1),
+                        Recycling.NEVER,
+                        true)))
         .containsExactly("min", "max");
   }
 }

@@ -11,6 +11,7 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.settings.Profile;
+import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.Strategy;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
@@ -35,7 +36,14 @@ public final class Feed {
     return with(
         strategy,
         new WorkerSettings(
-            min, max, 1, Duration.ZERO, WorkerSettings.DEFAULT.linger(), ofHours(1), false));
+            min,
+            max,
+            1,
+            Duration.ZERO,
+            WorkerSettings.DEFAULT.linger(),
+            ofHours(1),
+            Recycling.NEVER,
+            false));
   }
 
   public static WorkloadSettings with(Strategy strategy, WorkerSettings workers) {

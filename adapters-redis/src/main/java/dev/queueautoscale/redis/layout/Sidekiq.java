@@ -1,0 +1,127 @@
+package dev.queueautoscale.redis.layout;
+
+import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.redis.connection.Script;
+import dev.queueautoscale.redis.connection.ScriptReply;
+import dev.queueautoscale.redis.source.Backlog;
+import dev.queueautoscale.redis.source.Finder;
+import dev.queueautoscale.redis.source.ListFollower;
+import dev.queueautoscale.redis.source.Look;
+import dev.queueautoscale.redis.source.Payloads;
+import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.RegistryScan;
+import dev.queueautoscale.redis.source.Scripts;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Sidekiq's queues. Scheduled and retried jobs of all queues share two sorted sets, which any
+ * process polls now and then.
+ *
+ * @param prefix a namespace with its colon, which only Sidekiq 6 and earlier allow
+ */
+public record Sidekiq(String prefix) implements QueueLayout {
+  private static final Script LOOK = Scripts.perQueue(Sidekiq.class, "sidekiq.lua");
+  private static final Script OVERVIEW = Scripts.whole(Sidekiq.class, "sidekiq-overview.lua");
+
+  /** A new process first polls after 10 to 15 s. */
+  private static final double FIRST_POLL_SECONDS = 15;
+
+  @Override
+  public Script script() {
+    return LOOK;
+  }
+
+  @Override
+  public List<String> keys(String queue) {
+    return List.of(prefix + "queue:" + queue);
+  }
+
+  @Override
+  public List<Object> arguments(Look look) {
+    return look.memory().list(0).markers();
+  }
+
+  @Override
+  public Optional<Script.Call> overview(List<String> queues, Instant wallTime) {
+    return Optional.of(
+        OVERVIEW.with(
+            Stream.of("schedule", "retry", "processes", "paused")
+                .map(name -> prefix + name)
+                .toList(),
+            List.of(BigDecimal.valueOf(wallTime.toEpochMilli(), 3).toPlainString(), prefix)));
+  }
+
+  @Override
+  public Reader reader(ScriptReply overview) {
+    Map<String, ScriptReply> elsewhere =
+        overview.array(0).arrays().stream()
+            .collect(Collectors.toMap(row -> row.text(0), row -> row, (a, b) -> a));
+    Map<String, List<Attendance>> attendance = new HashMap<>();
+    for (ScriptReply process : overview.array(1).arrays()) {
+      Attendance worker =
+          new Attendance(
+              process.text(0),
+              process.number(1),
+              Payloads.unix(process.decimal(2).orElse(0)).map(Seconds::instant),
+              process.number(3) > 0,
+              Attendance.Role.UNKNOWN);
+      process
+          .array(4)
+          .texts()
+          .forEach(
+              queue -> attendance.computeIfAbsent(queue, key -> new ArrayList<>()).add(worker));
+    }
+    Set<String> paused = Set.copyOf(overview.array(2).texts());
+    return new Reader() {
+      @Override
+      public Sighting read(ScriptReply reply, Look look) {
+        ListFollower list = look.memory().list(0).saw(reply, look.now());
+        Age age =
+            Payloads.unix(Payloads.parse(list.head()).path("enqueued_at").asDouble())
+                .map(look::since)
+                .orElseGet(list::age);
+        Backlog backlog = new Backlog().waiting(list.length(), age).reportedInFlight(0);
+        Optional.ofNullable(elsewhere.get(look.queue()))
+            .ifPresent(
+                row ->
+                    backlog
+                        .parked(row.number(1), look.since(row.decimal(2).orElse(0)))
+                        .delayed(
+                            row.number(3),
+                            look.until(row.decimal(4).orElse(0) - FIRST_POLL_SECONDS))
+                        .reportedInFlight(row.number(5)));
+        OptionalLong unknown = OptionalLong.empty();
+        return new Sighting.Seen(
+            backlog.reading(
+                paused.contains(look.queue()),
+                new Counters(unknown, list.departed(), unknown, unknown)),
+            attendance.getOrDefault(look.queue(), List.of()));
+      }
+
+      @Override
+      public Set<String> mentioned() {
+        return elsewhere.keySet();
+      }
+    };
+  }
+
+  @Override
+  public Finder finder() {
+    return new RegistryScan(prefix + "queues", "", List.of(prefix + "queue:"));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.queueautoscale.redis.source;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What a source carries from one look at a queue to the next. */
+public final class Memory {
+  private final Map<Integer, ListFollower> lists = new HashMap<>();
+  private Map<String, Duration> earlierWaits = Map.of();
+  Instant usedAt = Instant.MIN;
+
+  /** A queue may be made of several lists. */
+  public ListFollower list(int index) {
+    return lists.computeIfAbsent(index, key -> new ListFollower());
+  }
+
+  /** How long each of the jobs that workers hold had waited before, given that of any new one. */
+  public Map<String, Duration> earlierWaits(Set<String> held, Duration ofNew) {
+    earlierWaits =
+        held.stream()
+            .collect(Collectors.toMap(id -> id, id -> earlierWaits.getOrDefault(id, ofNew)));
+    return earlierWaits;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.queueautoscale.redis.source;
+
+import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.redis.connection.Script;
+import dev.queueautoscale.redis.connection.ScriptReply;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** How one kind of queue lies in Redis, and what its contents mean. It keeps no state. */
+public interface QueueLayout {
+  /** Makes sense of one read. */
+  interface Reader {
+    Sighting read(ScriptReply reply, Look look);
+
+    /** Queues that the overview shows to have jobs. */
+    default Set<String> mentioned() {
+      return Set.of();
+    }
+  }
+
+  /** Made by {@link Scripts#perQueue}. */
+  Script script();
+
+  /** Under Redis Cluster they must share a slot. */
+  List<String> keys(String queue);
+
+  List<Object> arguments(Look look);
+
+  /** A script for what is kept for all queues together. */
+  default Optional<Script.Call> overview(List<String> queues, Instant wallTime) {
+    return Optional.empty();
+  }
+
+  /** The overview is empty if the layout has none. */
+  Reader reader(ScriptReply overview);
+
+  /** A new one, since it keeps its place. */
+  Finder finder();
+}

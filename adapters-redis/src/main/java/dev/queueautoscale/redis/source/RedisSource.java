@@ -1,0 +1,141 @@
+package dev.queueautoscale.redis.source;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.queueautoscale.application.source.Found;
+import dev.queueautoscale.application.source.QueueSource;
+import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.redis.connection.RedisEndpoint;
+import dev.queueautoscale.redis.connection.RedisFailure;
+import dev.queueautoscale.redis.connection.RedisLink;
+import dev.queueautoscale.redis.connection.Script;
+import dev.queueautoscale.redis.connection.ScriptReply;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Queues in Redis, of any layout. One round trip reads them all. */
+public final class RedisSource implements QueueSource {
+  /** Few enough that one script never holds Redis up for long. */
+  private static final int QUEUES_A_SCRIPT = 50;
+
+  private static final Duration REMEMBERED = ofMinutes(1);
+
+  private final RedisLink link;
+  private final QueueLayout layout;
+  private final InstantSource wallClock;
+  private final int queuesPerScript;
+  private final Finder finder;
+  private final Map<String, Memory> memories = new HashMap<>();
+  private Set<String> mentioned = Set.of();
+  private Instant readAt = Instant.MIN;
+
+  /** Jobs are stamped by the wall clock, so their ages must be too. */
+  public RedisSource(RedisEndpoint endpoint, QueueLayout layout, InstantSource wallClock) {
+    this.link = new RedisLink(endpoint);
+    this.layout = layout;
+    this.wallClock = wallClock;
+    this.queuesPerScript =
+        endpoint.topology() == RedisEndpoint.Topology.CLUSTER ? 1 : QUEUES_A_SCRIPT;
+    this.finder = layout.finder();
+  }
+
+  @Override
+  public Map<String, Sighting> read(List<String> queues, Instant now) {
+    readAt = now;
+    Instant wallTime = wallClock.instant();
+    List<List<Look>> batches = batches(queues, now, wallTime);
+    List<Script.Call> calls = new ArrayList<>(batches.stream().map(this::call).toList());
+    layout.overview(queues, wallTime).ifPresent(calls::add);
+    List<RedisLink.Reply<List<Object>>> replies = link.run(calls);
+
+    Map<String, Sighting> sightings = new HashMap<>();
+    try {
+      QueueLayout.Reader reader =
+          layout.reader(
+              new ScriptReply(
+                  calls.size() > batches.size() ? replies.get(batches.size()).get() : List.of()));
+      mentioned = reader.mentioned();
+      for (int i = 0; i < batches.size(); i++) {
+        interpret(batches.get(i), replies.get(i), reader, sightings);
+      }
+    } catch (RedisFailure e) {
+      queues.forEach(
+          queue -> sightings.put(queue, new Sighting.Blind(String.valueOf(e.getMessage()))));
+    }
+    return sightings;
+  }
+
+  @Override
+  public Found discover(List<String> patterns, Instant now) {
+    if (!now.equals(readAt)) {
+      read(List.of(), now);
+    }
+    try {
+      Set<String> found = new HashSet<>(finder.step(link));
+      found.addAll(mentioned);
+      return Found.of(found);
+    } catch (RedisFailure e) {
+      return Found.failed(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private List<List<Look>> batches(List<String> queues, Instant now, Instant wallTime) {
+    List<List<Look>> batches = new ArrayList<>();
+    for (int i = 0; i < queues.size(); i++) {
+      if (i % queuesPerScript == 0) {
+        batches.add(new ArrayList<>());
+      }
+      Memory memory = memories.computeIfAbsent(queues.get(i), queue -> new Memory());
+      memory.usedAt = now;
+      batches.get(batches.size() - 1).add(new Look(queues.get(i), memory, now, wallTime));
+    }
+    if (memories.size() > queues.size()) {
+      memories.values().removeIf(memory -> now.isAfter(memory.usedAt.plus(REMEMBERED)));
+    }
+    return batches;
+  }
+
+  private Script.Call call(List<Look> batch) {
+    List<String> keys = new ArrayList<>();
+    List<Object> arguments = new ArrayList<>();
+    for (Look look : batch) {
+      List<String> ownKeys = layout.keys(look.queue());
+      List<Object> own = layout.arguments(look);
+      keys.addAll(ownKeys);
+      arguments.add(ownKeys.size());
+      arguments.add(own.size());
+      arguments.addAll(own);
+    }
+    return layout.script().with(keys, arguments);
+  }
+
+  private static void interpret(
+      List<Look> batch,
+      RedisLink.Reply<List<Object>> reply,
+      QueueLayout.Reader reader,
+      Map<String, Sighting> sightings) {
+    for (int i = 0; i < batch.size(); i++) {
+      Look look = batch.get(i);
+      try {
+        ScriptReply all = new ScriptReply(reply.get());
+        sightings.put(
+            look.queue(),
+            all.isArray(i) ? reader.read(all.array(i), look) : new Sighting.Blind(all.text(i)));
+      } catch (RedisFailure e) {
+        sightings.put(look.queue(), new Sighting.Blind(String.valueOf(e.getMessage())));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    link.close();
+  }
+}

@@ -1,0 +1,1 @@
+return {call('EXISTS', KEYS[1])}

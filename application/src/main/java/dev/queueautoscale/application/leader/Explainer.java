@@ -1,0 +1,122 @@
+package dev.queueautoscale.application.leader;
+
+import dev.queueautoscale.application.summary.Explanation;
+import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.decision.Limit;
+import dev.queueautoscale.domain.flow.Measurements;
+import dev.queueautoscale.domain.forecast.ArrivalEstimate;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.text.Figures;
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Spells a decision out, and says what would help where the SLA can't be met. */
+final class Explainer {
+  private Explainer() {}
+
+  static Explanation explain(Judged judged) {
+    Decision decision = judged.sized().decision();
+    return new Explanation(
+        judged.measured().map(measured -> inputs(judged.sized(), measured)),
+        decision.terms().stream()
+            .map(term -> new Explanation.Step(term.workers(), term.describe()))
+            .toList(),
+        decision.limits().stream()
+            .map(limit -> new Explanation.Step(limit.workers(), limit.describe()))
+            .toList(),
+        remedies(judged));
+  }
+
+  private static Explanation.Inputs inputs(Sized sized, Measurements measured) {
+    WorkloadSettings settings = sized.workload().settings();
+    QueueReading reading = sized.observation().reading().orElseThrow();
+    return new Explanation.Inputs(
+        Rounding.of(sized.decision().arrivals(), ArrivalEstimate::observed),
+        Rounding.of(sized.decision().arrivals(), ArrivalEstimate::rate),
+        Rounding.of(Seconds.of(measured.jobTime().withRunning())),
+        measured.jobTime().measured(),
+        Rounding.of(Seconds.of(measured.bootTime(settings.spawn()))),
+        settings.workers().concurrency(),
+        reading.oldestAge().filter(Age::atLeast).isPresent(),
+        reading.hints().delayed());
+  }
+
+  private static List<String> remedies(Judged judged) {
+    List<String> remedies = new ArrayList<>();
+    int before = judged.sized().decision().winner().workers();
+    for (Limit limit : judged.sized().decision().limits()) {
+      if (limit.workers() < before) {
+        remedy(limit, before).ifPresent(remedies::add);
+      }
+      before = limit.workers();
+    }
+    WorkloadSettings settings = judged.sized().workload().settings();
+    Duration sla = settings.sla().target();
+    judged
+        .measured()
+        .map(measured -> measured.bootTime(settings.spawn()))
+        .filter(boot -> boot.compareTo(sla) >= 0)
+        .ifPresent(
+            boot ->
+                remedies.add(
+                    "A worker takes "
+                        + Seconds.text(boot)
+                        + " to boot, so one started for a waiting job comes too late. Make the boot faster than "
+                        + Seconds.text(sla)
+                        + ", or raise workers.min."));
+    if (settings.workers().sleep().compareTo(sla) >= 0) {
+      remedies.add(
+          "Idle workers sleep "
+              + Seconds.text(settings.workers().sleep())
+              + " between polls. Make that shorter than "
+              + Seconds.text(sla)
+              + ".");
+    }
+    judged
+        .sized()
+        .observation()
+        .reading()
+        .filter(reading -> reading.takeable().backlog() < reading.backlog())
+        .filter(
+            reading -> judged.outlook().filter(outlook -> outlook.state().troubled()).isPresent())
+        .ifPresent(
+            reading ->
+                remedies.add(
+                    "The framework has yet to release "
+                        + Figures.count(reading.backlog() - reading.takeable().backlog(), "due job")
+                        + " to workers. See that its scheduler runs."));
+    return remedies;
+  }
+
+  private static Optional<String> remedy(Limit limit, int wanted) {
+    if (limit instanceof Limit.Maximum || limit instanceof Limit.Scheduled) {
+      return Optional.of(
+          "Raise "
+              + (limit instanceof Limit.Maximum ? "workers.max" : "the schedule's max")
+              + " from "
+              + limit.workers()
+              + " towards "
+              + wanted
+              + ", or make jobs shorter.");
+    } else if (limit instanceof Limit.Capacity) {
+      return Optional.of(
+          "Add hosts with room for "
+              + Figures.count(wanted - limit.workers(), "more worker")
+              + ", or raise the values under limits.");
+    } else if (limit instanceof Limit.Halted || limit instanceof Limit.Pinned) {
+      return Optional.of(
+          "Run resume to give it the " + Figures.count(wanted, "worker") + " that it needs.");
+    } else if (limit instanceof Limit.Crashing) {
+      return Optional.of("Mend the worker, whose last output status shows.");
+    }
+    return limit instanceof Limit.Throttled
+        ? Optional.of(
+            "More workers would get no job. Lower the workers' prefetch, or raise the queue's own limit.")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.queueautoscale.application.worker;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.plan.RestartState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Replaces a pool's outdated workers a few at a time: those from before a restart, and those due to
+ * be recycled. A replacement starts first and has to last a while. Only where there is no room for
+ * it does the old worker go first.
+ */
+final class Rollover {
+  /**
+   * A quarter of the pool at a time where replacements come first, and a tenth where they can't.
+   */
+  private static final int SURGE_DIVISOR = 4;
+
+  private static final int GAP_DIVISOR = 10;
+
+  /** In a cluster, room for the replacements takes a few ticks to be granted. */
+  private static final Duration ROOM_WAIT = ofSeconds(4);
+
+  private final Duration boot;
+  private String generation = "";
+  private boolean confirmed = true;
+  private boolean halted;
+  private Optional<Instant> blockedSince = Optional.empty();
+
+  /** A worker is taken to be ready after {@code boot}. */
+  Rollover(Duration boot) {
+    this.boot = boot;
+  }
+
+  String generation() {
+    return generation;
+  }
+
+  /** Returns whether this restart is a new one. */
+  boolean begin(String restart, List<Tended> workers) {
+    if (restart.isEmpty() || restart.equals(generation)) {
+      return false;
+    }
+    generation = restart;
+    confirmed = workers.stream().noneMatch(this::old);
+    halted = false;
+    return true;
+  }
+
+  /**
+   * Notes that a worker of some generation failed young, and returns whether that halts the
+   * restart.
+   */
+  boolean failed(String ofGeneration, List<Tended> workers) {
+    boolean halts =
+        !halted
+            && ofGeneration.equals(generation)
+            && (!confirmed || workers.stream().anyMatch(worker -> worker.running() && old(worker)));
+    halted |= halts;
+    return halts;
+  }
+
+  /** A new worker that exits cleanly has shown that the command works. */
+  void exitedCleanly(Tended worker) {
+    confirmed |= !old(worker);
+  }
+
+  RestartState state(List<Tended> workers, boolean failing) {
+    boolean oldLeft = workers.stream().anyMatch(this::old);
+    if (halted) {
+      return oldLeft || failing ? RestartState.HALTED : RestartState.DONE;
+    }
+    return oldLeft || !confirmed ? RestartState.ROLLING : RestartState.DONE;
+  }
+
+  /** After a halt, the old workers are the ones known to work. */
+  boolean outdated(Tended worker) {
+    return !halted
+        ? old(worker) || worker.was(Tended.Once.RECYCLED)
+        : !old(worker) && worker.was(Tended.Once.RECYCLED);
+  }
+
+  boolean precious(Tended worker) {
+    return halted && old(worker);
+  }
+
+  /** How many workers beyond the target should run for now. */
+  int surge(List<Tended> running, int target) {
+    return (int)
+        Math.min(
+            running.stream().filter(this::outdated).count(),
+            (target + SURGE_DIVISOR - 1) / SURGE_DIVISOR);
+  }
+
+  /** How many of the outdated workers should be stopped now. */
+  int due(List<Tended> running, int target, Instant now) {
+    Duration proof = confirmed ? boot : Collections.max(List.of(boot, CrashBackoff.PROVEN));
+    int outdated = (int) running.stream().filter(this::outdated).count();
+    int proven =
+        (int)
+            running.stream()
+                .filter(worker -> !outdated(worker) && worker.age(now).compareTo(proof) >= 0)
+                .count();
+    confirmed |= target == 0 || (!halted && proven > 0);
+    int spare = outdated + proven - target;
+    boolean blocked = outdated > 0 && spare == 0 && running.size() == target;
+    blockedSince = blocked ? blockedSince.or(() -> Optional.of(now)) : Optional.empty();
+    if (blockedSince.filter(since -> !now.isBefore(since.plus(ROOM_WAIT))).isPresent()) {
+      spare = confirmed ? Math.max(1, target / GAP_DIVISOR) : 1;
+    }
+    return Math.max(0, Math.min(outdated, spare));
+  }
+
+  private boolean old(Tended worker) {
+    return !generation.isEmpty() && !worker.process.generation().equals(generation);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.queueautoscale.application.workload;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Keeps secrets out of text that other programs wrote, such as a worker's output. */
+public final class Secrets {
+  public static final Secrets NONE = new Secrets(List.of());
+
+  /** Anything shorter would match ordinary words and numbers. */
+  private static final int SHORTEST = 4;
+
+  private static final Pattern CREDENTIALS = Pattern.compile("://[^/\\s]{0,500}@");
+
+  private final List<String> values;
+
+  public Secrets(Collection<String> values) {
+    // Longest first, or the rest of one that holds another would show.
+    this.values =
+        values.stream()
+            .filter(value -> value.length() >= SHORTEST)
+            .distinct()
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList();
+  }
+
+  public Secrets and(Collection<String> more) {
+    return new Secrets(Stream.concat(values.stream(), more.stream()).toList());
+  }
+
+  public String mask(String text) {
+    String masked = text;
+    for (String value : values) {
+      masked = masked.replace(value, "***");
+    }
+    return masked.contains("://") ? CREDENTIALS.matcher(masked).replaceAll("://***@") : masked;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.queueautoscale.bootstrap.cli;
+
+import dev.queueautoscale.application.summary.WorkloadSummary;
+import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.bootstrap.input.Names;
+import dev.queueautoscale.bootstrap.output.ExplanationText;
+import dev.queueautoscale.bootstrap.output.Text;
+import dev.queueautoscale.bootstrap.remote.Remote;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "explain",
+    header = "Says why a queue has this many workers, and what would help if it is late.")
+final class ExplainCommand extends Subcommand {
+  @Parameters(paramLabel = "QUEUE", description = "A queue or group.")
+  private String queue = "";
+
+  @Override
+  public Integer call() throws IOException {
+    try (Remote remote = cli().remote()) {
+      List<WorkloadSummary> all = remote.summary().workloads();
+      WorkloadSummary workload =
+          all.stream()
+              .filter(each -> each.name().equals(queue))
+              .findFirst()
+              .or(
+                  () ->
+                      all.stream().filter(each -> each.memberQueues().contains(queue)).findFirst())
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          Text.plain(
+                              "no queue or group '"
+                                  + queue
+                                  + "' is being scaled; "
+                                  + Names.nearest(
+                                          queue, all.stream().map(WorkloadSummary::name).toList())
+                                      .map(name -> "did you mean " + name + "?")
+                                      .orElse("status lists those that are"))));
+      terminal().out().print(ExplanationText.of(workload));
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.queueautoscale.bootstrap.cli;
+
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.ManagerSummary;
+import dev.queueautoscale.bootstrap.output.Text;
+import dev.queueautoscale.bootstrap.remote.Remote;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "restart",
+    header = "Replaces every worker, a few at a time, as after a deploy.",
+    description =
+        "New workers start before old ones stop, where workers.max leaves room, and old ones finish their jobs. If a new worker fails, it halts and the old ones stay.")
+final class RestartCommand extends Subcommand {
+  @Mixin private WaitOptions wait = new WaitOptions();
+
+  @Override
+  public Integer call() throws IOException {
+    try (Remote remote = cli().remote()) {
+      // Fails, with the reason, if no manager is there to do it.
+      remote.summary();
+      String id = UUID.randomUUID().toString();
+      remote.order((controls, now) -> controls.restarting(id));
+      terminal().out().println("Restarting.");
+      if (wait.isOn()) {
+        Set<String> heard = new HashSet<>();
+        wait.until(remote, summary -> unfinished(summary, id, heard), terminal());
+        terminal().out().println("Every worker has been replaced.");
+      }
+    }
+    return 0;
+  }
+
+  private static List<String> unfinished(ClusterSummary summary, String id, Set<String> heard)
+      throws IOException {
+    Set<String> unfinished = new TreeSet<>();
+    for (ManagerSummary manager : summary.managers()) {
+      ManagerSummary.Restart restart = manager.restart();
+      if (restart.id().equals(id)) {
+        heard.add(manager.managerId());
+        if (!restart.halted().isEmpty()) {
+          throw new IOException(
+              Text.plain(
+                  "the restart has halted on "
+                      + manager.managerId()
+                      + ", since a new worker of "
+                      + String.join(", ", restart.halted())
+                      + " failed; see status, or the log there"));
+        }
+        unfinished.addAll(restart.rolling());
+      } else if (heard.contains(manager.managerId()) && !restart.id().isEmpty()) {
+        throw new IOException("a later restart has taken this one's place");
+      } else {
+        unfinished.add("manager " + manager.managerId());
+      }
+    }
+    return List.copyOf(unfinished);
+  }
+}

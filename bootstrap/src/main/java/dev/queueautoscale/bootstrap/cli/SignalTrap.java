@@ -1,0 +1,74 @@
+package dev.queueautoscale.bootstrap.cli;
+
+import dev.queueautoscale.bootstrap.daemon.OperatorSignals;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Turns the signals that end or reload a process into flags that a command can look at. */
+final class SignalTrap {
+  private final CompletableFuture<Integer> exitCode;
+  private final AtomicBoolean stop = new AtomicBoolean();
+  private final AtomicBoolean reload = new AtomicBoolean();
+
+  SignalTrap(CompletableFuture<Integer> exitCode) {
+    this.exitCode = exitCode;
+  }
+
+  /** Unless {@code reloads}, SIGHUP is just another request to stop. */
+  OperatorSignals trap(boolean reloads) {
+    // The JVM waits for its hooks, and this one waits for the command to end in its own time.
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  stop.set(true);
+                  Runtime.getRuntime().halt(exitCode.join());
+                },
+                "shutdown"));
+    if (reloads) {
+      // A terminal that is closed sends SIGHUP too, and that means "stop".
+      boolean hadTerminal = hasTerminal();
+      onHangUp(() -> (hadTerminal && !hasTerminal() ? stop : reload).set(true));
+    }
+    return new OperatorSignals(stop::get, () -> reload.getAndSet(false));
+  }
+
+  private static boolean hasTerminal() {
+    try {
+      new FileInputStream("/dev/tty").close();
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /**
+   * By reflection, because naming {@code sun.misc.Signal} draws a warning that nothing can
+   * suppress.
+   */
+  private static void onHangUp(Runnable action) {
+    try {
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handler = Class.forName("sun.misc.SignalHandler");
+      MethodHandle run =
+          MethodHandles.publicLookup()
+              .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+              .bindTo(action);
+      signal
+          .getMethod("handle", signal, handler)
+          .invoke(
+              null,
+              signal.getConstructor(String.class).newInstance("HUP"),
+              MethodHandleProxies.asInterfaceInstance(
+                  handler, MethodHandles.dropArguments(run, 0, signal)));
+    } catch (ReflectiveOperationException e) {
+      // This system has no SIGHUP.
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.queueautoscale.bootstrap.driver;
+
+import dev.queueautoscale.application.workload.StopSequence;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The values of {@code driver}, and the ways of each one's workers. */
+public enum Driver {
+  REDIS_LIST,
+  REDIS_STREAM,
+  LARAVEL_REDIS,
+  LARAVEL_DATABASE,
+  SIDEKIQ,
+  CELERY,
+  BULLMQ,
+  RQ,
+  SQL,
+  COMMAND;
+
+  public static final String PLACEHOLDER = "{queue}";
+
+  public boolean isLaravel() {
+    return this == LARAVEL_REDIS || this == LARAVEL_DATABASE;
+  }
+
+  /** Whether whatever looks like one of its queues surely is one. */
+  public boolean isFramework() {
+    return isLaravel() || Set.of(SIDEKIQ, CELERY, BULLMQ, RQ).contains(this);
+  }
+
+  public StopSequence stop() {
+    return this == SIDEKIQ ? StopSequence.QUIET_THEN_TERM : StopSequence.TERM;
+  }
+
+  /** Puts a pool's queues into a command, in the way that this driver's workers take several. */
+  public List<String> expand(List<String> command, List<String> queues) {
+    List<String> expanded = new ArrayList<>();
+    String previous = "";
+    for (String argument : command) {
+      boolean alone = argument.equals(PLACEHOLDER);
+      if (this == SIDEKIQ && alone && Set.of("-q", "--queue").contains(previous)) {
+        // To Sidekiq, "-q a,b" is the queue a with a weight of b.
+        expanded.remove(expanded.size() - 1);
+        for (String queue : queues) {
+          expanded.addAll(List.of(previous, queue));
+        }
+      } else if (this == SIDEKIQ
+          ? alone || argument.matches("(-q|--queue=)\\{queue}.*")
+          : alone && !isLaravel() && this != CELERY) {
+        queues.forEach(queue -> expanded.add(argument.replace(PLACEHOLDER, queue)));
+      } else {
+        expanded.add(joined(argument, queues));
+      }
+      previous = argument;
+    }
+    return expanded;
+  }
+
+  public static String joined(String text, List<String> queues) {
+    return text.replace(PLACEHOLDER, String.join(",", queues));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.queueautoscale.bootstrap.remote;
+
+import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.control.Controls;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.bootstrap.config.AppHome;
+import dev.queueautoscale.bootstrap.config.ClusterConfig;
+import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.bootstrap.wiring.Adapters;
+import dev.queueautoscale.bootstrap.wiring.Closeables;
+import dev.queueautoscale.host.state.Holder;
+import dev.queueautoscale.host.state.HostLock;
+import dev.queueautoscale.host.state.StatusDesk;
+import dev.queueautoscale.host.time.SystemClock;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/**
+ * An app's managers, as another process reaches them: through Redis in a cluster, else the state
+ * directory.
+ */
+public final class Remote implements AutoCloseable {
+  private final AppHome home;
+  private final ClusterConfig cluster;
+  private final Closeables resources = new Closeables();
+  private final Optional<ClusterApi> shared;
+
+  public Remote(AppHome home, ClusterConfig cluster) {
+    this.home = home;
+    this.cluster = cluster;
+    this.shared =
+        cluster.settings().enabled()
+            ? Optional.of(new ClusterApi(resources.add(Adapters.sharedStore(cluster))))
+            : Optional.empty();
+  }
+
+  /** Fails with the reason if no manager is there to give one. */
+  public ClusterSummary summary() throws IOException {
+    if (shared.isEmpty()) {
+      return askThisHost(home);
+    }
+    return shared
+        .get()
+        .cluster()
+        .orElseThrow(
+            () ->
+                new IOException(
+                    "no manager of "
+                        + home.app()
+                        + " has published a summary to "
+                        + cluster.redis().orElseThrow()
+                        + " lately"));
+  }
+
+  public Optional<ClusterSummary> summaryIfAny() {
+    try {
+      return Optional.of(summary());
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  public Controls order(BiFunction<Controls, Instant, Controls> change) throws IOException {
+    // Or the order would go to a file that this host's manager never reads, and seem to have
+    // worked.
+    if (shared.isEmpty() && HostLock.holder(home.prepare()).filter(Holder::clustered).isPresent()) {
+      throw new BadInputException(
+          "this host's manager is in a cluster; set QUEUE_AUTOSCALE_CLUSTER_ENABLED=true here too");
+    }
+    try (ControlStore store = Adapters.controls(home, cluster)) {
+      return store.update((controls, now) -> change.apply(controls.at(now), now));
+    }
+  }
+
+  public static ClusterSummary askThisHost(AppHome home) throws IOException {
+    Holder holder =
+        HostLock.holder(home.state())
+            .orElseThrow(
+                () ->
+                    new IOException(
+                        "no manager of "
+                            + home.app()
+                            + " is running on this host for this user (looked in "
+                            + home.state().path()
+                            + ")"));
+    if (holder.guard()) {
+      throw new IOException(
+          "the manager of "
+              + home.app()
+              + " died, and its guard (pid "
+              + holder.pid()
+              + ") is waiting for the workers to stop; start it again with run");
+    }
+    String manager = "the manager (" + holder.describe() + ")";
+    StatusDesk.Reply reply =
+        new StatusDesk(home.state())
+            .ask(new SystemClock())
+            .orElseThrow(() -> new IOException(manager + " does not answer"));
+    return reply
+        .summary()
+        .orElseThrow(() -> new IOException(manager + " is running, but " + reply.problem()));
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.queueautoscale.bootstrap.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.queueautoscale.redis.testing.SharedRedis;
+import io.lettuce.core.AclSetuserArgs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InitAndCheckTest {
+  private final SharedRedis redis = SharedRedis.emptied();
+  private Path file;
+
+  @BeforeEach
+  void name(@TempDir Path directory) {
+    file = directory.resolve("c.yaml");
+  }
+
+  private Invocation init(String url) {
+    return Invocation.of("", "init", "-c", file, "--url", url, "--", "sh", "{queue}");
+  }
+
+  private Invocation check() throws IOException {
+    Files.writeString(file, "state_dir: .\n", StandardOpenOption.APPEND);
+    return Invocation.of("", "check", "-c", file);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "laravel-redis, shop-database-queues:emails, '', ''",
+    "sidekiq, queue:emails, queues, emails",
+    "sidekiq, old:queue:emails, old:queues, emails",
+    "rq, rq:queue:emails, rq:queues, rq:queue:emails",
+    "celery, emails, _kombu.binding.emails, emails",
+    "bullmq, jobs:emails:wait, '', ''",
+    "redis-list, emails, '', ''"
+  })
+  void initFindsTheFrameworkAndCheckAcceptsWhatItWrites(
+      String driver, String list, String set, String member) throws IOException {
+    redis.client().rpush(list, "1", "2");
+    if (!set.isEmpty()) {
+      redis.client().sadd(set, member);
+    } else if (driver.equals("bullmq")) {
+      redis.client().hset("jobs:emails:meta", "version", "5");
+    }
+    assertThat(init(redis.url()).out()).contains("for " + driver + ", with 1 queue");
+    assertThat(file).content().contains("jobs will wait for part of it");
+    Invocation checked = check();
+    assertThat(checked.code()).as(checked.err()).isZero();
+    assertThat(checked.out()).contains("emails: 2 jobs waiting");
+  }
+
+  @Test
+  void initNeverOverwritesAndNeverWritesAPassword() throws IOException {
+    redis.client().rpush("queue:emails", "1");
+    redis
+        .client()
+        .aclSetuser(
+            "init", AclSetuserArgs.Builder.on().addPassword("hunter2/@").allKeys().allCommands());
+    String url = redis.url().replace("://", "://init:hunter2%2F%40@");
+    assertThat(init(url).out()).contains("QUEUE_PASSWORD").doesNotContain("hunter2");
+    String written = Files.readString(file);
+    assertThat(written)
+        .contains("redis://init:@", "password: ${QUEUE_PASSWORD}")
+        .doesNotContain("hunter2");
+    assertThat(init(redis.url()).code()).isEqualTo(2);
+    assertThat(file).hasContent(written);
+  }
+
+  @Test
+  void initDoesNotGuessBetweenAppsOrFromNothing() {
+    assertThat(init(redis.url()).err()).contains("found no queues", "--driver");
+    redis.client().rpush("a_queues:x", "1");
+    redis.client().rpush("b_queues:x", "1");
+    assertThat(init(redis.url()).err())
+        .contains("--driver laravel-redis --prefix 'a_'", "--prefix 'b_'");
+    assertThat(file).doesNotExist();
+  }
+
+  @Test
+  void checkShowsTheKeysThatItReadAndTheNearMatch() throws IOException {
+    redis.client().rpush("shop_database_queues:emails", "1");
+    Files.writeString(
+        file,
+        "app: shop\nconnections: {main: {driver: laravel-redis, url: \"%s\", command: [sh]}}\nqueues: {emails: {}}\n"
+            .formatted(redis.url()));
+    assertThat(check().out())
+        .contains(
+            "no such key: laravel_database_queues:emails",
+            "set prefix: \"shop_database_\"",
+            "1 warning");
+  }
+}

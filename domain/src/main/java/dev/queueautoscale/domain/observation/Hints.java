@@ -1,0 +1,32 @@
+package dev.queueautoscale.domain.observation;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What a job framework shows beyond a plain queue.
+ *
+ * @param delayed jobs that are not due yet
+ * @param wakeIn how soon a worker must be running, where only workers release delayed jobs
+ * @param takeable the backlog less the due jobs that no worker can take yet, if there are any
+ * @param reportedInFlight jobs in flight by a count that lags too much to size from
+ * @param throttled whether another worker would get none of the waiting jobs
+ */
+public record Hints(
+    long delayed,
+    Optional<Duration> wakeIn,
+    Optional<Takeable> takeable,
+    OptionalLong reportedInFlight,
+    boolean throttled) {
+  public static final Hints NONE =
+      new Hints(0, Optional.empty(), Optional.empty(), OptionalLong.empty(), false);
+
+  /** The jobs that an idle worker would get at once. */
+  public record Takeable(long backlog, Optional<Age> oldestAge) {
+    Takeable plus(Takeable other) {
+      return new Takeable(
+          backlog + other.backlog, oldestAge.flatMap(age -> other.oldestAge.map(age::orOlder)));
+    }
+  }
+}
