@@ -187,6 +187,16 @@ final class Stage implements AutoCloseable {
     return runs.stream().map(Run::err).toList();
   }
 
+  /** In Unix seconds. */
+  double startedAt(int job) {
+    return read(directory.resolve("journal"))
+        .lines()
+        .filter(line -> line.startsWith("start " + job + " "))
+        .mapToDouble(line -> Double.parseDouble(line.split(" ")[2]))
+        .findFirst()
+        .orElseThrow();
+  }
+
   void awaitStarted(int jobs) {
     await().atMost(PATIENCE).until(() -> journal("start").size() >= jobs);
   }

@@ -1,0 +1,88 @@
+package dev.queueautoscale.benchmarks.sizing;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.observation.Samples;
+import dev.queueautoscale.domain.observation.WorkerCounts;
+import dev.queueautoscale.domain.settings.Profile;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.Sizer;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.Blackhole;
+
+/**
+ * One whole decision, after ten minutes in which the backlog has stayed level while 10 jobs a
+ * second passed through. The long one has jobs of every age, and the short one only young ones.
+ */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@Fork(2)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
+public class SizingBenchmark {
+  private static final int SECONDS = 600;
+  private static final int JOBS_A_SECOND = 10;
+
+  @Param({"10", "10000000"})
+  public long backlog;
+
+  private final WorkloadSettings settings = Profile.BALANCED.settings();
+  private Optional<History> history = Optional.empty();
+  private Observation next = at(0);
+
+  @Setup
+  public void warm() {
+    Sizer sizer = new Sizer(settings);
+    for (int second = 0; second < SECONDS; second++) {
+      sizer.decide(at(second));
+    }
+    history = sizer.history();
+    next = at(SECONDS);
+  }
+
+  @Benchmark
+  public void decide(Blackhole sink) {
+    Sizer sizer = new Sizer(settings, history);
+    Decision decision = sizer.decide(next);
+    sink.consume(sizer.assess(next.reading().orElseThrow(), decision.target()));
+    sink.consume(decision.reason());
+  }
+
+  private Observation at(int second) {
+    OptionalLong unknown = OptionalLong.empty();
+    Age age = Age.of(ofSeconds(Math.min(second, backlog / JOBS_A_SECOND)));
+    return new Observation(
+        Instant.ofEpochSecond(1_800_000_000L + second),
+        "jobs",
+        WorkerCounts.of(10),
+        Optional.of(
+            new QueueReading(
+                backlog,
+                Optional.of(age),
+                false,
+                new Counters(
+                    unknown, OptionalLong.of((long) JOBS_A_SECOND * second), unknown, unknown))),
+        Samples.NONE);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.queueautoscale.bootstrap.measure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.queueautoscale.application.source.QueueSource;
+import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.redis.connection.RedisUrl;
+import dev.queueautoscale.redis.layout.BullMq;
+import dev.queueautoscale.redis.layout.Celery;
+import dev.queueautoscale.redis.layout.Head;
+import dev.queueautoscale.redis.layout.Laravel;
+import dev.queueautoscale.redis.layout.PlainList;
+import dev.queueautoscale.redis.layout.Rq;
+import dev.queueautoscale.redis.layout.Sidekiq;
+import dev.queueautoscale.redis.layout.StreamGroup;
+import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.RedisSource;
+import dev.queueautoscale.redis.testing.LocalRedis;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What it takes to observe 1,000 Redis queues. */
+class ObservingRun {
+  private static final List<String> QUEUES =
+      IntStream.range(0, 1000).mapToObj(i -> "queue-" + i).toList();
+
+  private LocalRedis redis;
+
+  @BeforeEach
+  void open(@TempDir Path directory) {
+    redis = new LocalRedis(directory);
+  }
+
+  @AfterEach
+  void close() {
+    redis.close();
+  }
+
+  static Stream<QueueLayout> layouts() {
+    return Stream.of(
+        new PlainList(Head.LEFT),
+        new StreamGroup(""),
+        new Laravel(List.of("a_database_", "a-database-"), List.of("a_cache_", "a-cache-"), false),
+        new Sidekiq(""),
+        new Celery("", Celery.USUAL_SEPARATOR, Celery.USUAL_STEPS, false),
+        new BullMq("bull"),
+        new Rq());
+  }
+
+  @ParameterizedTest
+  @MethodSource("layouts")
+  void aTenthOfThemWithJobs(QueueLayout layout) throws IOException {
+    RedisCommands<String, String> client = redis.client();
+    for (String queue : QUEUES.subList(0, 100)) {
+      String key = layout.keys(queue).get(0);
+      if (layout instanceof StreamGroup) {
+        IntStream.range(0, 50).forEach(i -> client.xadd(key, Map.of("job", "x".repeat(500))));
+      } else {
+        client.rpush(
+            key,
+            IntStream.range(0, 50)
+                .mapToObj(
+                    i ->
+                        layout instanceof Rq || layout instanceof BullMq
+                            ? "" + (i + 1)
+                            : "{\"delivery_tag\":" + i + ",\"body\":\"" + "x".repeat(500) + "\"}")
+                .toArray(String[]::new));
+      }
+    }
+    Timings tick = new Timings();
+    try (QueueSource source =
+        new RedisSource(RedisUrl.parse(redis.url()), layout, InstantSource.system())) {
+      IntStream.range(0, 100).forEach(i -> source.read(QUEUES, Instant.now()));
+      IntStream.range(0, 50)
+          .forEach(i -> tick.add(Timings.millis(() -> source.read(QUEUES, Instant.now()))));
+    }
+    try (SlowLine line = new SlowLine(redis.port);
+        QueueSource source =
+            new RedisSource(RedisUrl.parse(line.url()), layout, InstantSource.system())) {
+      assertThat(
+              source.read(QUEUES, Instant.now()).values().stream()
+                  .mapToLong(each -> ((Sighting.Seen) each).reading().backlog())
+                  .sum())
+          .isEqualTo(5000);
+      source.discover(List.of("*"), Instant.now());
+      Instant now = Instant.now();
+      long reading = (long) Timings.millis(() -> source.read(QUEUES, now)) / SlowLine.MILLIS;
+      long discovering =
+          (long) Timings.millis(() -> source.discover(List.of("*"), now)) / SlowLine.MILLIS;
+      System.out.printf(
+          "observing, %s: %d round trips and %d more with discovery; ms a read: %s%n",
+          layout.getClass().getSimpleName(), reading, discovering, tick);
+    }
+  }
+
+  @Test
+  void idleListsBesideABarePipeline() {
+    StatefulRedisConnection<String, String> bare = redis.client().getStatefulConnection();
+    bare.setAutoFlushCommands(false);
+    Timings ours = new Timings();
+    Timings theirs = new Timings();
+    try (QueueSource source =
+        new RedisSource(
+            RedisUrl.parse(redis.url()), new PlainList(Head.LEFT), InstantSource.system())) {
+      for (int round = 0; round < 1500; round++) {
+        double read =
+            Timings.millis(
+                () -> assertThat(source.read(QUEUES, Instant.now())).hasSameSizeAs(QUEUES));
+        double lengths =
+            Timings.millis(
+                () -> {
+                  List<RedisFuture<Long>> replies =
+                      QUEUES.stream().map(bare.async()::llen).toList();
+                  bare.flushCommands();
+                  replies.forEach(reply -> reply.toCompletableFuture().join());
+                });
+        if (round >= 1000) {
+          ours.add(read);
+          theirs.add(lengths);
+        }
+      }
+    }
+    System.out.printf(
+        "observing, idle lists: %.2f ms against %.2f ms for a pipelined LLEN, %.2f times%n",
+        ours.median(), theirs.median(), ours.median() / theirs.median());
+  }
+}
