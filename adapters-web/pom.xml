@@ -7,12 +7,19 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>adapters-web</artifactId>
-  <description>The read-only HTTP API.</description>
+  <description>The read-only HTTP API, the dashboard and webhooks.</description>
 
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <!-- The version is also part of a path in Assets. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>

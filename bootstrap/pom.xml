@@ -142,6 +142,12 @@
       <artifactId>testcontainers</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -155,6 +161,16 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/queue-autoscale.jar</outputFile>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>org.webjars.npm:uplot</artifact>
+                  <includes>
+                    <include>**/uPlot.iife.min.js</include>
+                    <include>**/uPlot.min.css</include>
+                    <include>**/LICENSE</include>
+                  </includes>
+                </filter>
+              </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">

@@ -32,15 +32,16 @@ public final class Routes {
       Supplier<String> prometheus,
       Function<Object, String> json) {
     return Map.of(
-        "/healthz", new Route(() -> health(sinceLastTick.get()), true),
+        "/healthz", new Route(query -> health(sinceLastTick.get()), true),
         "/metrics",
             new Route(
-                () -> new Reply(200, "text/plain; version=0.0.4; charset=utf-8", prometheus.get()),
+                query ->
+                    new Reply(200, "text/plain; version=0.0.4; charset=utf-8", prometheus.get()),
                 false),
-        "/api/cluster", new Route(() -> read(api::cluster, json), false),
+        "/api/cluster", new Route(query -> read(api::cluster, json), false),
         "/api/cluster/metrics",
             new Route(
-                () ->
+                query ->
                     read(
                         () -> Optional.of(api.clusterMetrics()).filter(rows -> !rows.isEmpty()),
                         json),

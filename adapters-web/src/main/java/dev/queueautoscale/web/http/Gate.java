@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.Headers;
 import java.security.MessageDigest;
+import java.util.Base64;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -22,11 +24,12 @@ final class Gate {
   /** The refusal, if the request must be refused. */
   Optional<Reply> check(Headers headers) {
     if (token.isPresent()) {
-      byte[] given =
-          Objects.requireNonNullElse(headers.getFirst("Authorization"), "").getBytes(UTF_8);
-      return MessageDigest.isEqual(given, ("Bearer " + token.get()).getBytes(UTF_8))
+      String given = offered(Objects.requireNonNullElse(headers.getFirst("Authorization"), ""));
+      return MessageDigest.isEqual(given.getBytes(UTF_8), token.get().getBytes(UTF_8))
           ? Optional.empty()
-          : Optional.of(Reply.text(401, "send http.token as 'Authorization: Bearer TOKEN'"));
+          : Optional.of(
+              Reply.text(
+                  401, "send http.token as 'Authorization: Bearer TOKEN', or as the password"));
     }
     // Another site's page can reach loopback by pointing its own name there, and then sends that
     // name.
@@ -35,5 +38,25 @@ final class Gate {
             .matches()
         ? Optional.empty()
         : Optional.of(Reply.text(403, "without http.token, ask for localhost or 127.0.0.1"));
+  }
+
+  /** The token in an Authorization header, or nothing. A browser can send only a password. */
+  private static String offered(String authorization) {
+    String[] words = authorization.split(" +", 2);
+    String credentials = words.length == 2 ? words[1] : "";
+    return switch (words[0].toLowerCase(Locale.ROOT)) {
+      case "bearer" -> credentials;
+      case "basic" -> password(credentials);
+      default -> "";
+    };
+  }
+
+  private static String password(String credentials) {
+    try {
+      String[] pair = new String(Base64.getDecoder().decode(credentials), UTF_8).split(":", 2);
+      return pair.length == 2 ? pair[1] : "";
+    } catch (IllegalArgumentException e) {
+      return "";
+    }
   }
 }

@@ -1,10 +1,10 @@
 package dev.queueautoscale.web.http;
 
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * What one path answers.
  *
  * @param open whether it answers without the token, as a health probe needs
  */
-public record Route(Supplier<Reply> reply, boolean open) {}
+public record Route(Function<Query, Reply> reply, boolean open) {}

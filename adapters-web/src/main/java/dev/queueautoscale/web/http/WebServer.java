@@ -1,6 +1,7 @@
 package dev.queueautoscale.web.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -10,7 +11,6 @@ import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -19,6 +19,24 @@ import java.util.concurrent.TimeUnit;
 /** Serves fixed routes to GET and HEAD, on threads of its own. */
 public final class WebServer implements AutoCloseable {
   private static final int MOST_THREADS = 16;
+
+  /** The page may load only its own files, and no other site may embed or read anything. */
+  private static final Map<String, String> HEADERS =
+      Map.of(
+          "Content-Security-Policy",
+          "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+              + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+              + " require-trusted-types-for 'script'",
+          "Cross-Origin-Resource-Policy",
+          "same-origin",
+          "Referrer-Policy",
+          "no-referrer",
+          "X-Content-Type-Options",
+          "nosniff",
+          "Cache-Control",
+          "no-store",
+          "Allow",
+          "GET, HEAD");
 
   private final HttpServer server;
   private final ExecutorService threads;
@@ -56,9 +74,12 @@ public final class WebServer implements AutoCloseable {
       byte[] body = reply.body().getBytes(UTF_8);
       boolean bodyless = exchange.getRequestMethod().equals("HEAD") || body.length == 0;
       exchange.getResponseHeaders().set("Content-Type", reply.contentType());
-      exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
-      exchange.getResponseHeaders().set("Cache-Control", "no-store");
-      exchange.getResponseHeaders().set("Allow", "GET, HEAD");
+      HEADERS.forEach(exchange.getResponseHeaders()::set);
+      if (reply.status() == 401) {
+        exchange
+            .getResponseHeaders()
+            .set("WWW-Authenticate", "Basic realm=\"queue-autoscale\", charset=\"UTF-8\"");
+      }
       exchange.sendResponseHeaders(reply.status(), bodyless ? -1 : body.length);
       if (!bodyless) {
         exchange.getResponseBody().write(body);
@@ -70,13 +91,21 @@ public final class WebServer implements AutoCloseable {
     if (!Set.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
       return Reply.text(405, "this API only reads");
     }
-    Route route = routes.get(exchange.getRequestURI().getPath());
-    if (route == null) {
-      return Reply.text(404, "try " + String.join(", ", new TreeSet<>(routes.keySet())));
-    }
-    return route.open()
-        ? route.reply().get()
-        : gate.check(exchange.getRequestHeaders()).orElseGet(route.reply());
+    Route route =
+        routes.getOrDefault(
+            exchange.getRequestURI().getPath(), new Route(query -> notFound(), false));
+    Optional<Reply> refusal =
+        route.open() ? Optional.empty() : gate.check(exchange.getRequestHeaders());
+    return refusal.orElseGet(() -> route.reply().apply(new Query(exchange.getRequestURI())));
+  }
+
+  private Reply notFound() {
+    return Reply.text(
+        404,
+        routes.keySet().stream()
+            .filter(path -> !path.startsWith("/assets/"))
+            .sorted()
+            .collect(joining(", ", "try ", "")));
   }
 
   @Override

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     name = "demo",
     header = "Scales real workers under a load that rises and falls.",
     description =
-        "The queue is an embedded SQLite table in a temporary directory, so it needs no config and nothing installed. Ctrl-C ends it early.")
+        "The queue is an embedded SQLite table in a temporary directory, so it needs no config and nothing installed. It prints the address of a live dashboard. Ctrl-C ends it early.")
 final class DemoCommand extends Subcommand {
   private static final int SHORTEST = 5;
   private static final int LONGEST = 3600;

@@ -5,12 +5,19 @@ import dev.queueautoscale.bootstrap.config.HttpConfig;
 import dev.queueautoscale.bootstrap.output.PublicJson;
 import dev.queueautoscale.bootstrap.telemetry.Telemetry;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
+import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.web.api.Routes;
+import dev.queueautoscale.web.dashboard.Dashboard;
+import dev.queueautoscale.web.history.History;
 import dev.queueautoscale.web.http.Route;
 import dev.queueautoscale.web.http.WebServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Serves HTTP for a manager. */
@@ -25,8 +32,27 @@ public final class Site {
       Telemetry telemetry,
       Closeables resources)
       throws IOException {
-    Map<String, Route> routes =
-        Routes.of(api, sinceLastTick, telemetry::prometheusText, PublicJson::of);
+    Map<String, Route> routes = new HashMap<>(dashboard(api, resources));
+    routes.putAll(Routes.of(api, sinceLastTick, telemetry::prometheusText, PublicJson::of));
+    return listen(http, routes, resources);
+  }
+
+  /** The same for the dashboard alone, on a free loopback port. */
+  public static String serveDashboard(ClusterApi api, Closeables resources) throws IOException {
+    HttpConfig http =
+        new HttpConfig(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Optional.empty());
+    return listen(http, dashboard(api, resources), resources);
+  }
+
+  private static Map<String, Route> dashboard(ClusterApi api, Closeables resources) {
+    History history = new History(api::cluster, new SystemClock());
+    resources.add(new Periodic("history", History.TICK, history::tick));
+    return new Dashboard(history, PublicJson::of).routes();
+  }
+
+  private static String listen(HttpConfig http, Map<String, Route> routes, Closeables resources)
+      throws IOException {
     try {
       return "http://"
           + http.listen().getHostString()

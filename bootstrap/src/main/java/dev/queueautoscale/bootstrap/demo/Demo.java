@@ -3,6 +3,8 @@ package dev.queueautoscale.bootstrap.demo;
 import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.inject.Injector;
+import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.host.HostProbe;
@@ -12,6 +14,7 @@ import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.config.ConfigLoader;
+import dev.queueautoscale.bootstrap.daemon.Site;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.OwnCommand;
@@ -86,18 +89,17 @@ public final class Demo {
               + ".");
       Load load = new Load(jobs, length, clock);
       Screen screen = new Screen(out, load);
-      ControlLoop loop =
+      Injector injector =
           Wiring.of(
-                  config,
-                  event -> show(event, screen),
-                  resources,
-                  binder -> {
-                    binder
-                        .bind(WorkerLauncher.class)
-                        .toInstance(new ChildLauncher(directory, clock));
-                    binder.bind(HostProbe.class).toInstance(HostProbe.unlimited());
-                  })
-              .getInstance(ControlLoop.class);
+              config,
+              event -> show(event, screen),
+              resources,
+              binder -> {
+                binder.bind(WorkerLauncher.class).toInstance(new ChildLauncher(directory, clock));
+                binder.bind(HostProbe.class).toInstance(HostProbe.unlimited());
+              });
+      ControlLoop loop = injector.getInstance(ControlLoop.class);
+      screen.pointTo(Site.serveDashboard(injector.getInstance(ClusterApi.class), resources));
 
       CompletableFuture<Void> producer =
           CompletableFuture.runAsync(

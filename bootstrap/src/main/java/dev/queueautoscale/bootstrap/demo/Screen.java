@@ -15,6 +15,7 @@ final class Screen {
 
   private final PrintWriter out;
   private final Load load;
+  private String dashboard = "";
   private int rows;
   private Duration chargedTo = Duration.ZERO;
   private double workerSeconds;
@@ -25,9 +26,15 @@ final class Screen {
     this.load = load;
   }
 
+  /** The address is repeated with each header, so that it never scrolls out of sight. */
+  void pointTo(String dashboard) {
+    this.dashboard = dashboard;
+  }
+
   void show(Observation seen, Decision decision) {
     if (rows++ % ROWS_PER_HEADER == 0) {
-      out.printf("%n" + ROW, "TIME", "LOAD", "BACKLOG", "OLDEST", "WORKERS", "REASON");
+      out.printf("%nDashboard: %s%n", dashboard);
+      out.printf(ROW, "TIME", "LOAD", "BACKLOG", "OLDEST", "WORKERS", "REASON");
     }
     boolean over = load.endedBy(seen.at());
     out.printf(

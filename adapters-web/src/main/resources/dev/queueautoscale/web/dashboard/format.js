@@ -1,0 +1,37 @@
+// Numbers and times in words. What is unknown is a dash, never zero.
+
+const UNKNOWN = "–";
+const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const small = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+export function number(value) {
+  if (value == null) return UNKNOWN;
+  return value < 10 ? small.format(Math.round(value * 100) / 100) : plain.format(value);
+}
+
+export const compact = (value) => (value == null ? UNKNOWN : short.format(value));
+
+export const estimate = (value, format = number) => (value == null ? UNKNOWN : `~${format(value)}`);
+
+export const percent = (value) => (value == null ? UNKNOWN : `${Math.round(value)}%`);
+
+export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+export function duration(seconds) {
+  if (seconds == null) return UNKNOWN;
+  if (seconds < 180) return `${number(seconds)}s`;
+  if (seconds < 7200) return `${number(seconds / 60)}m`;
+  return seconds < 172800 ? `${number(seconds / 3600)}h` : `${number(seconds / 86400)}d`;
+}
+
+export const wait = (seconds, lowerBound) => (lowerBound && seconds ? "≥" : "") + duration(seconds);
+
+export const timeOfDay = (date) => date.toLocaleTimeString("en-GB");
+
+/** With the date, unless it is today. */
+export function time(instant) {
+  const date = new Date(instant);
+  if (date.toDateString() === new Date().toDateString()) return timeOfDay(date);
+  return `${date.toLocaleDateString("en-GB", { day: "numeric", month: "short" })} ${timeOfDay(date)}`;
+}

@@ -1,0 +1,137 @@
+package dev.queueautoscale.web.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.testing.TestCluster;
+import dev.queueautoscale.application.testing.Workloads;
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.web.history.History;
+import dev.queueautoscale.web.history.Span;
+import dev.queueautoscale.web.http.WebServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class DashboardTest {
+  private static final String ODD = "Z & ü+50%=?";
+
+  private final HttpClient client = HttpClient.newHttpClient();
+  private final TestCluster cluster =
+      TestCluster.of(
+          Stream.concat(
+                  IntStream.range(10, 30).mapToObj(n -> Workloads.queue("idle-" + n, 0, 2)),
+                  Stream.of(
+                      Workloads.queue("warm", 1, 2),
+                      Workloads.queue(ODD, 0, 2),
+                      Workloads.queue("zealous", 0, 2)))
+              .toArray(Workload[]::new));
+  private final History history =
+      new History(new ClusterApi(cluster.store.link())::cluster, cluster.clock);
+  private final Dashboard dashboard = new Dashboard(history, Object::toString);
+  private WebServer server;
+
+  @BeforeEach
+  void serve() throws IOException {
+    server =
+        new WebServer(
+            new InetSocketAddress("127.0.0.1", 0), Optional.of("sesame"), dashboard.routes());
+  }
+
+  @AfterEach
+  void close() {
+    server.close();
+  }
+
+  private void runWithOneQueueLate() {
+    cluster.host("a", 10).start();
+    cluster.source.flood("zealous");
+    cluster.run(30);
+    history.tick();
+  }
+
+  private HttpResponse<String> get(String path, String token) throws Exception {
+    return client.send(
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + path))
+            .header("Authorization", "Bearer " + token)
+            .build(),
+        HttpResponse.BodyHandlers.ofString());
+  }
+
+  private HttpResponse<String> get(String path) throws Exception {
+    return get(path, "sesame");
+  }
+
+  @Test
+  void theListIsWorstFirstAndPagedAndTheTallyIgnoresTheFilter() {
+    runWithOneQueueLate();
+    Overview all = Overview.of(history.snapshot().orElseThrow(), "", 0);
+    assertThat(all.listing().rows())
+        .extracting(Row::name)
+        .hasSize(Listing.PAGE_SIZE)
+        .startsWith("zealous", "warm", ODD, "idle-10");
+
+    Overview idle = Overview.of(history.snapshot().orElseThrow(), "IDLE", 99);
+    assertThat(idle.listing().page()).isEqualTo(2);
+    assertThat(idle.listing().rows()).extracting(Row::name).hasSize(5).endsWith("idle-29");
+    assertThat(idle.tally()).isEqualTo(new Tally(23, 1, 0, 0, 0, 0));
+  }
+
+  @Test
+  void aWorkloadIsFoundByAnyName() throws Exception {
+    runWithOneQueueLate();
+    String name = URLEncoder.encode(ODD, UTF_8);
+    assertThat(get("/api/dashboard/workload?span=24h&name=" + name).body())
+        .isEqualTo(history.workload(ODD, Span.DAY).orElseThrow() + "\n");
+    assertThat(get("/api/dashboard?filter=" + name).body()).contains("matching=1,", ODD);
+  }
+
+  @Test
+  void whatCannotBeAnsweredSaysWhy() throws Exception {
+    assertThat(get("/api/dashboard").statusCode()).isEqualTo(503);
+    runWithOneQueueLate();
+    assertThat(get("/api/dashboard/workload?name=other").statusCode()).isEqualTo(404);
+    for (String bad :
+        List.of("?page=x", "?page=99999999999", "/workload", "/workload?name=warm&span=1y")) {
+      assertThat(get("/api/dashboard" + bad).statusCode()).as(bad).isEqualTo(400);
+    }
+  }
+
+  @Test
+  void everyPathAsksABrowserForTheToken() throws Exception {
+    for (String path :
+        Stream.concat(dashboard.routes().keySet().stream(), Stream.of("/other")).toList()) {
+      HttpResponse<String> refusal = get(path, "wrong");
+      assertThat(refusal.statusCode()).as(path).isEqualTo(401);
+      assertThat(refusal.headers().firstValue("WWW-Authenticate"))
+          .get()
+          .asString()
+          .startsWith("Basic ");
+    }
+  }
+
+  @Test
+  void thePageIsShutOffFromOtherSites() throws Exception {
+    HttpResponse<String> page = get("/");
+    assertThat(page.body()).contains("assets/main.js");
+    assertThat(page.headers().firstValue("Content-Security-Policy"))
+        .get()
+        .asString()
+        .contains("default-src 'none'", "frame-ancestors 'none'")
+        .doesNotContain("unsafe");
+    assertThat(page.headers().firstValue("Cross-Origin-Resource-Policy")).contains("same-origin");
+    assertThat(page.headers().firstValue("Access-Control-Allow-Origin")).isEmpty();
+  }
+}
