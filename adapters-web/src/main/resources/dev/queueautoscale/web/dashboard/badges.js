@@ -12,3 +12,5 @@ const SLA = {
 export const badge = (tone, text) => el(`span.badge.${tone}`, text);
 
 export const slaBadge = (state) => badge(...SLA[state]);
+
+export const slaTone = (state) => SLA[state][0];

@@ -39,16 +39,22 @@ function lonely(values) {
   return found.length ? found : null;
 }
 
+/** From the data itself, since uPlot would stretch a single point over years. */
+function timeRange({ data: [times], step }) {
+  if (times.length === 0) return [0, 1];
+  return [Math.min(times[0], times.at(-1) - FEWEST_STEPS * step), times.at(-1)];
+}
+
 function options(chart) {
   const axis = { stroke: () => colour("muted"), font: "11px system-ui, sans-serif", ticks: { show: false } };
   const clock = (seconds) => timeOfDay(new Date(seconds * 1000));
   return {
     width: 300,
     height: HEIGHT,
-    padding: [8, 22, 0, 0],
+    padding: [8, 28, 0, 0],
     cursor: { y: false, drag: { x: false }, sync: { key: "charts" } },
     scales: {
-      x: { range: (plot, from, to) => [Math.min(from, to - FEWEST_STEPS * plot.step), to] },
+      x: { range: timeRange },
       y: { range: (plot, least, most) => [0, 1.1 * Math.max(1, most)] },
     },
     series: [
@@ -59,7 +65,9 @@ function options(chart) {
       {
         ...axis,
         size: 24,
-        space: 70,
+        gap: 8,
+        space: 58,
+        incrs: SECONDS,
         grid: { show: false },
         values: (plot, ticks, index, space, apart) => ticks.map((at) => clock(at).slice(0, apart < 60 ? 8 : 5)),
       },

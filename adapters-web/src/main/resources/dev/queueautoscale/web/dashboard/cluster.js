@@ -5,20 +5,21 @@ import { el, figure, fill, withAttributes } from "./dom.js";
 import { count, duration, estimate, number, percent, time } from "./format.js";
 
 const SILENT_SECONDS = 5;
-const LIMITERS = { cpu: "CPU", memory: "memory", max_workers: "max_workers" };
+const LIMITERS = { cpu: "CPU-bound", memory: "memory-bound", max_workers: "max_workers" };
 const SIGNALS = { scale_up: "Add hosts", scale_down: "Remove hosts", hold: "Hold" };
 
-// A host that can't be measured and has no max_workers reports room that no machine has.
-const room = (workers) => (workers >= 100000 ? "no limit" : number(workers));
+// The demo's host reports room that no machine has.
+const UNLIMITED = 100000;
+const room = (workers) => (workers >= UNLIMITED ? "no limit" : number(workers));
 
 const name = ({ manager_id: id, host }) => el("strong", id.includes(host) ? id : `${id} on ${host}`);
 
 function present(manager, now) {
   const { total_workers: workers, max_workers: most, draining_workers: draining } = manager;
   const silence = (Date.parse(now) - Date.parse(manager.last_seen_at)) / 1000;
-  const limiter = LIMITERS[manager.capacity_limiter];
+  const limiter = most < UNLIMITED && LIMITERS[manager.capacity_limiter];
   const facts = [
-    count(workers, "worker") + (limiter ? ` of ${room(most)}, set by ${limiter}` : ""),
+    limiter ? `${workers} of ${count(most, "worker")} (${limiter})` : count(workers, "worker"),
     draining > 0 && `${draining} draining`,
     manager.cpu_percent != null && `CPU ${percent(manager.cpu_percent)}`,
     manager.memory_percent != null && `memory ${percent(manager.memory_percent)}`,
@@ -48,7 +49,7 @@ const gone = (manager) =>
 export function showCluster(overview) {
   const { scale_signal: signal, savings, departures } = overview;
   const atMax = savings.worker_hours_used + savings.worker_hours_saved;
-  const share = atMax > 0 ? `${percent((100 * savings.worker_hours_saved) / atMax)} of running at max, ` : "";
+  const share = atMax > 0 ? `${percent((100 * savings.worker_hours_saved) / atMax)} less than at max, ` : "";
   fill(
     "cluster",
     el("h2", "Hosts"),
@@ -63,7 +64,7 @@ export function showCluster(overview) {
       "dl.figures",
       figure("Workers", number(overview.total_workers), `${number(overview.required_workers)} wanted`),
       figure("Capacity", room(overview.total_worker_capacity), `on ${count(signal.current_hosts, "host")}`),
-      figure("Host signal", SIGNALS[signal.action], `${count(signal.recommended_hosts, "host")}: ${signal.reason}`),
+      figure("Host signal", SIGNALS[signal.action], `${count(signal.recommended_hosts, "host")} advised; ${signal.reason}`),
       figure("Worker-hours saved", estimate(savings.worker_hours_saved), `${share}since ${time(savings.since)}`),
     ),
   );

@@ -8,7 +8,8 @@ function command(purpose, verb, operands, options = []) {
   // Without "--", a name that starts with a dash would be read as an option.
   const quoted = operands.map((operand) => quote(String(operand)));
   const words = operands[0].startsWith("-") ? [...options, "--", ...quoted] : [...quoted, ...options];
-  return el("div.command", el("small", purpose), el("code", ["queue-autoscale", verb, ...words].join(" ")));
+  const line = el("code", "queue-autoscale", [verb, ...words].map((word) => [" ", el("span", word)]));
+  return el("div.command", el("small", purpose), line);
 }
 
 export function commands({ name, worker_max: max, target_workers: target, paused, pin }) {

@@ -43,7 +43,7 @@ function figures(workload, savings) {
     figure("Oldest wait", wait(workload.oldest_job_age, inputs.age_is_lower_bound), `SLA ${duration(workload.sla_target_seconds)}`),
     figure("Backlog", number(workload.pending), besides.filter(Boolean).join(", ") || "jobs waiting"),
     figure("Workers", workload.current_workers, `target ${workload.target_workers}${draining}`),
-    figure("Done a minute", estimate(workload.throughput_per_minute), "in the last minute"),
+    figure("Jobs done", estimate(workload.throughput_per_minute), "in the last minute"),
     figure(
       "Job time",
       estimate(inputs.job_seconds, duration),
@@ -56,7 +56,7 @@ function figures(workload, savings) {
 function why({ explanation: { terms, limits }, target_workers, worker_min, worker_max }) {
   const most = Math.max(...terms.map((term) => term.workers));
   const winner = terms.find((term) => term.workers === most);
-  const step = (each) => el("li", el("strong", each.workers), el("span", each.text, each === winner && badge("info", "wins")));
+  const step = (each) => el("li", el("strong", each.workers), el("span", each.text), each === winner && badge("info", "wins"));
   return [
     el("h3", `Why ${count(target_workers, "worker")}`),
     el("small", "The largest of these reasons wins"),

@@ -1,25 +1,26 @@
 // The table of workloads.
 
-import { badge, slaBadge } from "./badges.js";
+import { badge, slaBadge, slaTone } from "./badges.js";
 import { byId, el, fill, withAttributes } from "./dom.js";
 import { compact, count, duration, wait } from "./format.js";
+
+/** Only what is unusual gets a badge, so that it stands out among healthy rows. */
+const badges = (workload) => [
+  workload.blind ? badge("warn", "unreadable") : workload.sla_state !== "ok" && slaBadge(workload.sla_state),
+  workload.crashing && badge("bad", "crashing"),
+  workload.paused && badge("info", "paused"),
+  workload.pinned && badge("info", "pinned"),
+];
 
 function row(workload, selected) {
   const { name, current_workers: current, target_workers: target } = workload;
   const link = withAttributes(el("a", name), { href: `#${new URLSearchParams({ name })}`, title: name });
   return el(
     name === selected ? "tr.selected" : "tr",
+    el("td", el("div.name", link, badges(workload))),
     el(
       "td",
-      link,
-      workload.blind ? badge("warn", "unreadable") : slaBadge(workload.sla_state),
-      workload.crashing && badge("bad", "crashing"),
-      workload.paused && badge("info", "paused"),
-      workload.pinned && badge("info", "pinned"),
-    ),
-    el(
-      "td",
-      wait(workload.oldest_job_age, workload.age_is_lower_bound),
+      el(`span.wait.${slaTone(workload.sla_state)}`, wait(workload.oldest_job_age, workload.age_is_lower_bound)),
       el("span.muted", ` / ${duration(workload.sla_target_seconds)}`),
     ),
     el("td", compact(workload.pending)),

@@ -56,10 +56,10 @@ byId("filter").addEventListener("input", (event) => choose({ filter: event.targe
 byId("previous").addEventListener("click", () => choose({ page: Math.max(1, view.page - 1) }));
 byId("next").addEventListener("click", () => choose({ page: view.page + 1 }));
 for (const button of byId("spans").children) button.addEventListener("click", () => choose({ span: button.value }));
-addEventListener("hashchange", async () => {
-  await choose({ name: linked() });
+addEventListener("hashchange", () => choose({ name: linked() }));
+byId("rows").addEventListener("click", () => {
   const { top } = byId("detail").getBoundingClientRect();
-  if (top < 0 || top > innerHeight / 3) byId("detail").scrollIntoView();
+  if (top < 0 || top > innerHeight / 2) byId("detail").scrollIntoView();
 });
 // Browsers slow the timers of a hidden tab, so what it shows on return may be minutes old.
 document.addEventListener("visibilitychange", () => document.hidden || poll());

@@ -4,9 +4,10 @@ import { badge } from "./badges.js";
 import { byId, el, fill } from "./dom.js";
 import { count, duration, number, time } from "./format.js";
 
-function headline({ workloads, breached, at_risk, unknown }) {
+function headline({ workloads, breached, at_risk, unknown, crashing }) {
   const share = (n) => (workloads === 1 ? "" : ` in ${number(n)} of ${count(workloads, "workload")}`);
   if (breached) return ["bad", `Jobs are late${share(breached)}`];
+  if (crashing) return ["bad", `Workers keep failing${share(crashing)}`];
   if (at_risk) return ["warn", `Jobs are about to be late${share(at_risk)}`];
   if (unknown) return ["warn", `The wait is unknown${share(unknown)}`];
   return workloads ? ["good", "Jobs are on time"] : ["plain", "No queues yet"];
@@ -17,9 +18,9 @@ function verdict({ tally, departures, managers, required_workers, total_worker_c
   const lost = departures.filter((each) => each.lost).length;
   return [
     el(`h1.${tone}`, stale && "Last seen: ", text),
-    tally.breached > 0 && tally.at_risk > 0 && badge("warn", `${number(tally.at_risk)} at risk`),
-    tally.breached + tally.at_risk > 0 && tally.unknown > 0 && badge("plain", `${number(tally.unknown)} unknown`),
-    tally.crashing > 0 && badge("bad", `${number(tally.crashing)} crashing`),
+    tally.breached > 0 && tally.crashing > 0 && badge("bad", `${number(tally.crashing)} crashing`),
+    tally.breached + tally.crashing > 0 && tally.at_risk > 0 && badge("warn", `${number(tally.at_risk)} at risk`),
+    tally.breached + tally.crashing + tally.at_risk > 0 && tally.unknown > 0 && badge("plain", `${number(tally.unknown)} unknown`),
     tally.paused > 0 && badge("info", `${number(tally.paused)} paused`),
     lost > 0 && badge("bad", `${count(lost, "manager")} lost`),
     required_workers > total_worker_capacity && badge("warn", "short of capacity"),
