@@ -194,6 +194,7 @@ public final class SessionLauncher implements WorkerLauncher {
 
   @Override
   public void close() {
+    workers.stream().filter(worker -> !worker.gone()).forEach(SessionWorker::saveOffset);
     guard.ifPresent(
         watching -> watching.release(workers.stream().anyMatch(worker -> !worker.gone())));
   }

@@ -29,6 +29,12 @@ import org.jspecify.annotations.Nullable;
 final class SessionWorker implements WorkerProcess {
   private static final Duration AT_ONCE = ofSeconds(3);
 
+  /**
+   * A write for every line would cost more than all the sizing. After SIGKILL, so much is logged
+   * again.
+   */
+  private static final Duration OFFSET_SAVED_EVERY = ofSeconds(30);
+
   private final WorkerFiles files;
   private final Optional<Process> child;
   private final Optional<Guard> guard;
@@ -45,6 +51,7 @@ final class SessionWorker implements WorkerProcess {
 
   private boolean gone;
   private boolean forgotten;
+  private Instant offsetDue = Instant.MIN;
   private @Nullable Process deadlineGuard;
 
   /** An adopted worker is no {@code child} of ours. */
@@ -157,8 +164,17 @@ final class SessionWorker implements WorkerProcess {
   @Override
   public List<String> newOutput() {
     List<String> lines = output.read(gone);
-    update(record.readTo(output.offset()));
+    if (!gone
+        && output.offset() != record.outputOffset()
+        && (output.offset() < record.outputOffset() || !clock.now().isBefore(offsetDue))) {
+      saveOffset();
+    }
     return lines;
+  }
+
+  void saveOffset() {
+    offsetDue = clock.now().plus(OFFSET_SAVED_EVERY);
+    update(record.readTo(output.offset()));
   }
 
   @Override

@@ -41,8 +41,9 @@ public final class StateFiles {
         file.resolveSibling(file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
     try {
       Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
+    } catch (IOException e) {
       Files.deleteIfExists(draft);
+      throw e;
     }
   }
 

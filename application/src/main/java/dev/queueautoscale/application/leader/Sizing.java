@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.leader;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
@@ -29,8 +30,8 @@ import java.util.stream.Collectors;
 final class Sizing {
   private static final Duration CHECKPOINT_INTERVAL = ofSeconds(5);
 
-  /** With no job waiting there are no ages to lose, and the rest changes slowly. */
-  private static final Duration CALM_CHECKPOINT_INTERVAL = ofSeconds(60);
+  /** With no job kept waiting there are no ages to lose, and the rest changes slowly. */
+  private static final Duration CALM_CHECKPOINT_INTERVAL = ofMinutes(2);
 
   private final Lineup lineup;
   private final Senses senses;
@@ -106,7 +107,7 @@ final class Sizing {
     for (Judged each : judged) {
       String name = each.sized().name();
       Duration interval =
-          each.measured().map(Measurements::backlog).orElse(0L) > 0
+          each.measured().filter(measured -> measured.step().saturated()).isPresent()
               ? CHECKPOINT_INTERVAL
               : CALM_CHECKPOINT_INTERVAL;
       // The offset keeps many calm workloads from all being saved in one tick.

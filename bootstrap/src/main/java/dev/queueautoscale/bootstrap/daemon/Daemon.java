@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  * Runs a manager with all that surrounds it: log, recording, listeners, alerts, telemetry and HTTP.
  */
 public final class Daemon {
-  private static final Duration STATUS_POLL = ofMillis(100);
+  private static final Duration STATUS_POLL = ofMillis(250);
 
   /**
    * How to run.
