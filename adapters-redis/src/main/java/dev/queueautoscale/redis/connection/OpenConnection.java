@@ -2,6 +2,7 @@ package dev.queueautoscale.redis.connection;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.event.DaemonThreads;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
@@ -15,8 +16,10 @@ import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultClientResources;
+import io.netty.util.HashedWheelTimer;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -47,7 +50,13 @@ record OpenConnection(
 
   /** Daemon threads, shared by all connections, and started only if Redis is used at all. */
   private static final ClientResources THREADS =
-      DefaultClientResources.builder().ioThreadPoolSize(2).computationThreadPoolSize(2).build();
+      DefaultClientResources.builder()
+          .ioThreadPoolSize(2)
+          .computationThreadPoolSize(2)
+          // Timeouts of seconds need no timer that wakes ten times a second.
+          .timer(
+              new HashedWheelTimer(DaemonThreads.named("redis-timer"), 500, TimeUnit.MILLISECONDS))
+          .build();
 
   static OpenConnection to(RedisEndpoint endpoint) {
     if (endpoint.topology() == RedisEndpoint.Topology.CLUSTER) {

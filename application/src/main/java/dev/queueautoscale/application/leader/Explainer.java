@@ -3,6 +3,7 @@ package dev.queueautoscale.application.leader;
 import dev.queueautoscale.application.summary.Explanation;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
+import dev.queueautoscale.domain.decision.Term;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.forecast.ArrivalEstimate;
 import dev.queueautoscale.domain.observation.Age;
@@ -19,7 +20,7 @@ import java.util.Optional;
 final class Explainer {
   private Explainer() {}
 
-  static Explanation explain(Judged judged) {
+  static Explanation explain(Judged judged, boolean crashing) {
     Decision decision = judged.sized().decision();
     return new Explanation(
         judged.measured().map(measured -> inputs(judged.sized(), measured)),
@@ -29,7 +30,7 @@ final class Explainer {
         decision.limits().stream()
             .map(limit -> new Explanation.Step(limit.workers(), limit.describe()))
             .toList(),
-        remedies(judged));
+        remedies(judged, crashing));
   }
 
   private static Explanation.Inputs inputs(Sized sized, Measurements measured) {
@@ -46,12 +47,16 @@ final class Explainer {
         reading.hints().delayed());
   }
 
-  private static List<String> remedies(Judged judged) {
-    List<String> remedies = new ArrayList<>();
+  private static List<String> remedies(Judged judged, boolean crashing) {
+    List<String> remedies =
+        new ArrayList<>(
+            crashing
+                ? List.of("Mend the worker, which keeps crashing; status shows its last output.")
+                : List.of());
     int before = judged.sized().decision().winner().workers();
     for (Limit limit : judged.sized().decision().limits()) {
       if (limit.workers() < before) {
-        remedy(limit, before).ifPresent(remedies::add);
+        remedy(limit, before, judged.sized().decision()).ifPresent(remedies::add);
       }
       before = limit.workers();
     }
@@ -93,16 +98,29 @@ final class Explainer {
     return remedies;
   }
 
-  private static Optional<String> remedy(Limit limit, int wanted) {
+  private static Optional<String> remedy(Limit limit, int wanted, Decision decision) {
     if (limit instanceof Limit.Maximum || limit instanceof Limit.Scheduled) {
+      int steady =
+          Math.min(
+              wanted,
+              decision.terms().stream()
+                  .filter(Term.Steady.class::isInstance)
+                  .mapToInt(Term::workers)
+                  .max()
+                  .orElse(wanted));
       return Optional.of(
           "Raise "
               + (limit instanceof Limit.Maximum ? "workers.max" : "the schedule's max")
               + " from "
               + limit.workers()
-              + " towards "
-              + wanted
-              + ", or make jobs shorter.");
+              + ", or make jobs shorter. "
+              + (steady == wanted
+                  ? "The load needs " + wanted + "."
+                  : "The steady load needs "
+                      + steady
+                      + ", and catching up now would take "
+                      + wanted
+                      + "."));
     } else if (limit instanceof Limit.Capacity) {
       return Optional.of(
           "Add hosts with room for "
@@ -111,8 +129,6 @@ final class Explainer {
     } else if (limit instanceof Limit.Halted || limit instanceof Limit.Pinned) {
       return Optional.of(
           "Run resume to give it the " + Figures.count(wanted, "worker") + " that it needs.");
-    } else if (limit instanceof Limit.Crashing) {
-      return Optional.of("Mend the worker, whose last output status shows.");
     }
     return limit instanceof Limit.Throttled
         ? Optional.of(

@@ -103,7 +103,7 @@ final class WorkloadSummaries {
         crashing.stream().findFirst().flatMap(member -> member.heartbeat().pool(name).crash()),
         controls.paused(name),
         controls.pin(name),
-        Explainer.explain(read));
+        Explainer.explain(read, !crashing.isEmpty()));
   }
 
   private static ScaleSignal.Action action(int from, int to) {

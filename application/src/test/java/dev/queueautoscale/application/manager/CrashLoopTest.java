@@ -37,6 +37,8 @@ class CrashLoopTest {
     assertThat(host.running("good")).isEqualTo(9);
     assertThat(cluster.summary().workloads().get(0).crash())
         .contains(new Crash("exited with code 3", List.of("can't reach mysql://***@db with ***")));
+    assertThat(cluster.summary().workloads().get(0).explanation().remedies())
+        .anyMatch(remedy -> remedy.contains("keeps crashing"));
     assertThat(host.log.all().toString()).doesNotContain("hunter2", "swordfish");
   }
 

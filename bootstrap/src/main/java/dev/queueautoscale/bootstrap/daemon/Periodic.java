@@ -5,15 +5,33 @@ import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Repeats a task on a thread of its own, away from the loop. */
 final class Periodic implements AutoCloseable {
   private final ScheduledExecutorService thread;
+  private final AtomicBoolean failed = new AtomicBoolean();
 
   @SuppressWarnings("FutureReturnValueIgnored") // it runs until the executor is shut down
   Periodic(String name, Duration pause, Runnable task) {
     thread = Executors.newSingleThreadScheduledExecutor(DaemonThreads.named(name));
-    thread.scheduleWithFixedDelay(task, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+    thread.scheduleWithFixedDelay(
+        () -> {
+          try {
+            task.run();
+          } catch (RuntimeException e) {
+            // The executor would end the repeats without a word. This is a fault of ours, so it
+            // gets its trace, once.
+            if (!failed.getAndSet(true)) {
+              Thread.currentThread()
+                  .getUncaughtExceptionHandler()
+                  .uncaughtException(Thread.currentThread(), e);
+            }
+          }
+        },
+        0,
+        pause.toMillis(),
+        TimeUnit.MILLISECONDS);
   }
 
   @Override

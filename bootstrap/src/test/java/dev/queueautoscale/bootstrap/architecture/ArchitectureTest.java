@@ -86,7 +86,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "host, com.fasterxml.jackson..",
-    "redis, com.fasterxml.jackson.. io.lettuce..",
+    "redis, com.fasterxml.jackson.. io.lettuce.. io.netty.util",
     "sql, org.sqlite..",
     "otel, io.opentelemetry.api..",
     "sim, java..",

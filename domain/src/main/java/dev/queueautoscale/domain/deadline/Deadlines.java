@@ -5,6 +5,8 @@ import dev.queueautoscale.domain.flow.Cohorts;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 
 /** The fewest workers that pick up every cohort of waiting jobs within its budget. */
 final class Deadlines {
@@ -25,7 +27,7 @@ final class Deadlines {
   static Term.Deadline need(Measurements measured, Supply supply, Margin margin) {
     Pace pace = supply.pace();
     double oldest = Seconds.of(measured.oldestAge().orElse(Duration.ZERO));
-    Term.Deadline most = new Term.Deadline(0, 0, Duration.ZERO, Seconds.duration(pace.job()));
+
     // The backlog gathered over the wait of its oldest job, which makes it the freshest measure of
     // rate.
     double rate =
@@ -34,20 +36,31 @@ final class Deadlines {
                 (double) measured.backlog()
                     - CHANCE_DEVIATIONS * Math.sqrt((double) measured.backlog() + supply.ready()))
             / Math.max(oldest + pace.tick(), SHORTEST_RATE_SPAN * pace.budget());
+    List<Cohorts.Cohort> cohorts = measured.waiting().cohorts();
     long ahead = 0;
-    for (Cohorts.Cohort cohort : measured.waiting().cohorts()) {
-      double age =
-          Math.max(ahead == 0 ? oldest : 0, Seconds.between(cohort.first(), measured.at()));
-      ahead += cohort.jobs();
-      // Less one tick, since the next chance to act is that far off.
-      double left = pace.budget() - age - pace.tick();
-      int workers = workersFor(ahead, left, rate, supply, margin);
-      if (workers > most.workers()) {
-        most =
-            new Term.Deadline(workers, ahead, Seconds.duration(Math.max(0, left)), most.jobTime());
+    int most = 0;
+    long mostJobs = 0;
+    double mostLeft = 0;
+    for (int i = 0; i < cohorts.size(); i++) {
+      ahead += cohorts.get(i).jobs();
+      double left = left(cohorts.get(i), i == 0 ? oldest : 0, measured.at(), pace);
+      // Overdue cohorts share one fresh deadline, so the last of them speaks for all.
+      boolean spokenFor =
+          i + 1 < cohorts.size() && left(cohorts.get(i + 1), 0, measured.at(), pace) <= 0;
+      int workers = spokenFor ? 0 : workersFor(ahead, left, rate, supply, margin);
+      if (workers > most) {
+        most = workers;
+        mostJobs = ahead;
+        mostLeft = left;
       }
     }
-    return most;
+    return new Term.Deadline(
+        most, mostJobs, Seconds.duration(Math.max(0, mostLeft)), Seconds.duration(pace.job()));
+  }
+
+  /** Less one tick, since the next chance to act is that far off. */
+  private static double left(Cohorts.Cohort cohort, double leastAge, Instant now, Pace pace) {
+    return pace.budget() - Math.max(leastAge, Seconds.between(cohort.first(), now)) - pace.tick();
   }
 
   private static int workersFor(long jobs, double left, double rate, Supply supply, Margin margin) {

@@ -37,7 +37,11 @@ record Supply(int ready, List<Booting> booting, int concurrency, Pace pace) {
   }
 
   int workers() {
-    return ready + booting.stream().mapToInt(Booting::workers).sum();
+    int workers = ready;
+    for (Booting batch : booting) {
+      workers += batch.workers();
+    }
+    return workers;
   }
 
   /** The fewest workers, oldest first and then new ones, that pick up so many jobs in time. */

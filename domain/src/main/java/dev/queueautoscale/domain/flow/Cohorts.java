@@ -30,7 +30,10 @@ public record Cohorts(List<Cohort> cohorts) {
   public long seenBefore(Instant moment) {
     long jobs = 0;
     for (Cohort cohort : cohorts) {
-      jobs += cohort.last().isBefore(moment) ? cohort.jobs() : 0;
+      if (!cohort.last().isBefore(moment)) {
+        break;
+      }
+      jobs += cohort.jobs();
     }
     return jobs;
   }

@@ -21,7 +21,8 @@ public record Inferred(List<Duration> pickups, List<Duration> spawns) {
     long samples = Math.min(seen, MOST_PICKUPS);
     List<Duration> waits = new ArrayList<>();
     long through = 0;
-    for (Cohorts.Cohort cohort : waiting.cohorts()) {
+    for (int i = 0; waits.size() < samples; i++) {
+      Cohorts.Cohort cohort = waiting.cohorts().get(i);
       through += cohort.jobs();
       while (waits.size() < samples && waits.size() * seen / samples < through) {
         waits.add(Duration.between(cohort.first(), now));
