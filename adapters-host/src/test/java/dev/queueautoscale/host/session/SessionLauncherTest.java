@@ -1,5 +1,8 @@
 package dev.queueautoscale.host.session;
 
+import dev.queueautoscale.host.state.StateFiles;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -305,4 +308,20 @@ class SessionLauncherTest extends WorkerLauncherContract {
     worker.kill();
     waitUntil(() -> Proc.stat(child).filter(process -> !process.dead()).isEmpty());
   }
+
+@Test
+void aStateDirectoryThatTakesNoWritesStopsNewWorkersButNotTheSupervisionOfOld() throws Exception {
+WorkerProcess worker = script(PATIENT);
+awaitLine(worker, "ready");
+Path workers;
+try (Stream<Path> files = Files.walk(directory)) { workers = files.filter(file -> file.endsWith("workers")).findFirst().orElseThrow(); }
+// Even root can't write below a file.
+StateFiles.deleteTree(workers);
+Files.createFile(workers);
+
+assertThatThrownBy(() -> script(PATIENT)).isInstanceOf(LaunchException.class);
+worker.askToStop();
+finishJob();
+assertThat(awaitGone(worker)).isEqualTo(new WorkerState.Gone(OptionalInt.of(0), true));
+}
 }
