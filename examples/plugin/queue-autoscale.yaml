@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/config.schema.json
 app: plugin-example
 plugins_dir: ./plugins
 listeners: [com.example.ScalingListener]

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/config.schema.json
 app: example
 connections:
   main:

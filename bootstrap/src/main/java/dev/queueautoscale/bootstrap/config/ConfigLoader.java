@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -104,6 +105,12 @@ public final class ConfigLoader {
             listeners(plugins));
     root.rejectUnknownKeys();
     return checked(config);
+  }
+
+  /** Every key that this file could have, given its drivers and blocks. */
+  Set<String> knownKeys() {
+    whole();
+    return root.knownKeys();
   }
 
   private <T> T checked(T read) {

@@ -3,7 +3,6 @@ package dev.queueautoscale.bootstrap.yaml;
 import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.yaml.Entries.Entry;
 import dev.queueautoscale.domain.validation.InvalidSettingsException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -12,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -29,7 +29,10 @@ public final class Section {
   private final List<Entry> entries;
   private final Set<String> known = new LinkedHashSet<>();
   private final Map<String, Section> blocks = new LinkedHashMap<>();
-  private final List<Section> children = new ArrayList<>();
+
+  /** The sections below, each with its step in a key path. */
+  private final Map<Section, String> children = new LinkedHashMap<>();
+
   private boolean anyKeyGoes;
 
   Section(Document document, String path, int line, @Nullable Node node) {
@@ -51,7 +54,7 @@ public final class Section {
   }
 
   public Section block(String key) {
-    return blocks.computeIfAbsent(key, absent -> adopt(get(key).section()));
+    return blocks.computeIfAbsent(key, absent -> adopt(key, get(key).section()));
   }
 
   /** For a block whose keys are the user's own names, in which letter case does matter. */
@@ -72,7 +75,7 @@ public final class Section {
 
   public Map<String, Section> namedBlocks() {
     Map<String, Section> named = new LinkedHashMap<>();
-    named().forEach((name, value) -> named.put(name, adopt(value.section())));
+    named().forEach((name, value) -> named.put(name, adopt("*", value.section())));
     return named;
   }
 
@@ -83,7 +86,7 @@ public final class Section {
 
   /** A list of blocks. */
   public List<Section> blocks(String key, String example) {
-    return get(key).list(example).stream().map(item -> adopt(item.section())).toList();
+    return get(key).list(example).stream().map(item -> adopt(key + ".*", item.section())).toList();
   }
 
   /** Accepts keys without reading them. */
@@ -122,7 +125,15 @@ public final class Section {
                         .orElse("use one of " + String.join(", ", known)));
       }
     }
-    children.forEach(Section::rejectUnknownKeys);
+    children.keySet().forEach(Section::rejectUnknownKeys);
+  }
+
+  /** The dotted paths asked for so far. A user's own name, or a list's item, is a {@code *}. */
+  public Set<String> knownKeys() {
+    Set<String> paths = new TreeSet<>(known);
+    children.forEach(
+        (child, step) -> child.knownKeys().forEach(key -> paths.add(step + "." + key)));
+    return paths;
   }
 
   private Optional<String> suggestion(String key) {
@@ -139,8 +150,8 @@ public final class Section {
     }
   }
 
-  private Section adopt(Section child) {
-    children.add(child);
+  private Section adopt(String step, Section child) {
+    children.put(child, step);
     return child;
   }
 
