@@ -73,6 +73,6 @@ public final class ProcessCensus implements Census {
             PLACEHOLDER,
             queues.stream()
                 .map(Pattern::quote)
-                .collect(joining("|", "(?<![\\w-])(?:", ")(?![\\w-])"))));
+                .collect(joining("|", "(?<![\\w.:@+-])(?:", ")(?![\\w.:@+-])"))));
   }
 }

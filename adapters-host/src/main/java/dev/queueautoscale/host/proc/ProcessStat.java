@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 public record ProcessStat(
     ProcessId id,
     long parent,
+    long group,
     long session,
     boolean dead,
     double ownCpuSeconds,
@@ -30,6 +31,7 @@ public record ProcessStat(
     return new ProcessStat(
         new ProcessId(pid, field.applyAsLong(22)),
         field.applyAsLong(4),
+        field.applyAsLong(5),
         field.applyAsLong(6),
         dead,
         (double) IntStream.of(14, 15).mapToLong(field).sum() / TICKS_PER_SECOND,

@@ -225,11 +225,18 @@ final class SessionWorker implements WorkerProcess {
         && !quieting.reached(session, waited, record.shutdownTimeout())) {
       return;
     }
-    for (MainProcess main : record.mains()) {
-      Signals.handle(main.id())
-          .filter(handle -> signalled.add(main.id()) && files.claimSignal(main.id()))
-          .ifPresent(ProcessHandle::destroy);
+    record.mains().forEach(main -> signalOnce(main.id()));
+    if (record.stop() == StopSequence.TERM_THEN_HELPERS && record.mains().isEmpty()) {
+      session.stream()
+          .filter(process -> process.group() == pid())
+          .forEach(helper -> signalOnce(helper.id()));
     }
+  }
+
+  private void signalOnce(ProcessId id) {
+    Signals.handle(id)
+        .filter(handle -> signalled.add(id) && files.claimSignal(id))
+        .ifPresent(ProcessHandle::destroy);
   }
 
   private OptionalInt exitCode() {

@@ -28,7 +28,15 @@ public final class FileControlStore implements ControlStore {
   @Override
   public Optional<Controls> read() {
     try {
-      return Files.exists(file) ? StateFiles.read(file, Controls.class) : Optional.empty();
+      // A damaged file may have held a pause, so it must not pass for none.
+      return Files.exists(file)
+          ? Optional.of(
+              StateFiles.read(file, Controls.class)
+                  .orElseThrow(
+                      () ->
+                          new IOException(
+                              "it is damaged; delete it, and give any pause or pin again")))
+          : Optional.empty();
     } catch (IOException e) {
       throw new StoreException("can't read " + file + ": " + e.getMessage());
     }

@@ -1,11 +1,9 @@
 package dev.queueautoscale.host.session;
 
-import dev.queueautoscale.host.state.StateFiles;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
@@ -19,7 +17,9 @@ import dev.queueautoscale.application.worker.WorkerState;
 import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
+import dev.queueautoscale.host.proc.ProcessStat;
 import dev.queueautoscale.host.state.StateDirectory;
+import dev.queueautoscale.host.state.StateFiles;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -309,19 +309,56 @@ class SessionLauncherTest extends WorkerLauncherContract {
     waitUntil(() -> Proc.stat(child).filter(process -> !process.dead()).isEmpty());
   }
 
-@Test
-void aStateDirectoryThatTakesNoWritesStopsNewWorkersButNotTheSupervisionOfOld() throws Exception {
-WorkerProcess worker = script(PATIENT);
-awaitLine(worker, "ready");
-Path workers;
-try (Stream<Path> files = Files.walk(directory)) { workers = files.filter(file -> file.endsWith("workers")).findFirst().orElseThrow(); }
-// Even root can't write below a file.
-StateFiles.deleteTree(workers);
-Files.createFile(workers);
+  @Test
+  void aStateDirectoryThatTakesNoWritesStopsNewWorkersButNotTheSupervisionOfOld() throws Exception {
+    WorkerProcess worker = script(PATIENT);
+    awaitLine(worker, "ready");
+    Path workers;
+    try (Stream<Path> files = Files.walk(directory)) {
+      workers = files.filter(file -> file.endsWith("workers")).findFirst().orElseThrow();
+    }
+    // Even root can't write below a file.
+    StateFiles.deleteTree(workers);
+    Files.createFile(workers);
 
-assertThatThrownBy(() -> script(PATIENT)).isInstanceOf(LaunchException.class);
-worker.askToStop();
-finishJob();
-assertThat(awaitGone(worker)).isEqualTo(new WorkerState.Gone(OptionalInt.of(0), true));
-}
+    assertThatThrownBy(() -> script(PATIENT)).isInstanceOf(LaunchException.class);
+    worker.askToStop();
+    finishJob();
+    assertThat(awaitGone(worker)).isEqualTo(new WorkerState.Gone(OptionalInt.of(0), true));
+  }
+
+  @Test
+  void aKilledRqWorkersSchedulerIsStoppedButItsJobIsNot() throws Exception {
+    stop = StopSequence.TERM_THEN_HELPERS;
+    WorkerProcess worker =
+        launch(
+            "perl",
+            "-e",
+            """
+    $| = 1; $SIG{TERM} = sub { print "term $role\\n"; exit };
+    $role = !fork ? 'scheduler' : !fork ? 'job' : 'main';
+    setpgrp if $role eq 'job';
+    print "ready $role\\n";
+    select(undef, undef, undef, 0.05) until -e 'finish';
+    print "done $role\\n";
+    """);
+    Stream.of("main", "scheduler", "job").forEach(role -> awaitLine(worker, "ready " + role));
+    launcher().refresh();
+    ProcessHandle.of(worker.pid()).orElseThrow().destroyForcibly();
+    awaitLine(worker, "term scheduler");
+    finishJob();
+    awaitGone(worker);
+    assertThat(linesOf(worker)).contains("done job");
+  }
+
+  @Test
+  void aZombieIsDead() throws Exception {
+    // The child is never reaped, since its parent has become a program that doesn't wait.
+    WorkerProcess worker = script("true & echo $!; echo ready; exec sleep 60");
+    awaitLine(worker, "ready");
+    long child = Long.parseLong(linesOf(worker).get(0));
+    waitUntil(() -> Proc.stat(child).map(ProcessStat::dead).orElse(true));
+    launcher().refresh();
+    assertThat(worker.owns(child)).isFalse();
+  }
 }

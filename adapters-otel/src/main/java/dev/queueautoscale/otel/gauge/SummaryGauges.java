@@ -40,6 +40,17 @@ public final class SummaryGauges implements AutoCloseable {
         "Workers that a workload should have",
         each -> Optional.of(each.targetWorkers()));
     perWorkload(
+        "workers.current",
+        "{worker}",
+        "Workers that a workload has",
+        each -> Optional.of(each.currentWorkers()));
+    perWorkload("backlog.jobs", "{job}", "Jobs that are due and waiting", WorkloadSummary::pending);
+    perWorkload(
+        "backlog.oldest_age",
+        "s",
+        "How long the oldest waiting job has been due",
+        WorkloadSummary::oldestJobAge);
+    perWorkload(
         "sla.target",
         "s",
         "The longest wait that the SLA allows",

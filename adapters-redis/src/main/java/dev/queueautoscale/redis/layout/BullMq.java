@@ -65,6 +65,10 @@ public record BullMq(String prefix) implements QueueLayout {
     return (reply, look) -> {
       ListFollower list = look.memory().list(0).saw(reply.arrayOrEmpty(2), look.now());
       Backlog backlog = new Backlog();
+      Duration abandoned =
+          look.memory()
+              .abandonedFor(
+                  !reply.arrayOrEmpty(6).isEmpty() && reply.array(6).number(1) > 0, look.now());
       long running = 0;
       if (!reply.arrayOrEmpty(2).isEmpty()) {
         ScriptReply ends = reply.array(3);
@@ -82,9 +86,7 @@ public record BullMq(String prefix) implements QueueLayout {
             .waiting(delayed.due(), look.since(seconds(delayed.firstDue())))
             .delayed(delayed.later(), look.until(seconds(delayed.firstLater())));
         ScriptReply active = reply.array(6);
-        backlog
-            .parked(active.number(1), new Age(Duration.ZERO, true))
-            .throttled(active.number(2) == 1);
+        backlog.parked(active.number(1), Age.of(abandoned)).throttled(active.number(2) == 1);
         running = active.number(0);
       }
       return new Sighting.Seen(

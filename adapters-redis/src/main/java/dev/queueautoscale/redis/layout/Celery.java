@@ -18,6 +18,7 @@ import dev.queueautoscale.redis.source.Scripts;
 import java.io.Reader;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -120,26 +121,39 @@ public record Celery(String prefix, String separator, List<Integer> priorityStep
     };
   }
 
-  /** Returns how many are due. Those beyond the inspected ones count as due. */
+  /**
+   * Returns how many are due. Of those beyond the inspected ones, the same share is taken to be.
+   */
   private static long addListed(ListFollower list, List<String> etas, Backlog backlog, Look look) {
     long due = list.length();
+    List<Duration> later = new ArrayList<>();
     for (int ahead = 0; ahead < etas.size(); ahead++) {
       Optional<Double> eta = Payloads.iso(etas.get(ahead));
       if (eta.filter(at -> !look.until(at).isZero()).isPresent()) {
-        backlog.delayed(1, look.until(eta.get()));
+        later.add(look.until(eta.get()));
         due--;
       } else {
         backlog.waiting(1, eta.map(look::since).orElse(list.ageBehind(ahead)));
       }
     }
-    // If all that were inspected are for later, the rest probably are too. One worker will sort
-    // them.
-    if (due == list.length() - etas.size()) {
-      backlog.parked(due, Age.of(Duration.ZERO));
-    } else {
-      backlog.waiting(list.length() - etas.size(), list.ageBehind(etas.size()));
+    // The first worker up takes every task that is not due yet, so a batch gets its workers when it
+    // is.
+    Collections.sort(later);
+    boolean alone =
+        later.size() == 1
+            || (later.size() > 1 && later.get(1).minus(later.get(0)).toSeconds() > KEPT_SECONDS);
+    backlog.delayed(later.size(), alone ? later.get(0) : Backlog.NEVER);
+
+    long rest = list.length() - etas.size();
+    if (rest > 0 && later.size() == etas.size()) {
+      // They are probably for later too. One worker will sort them out.
+      backlog.wake(Duration.ZERO).delayed(rest, Backlog.NEVER);
+      return 0;
     }
-    return due;
+    long restDue =
+        rest == 0 ? 0 : Math.round((double) rest * (etas.size() - later.size()) / etas.size());
+    backlog.waiting(restDue, list.ageBehind(etas.size()));
+    return due - rest + restDue;
   }
 
   /** Returns how many are due. */

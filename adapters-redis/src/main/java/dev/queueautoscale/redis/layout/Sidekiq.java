@@ -17,6 +17,7 @@ import dev.queueautoscale.redis.source.RegistryScan;
 import dev.queueautoscale.redis.source.Scripts;
 import java.io.Reader;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -88,6 +89,11 @@ public record Sidekiq(String prefix) implements QueueLayout {
     }
     Set<String> paused = Set.copyOf(overview.array(2).texts());
     return new Reader() {
+      /**
+       * Jobs that were not inspected may be ours, and any one process releases those of all queues.
+       */
+      private boolean needsAWorker = overview.number(3) == 1;
+
       @Override
       public Sighting read(ScriptReply reply, Look look) {
         ListFollower list = look.memory().list(0).saw(reply, look.now());
@@ -105,6 +111,10 @@ public record Sidekiq(String prefix) implements QueueLayout {
                             row.number(3),
                             look.until(row.decimal(4).orElse(0) - FIRST_POLL_SECONDS))
                         .reportedInFlight(row.number(5)));
+        if (needsAWorker) {
+          backlog.wake(Duration.ZERO);
+          needsAWorker = false;
+        }
         OptionalLong unknown = OptionalLong.empty();
         return new Sighting.Seen(
             backlog.reading(

@@ -5,11 +5,15 @@ import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Adds a queue's jobs up from wherever its framework keeps them. */
 public final class Backlog {
+  /** For delayed jobs that need no worker before they are due. */
+  public static final Duration NEVER = ChronoUnit.FOREVER.getDuration();
+
   private static final Age NONE = Age.of(Duration.ZERO);
 
   private long takeable;
@@ -44,7 +48,7 @@ public final class Backlog {
   /** Jobs that are not due, for the first of which a worker must be running within {@code in}. */
   public Backlog delayed(long jobs, Duration in) {
     delayed += jobs;
-    return jobs > 0 ? wake(in) : this;
+    return jobs > 0 && !in.equals(NEVER) ? wake(in) : this;
   }
 
   public Backlog wake(Duration in) {

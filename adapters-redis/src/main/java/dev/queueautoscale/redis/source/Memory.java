@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -11,11 +12,18 @@ import java.util.stream.Collectors;
 public final class Memory {
   private final Map<Integer, ListFollower> lists = new HashMap<>();
   private Map<String, Duration> earlierWaits = Map.of();
+  private Optional<Instant> abandonedSince = Optional.empty();
   Instant usedAt = Instant.MIN;
 
   /** A queue may be made of several lists. */
   public ListFollower list(int index) {
     return lists.computeIfAbsent(index, key -> new ListFollower());
+  }
+
+  /** For how long there have been abandoned jobs, which have no stamp of their own. */
+  public Duration abandonedFor(boolean any, Instant now) {
+    abandonedSince = any ? abandonedSince.or(() -> Optional.of(now)) : Optional.empty();
+    return Duration.between(abandonedSince.orElse(now), now);
   }
 
   /** How long each of the jobs that workers hold had waited before, given that of any new one. */

@@ -28,7 +28,7 @@ public final class Survey {
       Pattern.compile("(?<prefix>.*?)queues:(?<queue>.+?)(?::delayed|:reserved|:notify)?");
   private static final Pattern RQ =
       Pattern.compile("(?<prefix>)rq:(?:queue|scheduled):(?<queue>.+?)(?::intermediate)?");
-  private static final Pattern SIDEKIQ = Pattern.compile("(?<prefix>(?:.*:)?)queue:(?<queue>.+)");
+
   private static final Pattern BULLMQ = Pattern.compile("(?<prefix>.+):(?<queue>[^:]+):meta");
   private static final Pattern BINDING =
       Pattern.compile("(?<prefix>.*)_kombu\\.binding\\.(?!celeryev$)(?!.*pidbox$).+");
@@ -71,11 +71,10 @@ public final class Survey {
 
   private void look() throws RedisFailure {
     for (String key : keys("*", "list")) {
-      if (!note(Kind.RQ, RQ, key)
-          && !note(Kind.LARAVEL_REDIS, LARAVEL, key)
-          && !note(Kind.SIDEKIQ, SIDEKIQ, key)) {
-        signs.add(new Sign(Kind.REDIS_LIST, "", key));
+      if (!note(Kind.RQ, RQ, key)) {
+        note(Kind.LARAVEL_REDIS, LARAVEL, key);
       }
+      signs.add(new Sign(Kind.REDIS_LIST, "", key));
     }
     keys("*queues:*", "zset").forEach(key -> note(Kind.LARAVEL_REDIS, LARAVEL, key));
     keys("*:meta", "hash").forEach(key -> note(Kind.BULLMQ, BULLMQ, key));

@@ -1,6 +1,7 @@
 -- KEYS: schedule, retry, processes, paused. ARGV: the time, and the prefix of all keys.
 -- Returns {queue, due jobs, first due, later jobs, first later, running jobs} for each queue that has
--- any; {host, pid, started, busy, queues} for each process; and the paused queues.
+-- any; {host, pid, started, busy, queues} for each process; the paused queues; and 1 if some due
+-- jobs were not inspected.
 local now, prefix = ARGV[1], ARGV[2]
 local MOST_DUE, MOST_LATER, MOST_PROCESSES, PAGE = 1000, 100, 500, 20
 local rows, byQueue, bytesLeft = {}, {}, 4194304
@@ -28,9 +29,11 @@ local function tally(key, from, count, column)
   end
 end
 
+local unseen = 0
 for i = 1, 2 do
   local parts = split(KEYS[i], now)
   tally(KEYS[i], 0, math.min(parts[1], MOST_DUE), 2)
+  if parts[1] > MOST_DUE or (parts[1] > 0 and bytesLeft < 0) then unseen = 1 end
   tally(KEYS[i], parts[1], math.min(parts[3], MOST_LATER), 4)
 end
 
@@ -51,4 +54,4 @@ for _, identity in ipairs(call('SRANDMEMBER', KEYS[3], MOST_PROCESSES)) do
     end
   end
 end
-return {rows, processes, call('SRANDMEMBER', KEYS[4], 10000)}
+return {rows, processes, call('SRANDMEMBER', KEYS[4], 10000), unseen}

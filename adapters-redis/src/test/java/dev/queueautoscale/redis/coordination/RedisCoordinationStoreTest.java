@@ -83,7 +83,7 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
         .hset(
             "queue-autoscale:{shop}:plan",
             "b",
-            "{\"format\":1,\"grants\":{\"emails\":{\"target\":4,\"ceiling\":4,\"new\":1}},\"total_ceiling\":4,\"repertoire\":\"digest\",\"restart\":\"r1\",\"attendance\":{\"emails\":[{\"host\":\"host\",\"pid\":7,\"ready_at\":1800000000,\"busy\":true,\"role\":\"SCHEDULER\"}]},\"new\":[]}");
+            "{\"format\":1,\"grants\":{\"emails\":{\"target\":4,\"ceiling\":4,\"new\":1}},\"total_ceiling\":4,\"repertoire\":\"digest\",\"restart\":{\"id\":\"r1\",\"halted\":[\"bad\"]},\"attendance\":{\"emails\":[{\"host\":\"host\",\"pid\":7,\"ready_at\":1800000000,\"busy\":true,\"role\":\"SCHEDULER\"}]},\"new\":[]}");
     redis
         .client()
         .hset(

@@ -4,6 +4,7 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.redis.source.QueueLayout;
 import java.time.Duration;
 import java.util.List;
@@ -69,6 +70,7 @@ class BullMqTest extends LayoutContract {
     redis.set("bull:q:running:lock", "token");
     assertThat(List.of(read("q").backlog(), read("q").inFlight().orElseThrow())).containsOnly(1L);
     assertThat(read("q").hints().wakeIn()).contains(Duration.ZERO);
+    assertThat(watch("q", 40).oldestAge()).contains(Age.of(ofSeconds(40)));
     redis.hset("bull:q:meta", "concurrency", "2");
     assertThat(read("q").hints().throttled()).isTrue();
   }

@@ -63,6 +63,20 @@ class CeleryTest extends LayoutContract {
   }
 
   @Test
+  void aBatchOfFutureTasksGetsNoWorkerEarlyThatWouldHoardIt() {
+    IntStream.range(0, 12).forEach(i -> redis.lpush("q", message(3)));
+    assertThat(read("q").hints().wakeIn()).isEmpty();
+    assertThat(watch("q", 3).takeable().backlog()).isEqualTo(12);
+  }
+
+  @Test
+  void oneDueTaskAheadOfManyFutureOnesIsNoFlood() {
+    push("q", 1);
+    IntStream.range(0, 600).forEach(i -> redis.lpush("q", message(86_400)));
+    assertThat(read("q").backlog()).isBetween(1L, 10L);
+  }
+
+  @Test
   void prefetchedTasksAreWaitingWithTheTimeThatTheySpentInTheList() {
     watch("q", 1);
     push("q", 4);

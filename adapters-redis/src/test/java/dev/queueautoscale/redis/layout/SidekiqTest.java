@@ -83,4 +83,12 @@ class SidekiqTest extends LayoutContract {
                 Attendance.Role.UNKNOWN));
     assertThat(read("q").inFlight()).hasValue(1);
   }
+
+  @Test
+  void aDueJobHiddenBehindOtherQueuesStillGetsAWorker() {
+    IntStream.range(0, 1100)
+        .forEach(i -> redis.zadd("retry", in(-99), "{\"queue\":\"retired\",\"jid\":" + i + "}"));
+    redis.zadd("retry", in(-1), "{\"queue\":\"q\"}");
+    assertThat(read("q").hints().wakeIn()).contains(Duration.ZERO);
+  }
 }

@@ -83,6 +83,7 @@ class HistoryTest {
         s.takingTurns(),
         s.scaleSignal(),
         s.managers(),
+        s.lostManagers(),
         workloads,
         changes);
   }

@@ -31,30 +31,23 @@ public final class Alerter {
   private final String managerId;
   private final ClusterApi api;
   private final AlertLedger ledger;
-  private final Duration cooldown;
-  private final Consumer<Alert> out;
+
   private Map<String, Instant> since = Map.of();
   private Optional<ClusterSummary> lastLed = Optional.empty();
   private Instant reachedAt = Instant.MIN;
   private Instant cutOffQuietUntil = Instant.MIN;
 
-  public Alerter(
-      String managerId,
-      ClusterApi api,
-      AlertLedger ledger,
-      Duration cooldown,
-      Consumer<Alert> out) {
+  public Alerter(String managerId, ClusterApi api, AlertLedger ledger) {
     this.managerId = managerId;
     this.api = api;
     this.ledger = ledger;
-    this.cooldown = cooldown;
-    this.out = out;
   }
 
-  public void look(Instant now) {
+  /** The cooldown and the receiver come with each look, since a reload may change them. */
+  public synchronized void look(Instant now, Duration cooldown, Consumer<Alert> out) {
     try {
       lastLed = api.cluster().filter(summary -> summary.leaderId().equals(managerId));
-      lastLed.ifPresent(summary -> compare(summary, now));
+      lastLed.ifPresent(summary -> compare(summary, now, cooldown, out));
       reachedAt = now;
     } catch (StoreException e) {
       // With the store gone there is no leader and no ledger, so the last leader speaks for all.
@@ -75,7 +68,8 @@ public final class Alerter {
     }
   }
 
-  private void compare(ClusterSummary summary, Instant now) {
+  private void compare(
+      ClusterSummary summary, Instant now, Duration cooldown, Consumer<Alert> out) {
     Map<String, Trouble> troubles =
         Trouble.in(summary).stream().collect(Collectors.toMap(Trouble::key, trouble -> trouble));
     since =

@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.control;
 
+import dev.queueautoscale.application.plan.Restart;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,11 +12,10 @@ import java.util.Set;
  * Everything that operators have ordered and not taken back.
  *
  * @param exceptions the workloads that are paused although the rest are not, or the reverse
- * @param restart the id of the latest restart; empty if there has been none
  */
 public record Controls(
-    boolean allPaused, Set<String> exceptions, Map<String, Pin> pins, String restart) {
-  public static final Controls NONE = new Controls(false, Set.of(), Map.of(), "");
+    boolean allPaused, Set<String> exceptions, Map<String, Pin> pins, Restart restart) {
+  public static final Controls NONE = new Controls(false, Set.of(), Map.of(), Restart.NONE);
 
   public boolean paused(String workload) {
     return allPaused != exceptions.contains(workload);
@@ -52,7 +52,16 @@ public record Controls(
   }
 
   public Controls restarting(String id) {
-    return new Controls(allPaused, exceptions, pins, id);
+    return new Controls(allPaused, exceptions, pins, new Restart(id, Set.of()));
+  }
+
+  /** Unless a later restart has been ordered meanwhile. */
+  public Controls halting(String id, Set<String> workloads) {
+    Set<String> halted = new HashSet<>(restart.halted());
+    halted.addAll(workloads);
+    return id.equals(restart.id())
+        ? new Controls(allPaused, exceptions, pins, new Restart(id, halted))
+        : this;
   }
 
   /** Without the pins that have run out. */

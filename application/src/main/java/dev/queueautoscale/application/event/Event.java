@@ -69,7 +69,7 @@ public sealed interface Event {
   record WorkerRecycled(String workload, long pid, String reason) implements Event {}
 
   /** A new worker crashed during a restart, so this host keeps the old ones that are left. */
-  record RestartHalted(String workload) implements Event {}
+  record RestartHalted(String workload, int oldWorkersLeft) implements Event {}
 
   /** A worker wrote a line. */
   record WorkerOutput(String workload, long pid, String line) implements Event {}

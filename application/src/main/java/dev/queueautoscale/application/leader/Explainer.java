@@ -56,7 +56,7 @@ final class Explainer {
     int before = judged.sized().decision().winner().workers();
     for (Limit limit : judged.sized().decision().limits()) {
       if (limit.workers() < before) {
-        remedy(limit, before, judged.sized().decision()).ifPresent(remedies::add);
+        remedy(limit, before, judged).ifPresent(remedies::add);
       }
       before = limit.workers();
     }
@@ -98,29 +98,16 @@ final class Explainer {
     return remedies;
   }
 
-  private static Optional<String> remedy(Limit limit, int wanted, Decision decision) {
+  private static Optional<String> remedy(Limit limit, int wanted, Judged judged) {
     if (limit instanceof Limit.Maximum || limit instanceof Limit.Scheduled) {
-      int steady =
-          Math.min(
-              wanted,
-              decision.terms().stream()
-                  .filter(Term.Steady.class::isInstance)
-                  .mapToInt(Term::workers)
-                  .max()
-                  .orElse(wanted));
+
       return Optional.of(
           "Raise "
               + (limit instanceof Limit.Maximum ? "workers.max" : "the schedule's max")
               + " from "
               + limit.workers()
-              + ", or make jobs shorter. "
-              + (steady == wanted
-                  ? "The load needs " + wanted + "."
-                  : "The steady load needs "
-                      + steady
-                      + ", and catching up now would take "
-                      + wanted
-                      + "."));
+              + ", or make jobs shorter."
+              + needs(judged));
     } else if (limit instanceof Limit.Capacity) {
       return Optional.of(
           "Add hosts with room for "
@@ -134,5 +121,22 @@ final class Explainer {
         ? Optional.of(
             "More workers would get no job. Lower the workers' prefetch, or raise the queue's own limit.")
         : Optional.empty();
+  }
+
+  private static String needs(Judged judged) {
+    Decision decision = judged.sized().decision();
+    if (judged.measured().filter(measured -> measured.jobTime().measured()).isEmpty()) {
+      return " How many it takes will show once jobs have finished.";
+    }
+    int steady =
+        decision.terms().stream()
+            .filter(Term.Steady.class::isInstance)
+            .mapToInt(Term::workers)
+            .max()
+            .orElse(0);
+    return (steady > 0 ? " The steady load needs " + steady + "." : "")
+        + (decision.winner().workers() > steady
+            ? " Catching up now would take " + decision.winner().workers() + "."
+            : "");
   }
 }

@@ -6,6 +6,7 @@ import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.placement.Assignment;
 import dev.queueautoscale.domain.placement.Ceilings;
@@ -52,7 +53,7 @@ final class Grants {
     }
   }
 
-  Plan plan(int maxTotalWorkers, String repertoire, String restart) {
+  Plan plan(int maxTotalWorkers, String repertoire, Restart restart) {
     List<Member> members = standing.members();
     List<Integer> totals =
         Ceilings.split(
@@ -82,8 +83,6 @@ final class Grants {
     int most =
         sized.decision().limits().stream()
             .filter(Limit.Pinned.class::isInstance)
-            .map(Limit.Pinned.class::cast)
-            .filter(Limit.Pinned::atMost)
             .mapToInt(Limit::workers)
             .min()
             .orElse(sized.bounds().max());

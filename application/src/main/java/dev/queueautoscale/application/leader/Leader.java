@@ -5,16 +5,21 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.cluster.Member;
+import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.plan.Plan;
+import dev.queueautoscale.application.plan.RestartState;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a manager does while it holds the lease. */
@@ -30,7 +35,6 @@ public final class Leader {
   private final ControlStore controlStore;
   private final EventSink events;
   private @Nullable Reign reign;
-  private Controls controls = Controls.NONE;
 
   public Leader(
       Charter charter,
@@ -66,8 +70,9 @@ public final class Leader {
     } else if (reign.storeAhead().minus(storeAhead).abs().compareTo(MOST_DRIFT) > 0) {
       reign.setStoreAhead(storeAhead);
     }
+    Roster roster = store.roster();
     Reign.Tick tick =
-        reign.tick(store.roster(), readControls().at(renewedAt), acquaintance, renewedAt, now);
+        reign.tick(roster, controls(roster).at(renewedAt), acquaintance, renewedAt, now);
     if (!store.publish(lease, tick.publication())) {
       return Optional.empty();
     }
@@ -78,21 +83,22 @@ public final class Leader {
     return tick.publication().plan();
   }
 
-  /**
-   * Every manager keeps a copy, so that whichever leads can put back what an emptied store lost.
-   */
-  public Controls readControls() {
-    Controls known = controls;
-    controls =
-        controlStore
-            .read()
-            .orElseGet(
-                () ->
-                    known.equals(Controls.NONE)
-                        ? known
-                        : controlStore.update(
-                            (current, now) -> current.equals(Controls.NONE) ? known : current));
-    return controls;
+  /** A halt is kept with the order, so that it reaches every host and outlives any manager. */
+  private Controls controls(Roster roster) {
+    Controls controls = controlStore.read().orElse(Controls.NONE);
+    String restart = controls.restart().id();
+    Set<String> halted =
+        roster.members().stream()
+            .map(Member::heartbeat)
+            .filter(beat -> beat.restart().equals(restart))
+            .flatMap(
+                beat ->
+                    beat.pools().keySet().stream()
+                        .filter(name -> beat.pool(name).restart() == RestartState.HALTED))
+            .collect(Collectors.toSet());
+    return controls.restart().halted().containsAll(halted)
+        ? controls
+        : controlStore.update((current, now) -> current.halting(restart, halted));
   }
 
   /** Whether no queue could be read in the last tick that this manager led. */

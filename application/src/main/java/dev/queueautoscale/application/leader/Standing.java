@@ -62,6 +62,10 @@ final class Standing {
                                 .add(member)));
   }
 
+  Roster roster() {
+    return roster;
+  }
+
   List<Member> members() {
     return roster.members();
   }

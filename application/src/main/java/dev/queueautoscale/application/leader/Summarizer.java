@@ -43,6 +43,7 @@ final class Summarizer {
   private final Introduction leader;
   private final WorkloadSummaries workloads;
   private final SteadySignal signal;
+  private final Absentees absentees = new Absentees();
   private final Deque<ScalingChange> changes = new ArrayDeque<>();
 
   Summarizer(Charter charter, QueueWatcher watcher) {
@@ -91,6 +92,7 @@ final class Summarizer {
                     capacities, required, workers, judged.stream().anyMatch(Judged::strained)),
                 moment.now()),
         standing.members().stream().map(member -> manager(member, kinds)).toList(),
+        absentees.update(standing.roster(), at),
         workloads.of(judged, standing, controls),
         List.copyOf(changes));
   }

@@ -57,6 +57,7 @@ public final class Manager {
             charter.cluster(),
             charter.me(),
             ports.store(),
+            ports.controls(),
             new Leader(charter, senses, ports.store(), ports.controls(), events),
             events);
     this.exclusive = new ExclusiveLeases(charter.cluster(), supervisor, events);

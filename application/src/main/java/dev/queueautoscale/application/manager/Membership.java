@@ -9,6 +9,7 @@ import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Introduction;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.leader.Leader;
@@ -28,6 +29,7 @@ public final class Membership {
 
   private final Introduction me;
   private final CoordinationStore store;
+  private final ControlStore controls;
   private final Leader leader;
   private final Presence presence;
   private final EventSink events;
@@ -43,10 +45,12 @@ public final class Membership {
       ClusterSettings cluster,
       Introduction me,
       CoordinationStore store,
+      ControlStore controls,
       Leader leader,
       EventSink events) {
     this.me = me;
     this.store = store;
+    this.controls = controls;
     this.leader = leader;
     this.presence = new Presence(cluster, me.id(), events);
     this.events = events;
@@ -80,7 +84,8 @@ public final class Membership {
     boolean amongOthers = admitted.lease().isPresent() && admitted.managerIds().size() > 1;
     try {
       if (admitted.lease().isEmpty() && !now.isBefore(controlsDue)) {
-        leader.readControls();
+        // Whoever leads next can then put back what an emptied store has lost.
+        controls.read();
         controlsDue = now.plus(CONTROLS_COPIED_EVERY);
       }
       Optional<Plan> plan =

@@ -8,14 +8,13 @@ import java.util.Map;
  *
  * @param totalCeiling like a grant's ceiling, for all workloads together
  * @param repertoire the digest of the leader's
- * @param restart the id of the latest restart; empty if there has been none
  * @param attendance what the queues' stores say of this host's workers, by workload
  */
 public record Recommendation(
     Map<String, Grant> grants,
     int totalCeiling,
     String repertoire,
-    String restart,
+    Restart restart,
     Map<String, List<Attendance>> attendance) {
   public int ceiling(String workload) {
     return grants.getOrDefault(workload, Grant.NONE).ceiling();

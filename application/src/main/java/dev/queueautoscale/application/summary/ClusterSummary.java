@@ -28,5 +28,6 @@ public record ClusterSummary(
     boolean takingTurns,
     ScaleSignal scaleSignal,
     List<ManagerSummary> managers,
+    List<LostManager> lostManagers,
     List<WorkloadSummary> workloads,
     List<ScalingChange> scalingDecisions) {}

@@ -10,8 +10,11 @@ import java.util.List;
 
 /** Spaces out the starts of a workload whose workers fail young: 1 s, 2 s, 4 s, up to a minute. */
 final class CrashBackoff {
-  /** A worker that lasts this long shows that the command works. */
-  static final Duration PROVEN = ofSeconds(10);
+  /**
+   * A worker that lasts this long shows that the command works. If it fails later, it has met a bad
+   * job.
+   */
+  static final Duration PROVEN = ofSeconds(30);
 
   private static final Duration FIRST = ofSeconds(1);
   private static final Duration LONGEST = ofSeconds(60);

@@ -9,10 +9,12 @@ import dev.queueautoscale.application.plan.Attendance;
 import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.PoolReport;
+import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.plan.RestartState;
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.Resources;
+import dev.queueautoscale.domain.settings.Recycling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,18 +31,13 @@ final class Pool {
 
   private static final Duration SHORTEST_BOOT = ofSeconds(3);
 
-  /** A worker that fails later than this has met a bad job, and not a bad release. */
-  private static final Duration YOUNG = ofSeconds(30);
-
-  /** A younger worker that has not become the scheduler never will. */
-  private static final Duration SCHEDULER_RETRY = ofSeconds(15);
-
   private final String name;
   private final Optional<Workload> configured;
   private final Secrets secrets;
   private final EventSink events;
   private final Duration boot;
   private final Rollover rollover;
+  private final Recycler recycler;
   private final List<Tended> workers = new ArrayList<>();
   private final List<Duration> boots = new ArrayList<>();
   private final CrashBackoff backoff = new CrashBackoff();
@@ -59,6 +56,12 @@ final class Pool {
             .filter(told -> told.compareTo(SHORTEST_BOOT) > 0)
             .orElse(SHORTEST_BOOT);
     this.rollover = new Rollover(boot);
+    this.recycler =
+        new Recycler(
+            configured
+                .map(workload -> workload.settings().workers().recycling())
+                .orElse(Recycling.NEVER),
+            boot);
   }
 
   String name() {
@@ -83,10 +86,13 @@ final class Pool {
     workers.add(worker);
   }
 
-  void restart(String id) {
-    if (rollover.begin(id, workers)) {
+  void restart(Restart order) {
+    if (rollover.begin(order.id(), workers)) {
       // The release that is being rolled out may be the fix.
       backoff.reset();
+    }
+    if (order.halted().contains(name)) {
+      rollover.haltedElsewhere(workers);
     }
   }
 
@@ -210,24 +216,12 @@ final class Pool {
   }
 
   private void recycleIfDue(Tended worker, Instant now) {
-    Duration age = worker.age(now);
-    configured
-        .filter(workload -> age.compareTo(boot) >= 0)
-        .flatMap(
-            workload ->
-                workload
-                    .settings()
-                    .workers()
-                    .recycling()
-                    .due(age, worker.process.usage().orElse(Resources.NONE).memoryMb()))
-        .or(
-            () ->
-                Optional.of("delayed jobs need a scheduler, which only a new worker starts")
-                    .filter(
-                        reason ->
-                            worker.is(Attendance.Role.TO_BE_REPLACED)
-                                && age.compareTo(SCHEDULER_RETRY) >= 0
-                                && running().stream().noneMatch(rollover::outdated)))
+    recycler
+        .due(
+            worker,
+            worker.is(Attendance.Role.TO_BE_REPLACED)
+                && running().stream().anyMatch(rollover::outdated),
+            now)
         .filter(reason -> worker.first(Tended.Once.RECYCLED))
         .ifPresent(
             reason -> events.accept(new Event.WorkerRecycled(name, worker.process.pid(), reason)));
@@ -248,7 +242,8 @@ final class Pool {
         events.accept(new Event.WorkerKilled(name, pid, timeout));
       }
       worker.process.kill();
-    } else if (!now.isBefore(draining.since().plus(SLOW_TO_STOP))
+    } else if (draining.asked()
+        && !now.isBefore(draining.since().plus(SLOW_TO_STOP))
         && worker.first(Tended.Once.SLOW_TO_STOP)) {
       events.accept(new Event.WorkerSlowToStop(name, pid, SLOW_TO_STOP, timeout));
     }
@@ -258,10 +253,10 @@ final class Pool {
     if (!worker.was(Tended.Once.ORPHANED) && !gone.asked()) {
       int code = gone.exitCode().orElse(0);
       Duration wait = Duration.ZERO;
-      if (code == 0) {
-        rollover.exitedCleanly(worker);
-      } else {
+      if (!configured.map(workload -> workload.exitsByDesign(code)).orElse(code == 0)) {
         wait = crashed(worker, "exited with code " + code, now);
+      } else if (!rollover.exitedCleanly(worker, workers, now)) {
+        haltRestart(worker.process.generation());
       }
       events.accept(new Event.WorkerExited(name, worker.process.pid(), gone.exitCode(), wait));
     }
@@ -281,7 +276,7 @@ final class Pool {
                         configured
                             .map(workload -> workload.command().environment().values())
                             .orElse(List.of())))));
-    if (worker.age(now).compareTo(YOUNG.plus(boot)) < 0) {
+    if (worker.age(now).compareTo(CrashBackoff.PROVEN.plus(boot)) < 0) {
       haltRestart(worker.process.generation());
     }
     return backoff.failed(worker.process.startedAt(), now);
@@ -289,7 +284,9 @@ final class Pool {
 
   private void haltRestart(String generation) {
     if (rollover.failed(generation, workers)) {
-      events.accept(new Event.RestartHalted(name));
+      events.accept(
+          new Event.RestartHalted(
+              name, (int) running().stream().filter(rollover::precious).count()));
     }
   }
 }

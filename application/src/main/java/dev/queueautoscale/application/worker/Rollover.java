@@ -25,10 +25,13 @@ final class Rollover {
   /** In a cluster, room for the replacements takes a few ticks to be granted. */
   private static final Duration ROOM_WAIT = ofSeconds(4);
 
+  private static final int MOST_INSTANT_EXITS = 10;
+
   private final Duration boot;
   private String generation = "";
   private boolean confirmed = true;
   private boolean halted;
+  private int instantExits;
   private Optional<Instant> blockedSince = Optional.empty();
 
   /** A worker is taken to be ready after {@code boot}. */
@@ -48,6 +51,7 @@ final class Rollover {
     generation = restart;
     confirmed = workers.stream().noneMatch(this::old);
     halted = false;
+    instantExits = 0;
     return true;
   }
 
@@ -57,16 +61,31 @@ final class Rollover {
    */
   boolean failed(String ofGeneration, List<Tended> workers) {
     boolean halts =
-        !halted
-            && ofGeneration.equals(generation)
-            && (!confirmed || workers.stream().anyMatch(worker -> worker.running() && old(worker)));
+        !halted && ofGeneration.equals(generation) && (!confirmed || anyOldRunning(workers));
     halted |= halts;
     return halts;
   }
 
-  /** A new worker that exits cleanly has shown that the command works. */
-  void exitedCleanly(Tended worker) {
-    confirmed |= !old(worker);
+  /**
+   * Keeps the old workers because of another host's failure, or one that an earlier manager saw.
+   */
+  void haltedElsewhere(List<Tended> workers) {
+    halted |= anyOldRunning(workers);
+  }
+
+  /** Returns false once new workers keep exiting at once, which the old ones do not. */
+  boolean exitedCleanly(Tended worker, List<Tended> workers, Instant now) {
+    if (old(worker)) {
+      instantExits = 0;
+      return true;
+    }
+    boolean suspect = worker.age(now).compareTo(boot) < 0 && anyOldRunning(workers);
+    confirmed |= !suspect;
+    return !suspect || ++instantExits < MOST_INSTANT_EXITS;
+  }
+
+  private boolean anyOldRunning(List<Tended> workers) {
+    return workers.stream().anyMatch(worker -> worker.running() && old(worker));
   }
 
   RestartState state(List<Tended> workers, boolean failing) {

@@ -71,10 +71,10 @@ public final class Supervisor {
     new TreeMap<>(recommendation.grants())
         .forEach((workload, grant) -> pool(workload).follow(grant));
     totalCeiling = recommendation.totalCeiling();
-    restart = recommendation.restart();
+    restart = recommendation.restart().id();
     pools.forEach(
         (name, pool) -> {
-          pool.restart(restart);
+          pool.restart(recommendation.restart());
           pool.attend(recommendation.attendance().getOrDefault(name, List.of()), now);
         });
   }

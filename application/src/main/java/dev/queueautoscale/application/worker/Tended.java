@@ -22,6 +22,7 @@ final class Tended {
     ORPHANED,
     SLOW_TO_STOP,
     BOOT_TIMED,
+    WEIGHED,
     RECYCLED
   }
 

@@ -21,6 +21,9 @@ public final class Secrets {
     // Longest first, or the rest of one that holds another would show.
     this.values =
         values.stream()
+            // Output is masked a line at a time.
+            .flatMap(String::lines)
+            .map(String::strip)
             .filter(value -> value.length() >= SHORTEST)
             .distinct()
             .sorted(Comparator.comparingInt(String::length).reversed())

@@ -26,18 +26,17 @@ class AlerterTest {
   private void hosts(int capacity, String... ids) {
     for (String id : ids) {
       alerters.add(
-          new Alerter(
-              id,
-              new ClusterApi(cluster.host(id, capacity).start().link),
-              ledger,
-              ofMinutes(5),
-              alerts::add));
+          new Alerter(id, new ClusterApi(cluster.host(id, capacity).start().link), ledger));
     }
     run(20);
   }
 
   private void run(int seconds) {
-    cluster.run(seconds, () -> alerters.forEach(alerter -> alerter.look(cluster.clock.now())));
+    cluster.run(
+        seconds,
+        () ->
+            alerters.forEach(
+                alerter -> alerter.look(cluster.clock.now(), ofMinutes(5), alerts::add)));
   }
 
   private List<String> told() {

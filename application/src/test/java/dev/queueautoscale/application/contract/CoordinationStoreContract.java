@@ -25,6 +25,7 @@ import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.plan.RestartState;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.Specimens;
@@ -100,7 +101,7 @@ public abstract class CoordinationStoreContract {
                 Map.of("emails", new Grant(workers, workers)),
                 workers,
                 "digest",
-                "r1",
+                new Restart("r1", Set.of("bad")),
                 Map.of(
                     "emails",
                     List.of(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.control.Pin;
+import dev.queueautoscale.application.summary.LostManager;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestHost;
 import dev.queueautoscale.application.testing.Workloads;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ControlsTest {
   private final TestCluster cluster =
@@ -81,5 +84,34 @@ class ControlsTest {
     assertThat(alive()).containsExactly(4, 2);
     cluster.store.controls().update((controls, now) -> controls.restarting("r"));
     cluster.run(60, () -> assertThat(cluster.alive("a")).isLessThanOrEqualTo(4));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aManagerThatFallsSilentWithWorkersIsNamedUntilItIsBack(boolean leader) {
+    TestHost frozen =
+        cluster.hosts.stream()
+            .filter(host -> host.equals(cluster.leader()) == leader)
+            .findFirst()
+            .orElseThrow();
+    cluster.run(60);
+    frozen.suspended = true;
+    order((controls, now) -> controls.pausingAll());
+    cluster.run(60);
+    assertThat(cluster.summary().lostManagers())
+        .extracting(LostManager::managerId)
+        .containsExactly(frozen.id);
+    frozen.suspended = false;
+    cluster.run(5);
+    assertThat(cluster.summary().lostManagers()).isEmpty();
+    assertThat(alive()).containsExactly(0, 0);
+  }
+
+  @Test
+  void aPauseOutlivesAReloadWhileTheStoreIsEmpty() {
+    order((controls, now) -> controls.pausingAll());
+    cluster.store.restartEmpty();
+    cluster.hosts.forEach(TestHost::start);
+    cluster.run(40, () -> assertThat(alive()).containsExactly(0, 0));
   }
 }

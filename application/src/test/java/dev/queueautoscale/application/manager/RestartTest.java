@@ -69,7 +69,7 @@ class RestartTest {
     assertThat(states())
         .containsExactly(new ManagerSummary.Restart("r1", List.of("jobs"), List.of()));
     cluster.run(
-        60,
+        100,
         () -> {
           assertThat(ready()).isGreaterThanOrEqualTo(12);
           assertThat(workers()).hasSizeLessThanOrEqualTo(20);
@@ -106,7 +106,7 @@ class RestartTest {
                 .filter(
                     worker ->
                         worker.generation().equals("bad")
-                            && cluster.clock.now().isAfter(worker.startedAt().plusSeconds(6)))
+                            && cluster.clock.now().isAfter(worker.startedAt().plusSeconds(20)))
                 .forEach(worker -> worker.exit(1)));
     assertThat(workers())
         .filteredOn(worker -> worker.generation().isEmpty())
@@ -114,8 +114,14 @@ class RestartTest {
     assertThat(states())
         .containsExactly(new ManagerSummary.Restart("bad", List.of(), List.of("jobs")));
     assertThat(cluster.hosts.get(0).log.of(Event.RestartHalted.class)).hasSize(1);
+    cluster.hosts.get(0).start();
+    cluster.run(100);
+    assertThat(workers())
+        .filteredOn(worker -> worker.generation().isEmpty())
+        .as("a new manager knows of the halt")
+        .hasSize(max == min ? 7 : 8);
     restart("good");
-    cluster.run(120);
+    cluster.run(200);
     assertThat(workers()).hasSize(8).allMatch(worker -> worker.generation().equals("good"));
   }
 
@@ -123,20 +129,40 @@ class RestartTest {
   void aNewManagerCarriesOnWithARestartAndDoesNotRepeatIt() {
     start(1, Workloads.queue("jobs", 8, 16));
     restart("r1");
-    cluster.run(14);
+    cluster.run(34);
     cluster.hosts.get(0).start();
-    cluster.run(60);
+    cluster.run(100);
     cluster.hosts.get(0).start();
-    cluster.run(60);
+    cluster.run(100);
     assertThat(workers()).hasSize(8).allMatch(worker -> worker.generation().equals("r1"));
     assertThat(cluster.starts()).isEqualTo(16);
+  }
+
+  @Test
+  void aReleaseThatExitsCleanlyAtOnceHaltsItToo() {
+    start(1, Workloads.queue("jobs", 3, 3));
+    cluster.hosts.get(0).processes.onLaunch = worker -> worker.exit(0);
+    restart("hollow");
+    cluster.run(30);
+    assertThat(states())
+        .containsExactly(new ManagerSummary.Restart("hollow", List.of(), List.of("jobs")));
+  }
+
+  @Test
+  void workersThatAreBornOverTheMemoryLimitAreReplacedEverMoreRarely() {
+    start(1, recycling(new Recycling(OptionalInt.of(200), Optional.empty())));
+    cluster.hosts.get(0).processes.onLaunch =
+        worker -> worker.usage = Optional.of(new Resources(0, 300));
+    restart("heavy");
+    cluster.run(3600);
+    assertThat(cluster.starts()).isBetween(12, 30);
   }
 
   @Test
   void anExclusiveWorkerIsNeverDoubled() {
     start(2, Workloads.exclusive("jobs"));
     restart("r1");
-    cluster.run(60, () -> assertThat(workers()).hasSizeLessThanOrEqualTo(1));
+    cluster.run(100, () -> assertThat(workers()).hasSizeLessThanOrEqualTo(1));
     assertThat(workers()).singleElement().matches(worker -> worker.generation().equals("r1"));
   }
 

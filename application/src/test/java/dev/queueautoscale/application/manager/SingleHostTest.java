@@ -55,7 +55,7 @@ class SingleHostTest {
   void holdsAndReplacesWorkersWhileTheSourceIsDownAndSaysSoOnce() {
     start(100, queue("jobs", 0, 8));
     cluster.source.flood("jobs");
-    cluster.run(20);
+    cluster.run(40);
     cluster.source.down = true;
     cluster.run(1);
     host.processes.running("jobs").get(0).exit(1);
@@ -126,7 +126,7 @@ class SingleHostTest {
     assertThat(cluster.summary().workloads().get(0).crashingOn()).containsExactly("a");
 
     host.processes.onLaunch = worker -> {};
-    cluster.run(70);
+    cluster.run(100);
     assertThat(host.running("bad")).isEqualTo(2);
     assertThat(cluster.summary().workloads().get(0).crashingOn()).isEmpty();
   }

@@ -6,6 +6,8 @@ import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Introduction;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.control.RestoringControlStore;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.HostProbe;
 import dev.queueautoscale.application.manager.Manager;
@@ -50,6 +52,7 @@ public final class TestHost {
 
   private final TestCluster cluster;
   private final Clock clock;
+  private final ControlStore controls;
   private final HostLimits limits;
   private Manager manager;
   private Instant diedAt = Instant.MIN;
@@ -62,6 +65,7 @@ public final class TestHost {
     this.limits = new HostLimits(85, 85, 0.2, OptionalInt.of(maxWorkers));
     this.processes = new FakeLauncher(clock);
     this.link = cluster.store.link();
+    this.controls = new RestoringControlStore(cluster.store.controls());
     this.workloads = cluster.workloads;
     this.source = cluster.source;
   }
@@ -86,7 +90,7 @@ public final class TestHost {
                 new Sources(Map.of("main", source)),
                 Runnable::run,
                 link,
-                cluster.store.controls(),
+                controls,
                 samples,
                 processes,
                 probe,

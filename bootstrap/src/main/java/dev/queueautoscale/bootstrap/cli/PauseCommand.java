@@ -1,7 +1,10 @@
 package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.LostManager;
 import dev.queueautoscale.application.summary.WorkloadSummary;
+import dev.queueautoscale.bootstrap.output.SummaryText;
+import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.bootstrap.remote.Remote;
 import dev.queueautoscale.domain.text.Figures;
 import java.io.IOException;
@@ -40,7 +43,15 @@ final class PauseCommand extends Subcommand {
     return 0;
   }
 
-  private static List<String> undrained(ClusterSummary summary, Optional<String> only) {
+  private static List<String> undrained(ClusterSummary summary, Optional<String> only)
+      throws IOException {
+    for (LostManager lost : summary.lostManagers()) {
+      if (only.map(lost.workloads()::contains).orElse(true)) {
+        throw new IOException(
+            Text.plain(
+                SummaryText.lost(lost) + " The pause stands, and applies there once it is back."));
+      }
+    }
     // By manager too: a queue that has left the config can still have workers.
     int onHosts =
         only.isPresent()

@@ -1,10 +1,13 @@
 package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.LostManager;
 import dev.queueautoscale.application.summary.ManagerSummary;
+import dev.queueautoscale.bootstrap.output.SummaryText;
 import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.bootstrap.remote.Remote;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +20,7 @@ import picocli.CommandLine.Mixin;
     name = "restart",
     header = "Replaces every worker, a few at a time, as after a deploy.",
     description =
-        "New workers start before old ones stop, where workers.max leaves room, and old ones finish their jobs. If a new worker fails, it halts and the old ones stay.")
+        "New workers start before old ones stop, where workers.max leaves room, and old ones finish their jobs. If a new worker fails, it halts, and the old ones that are left stay.")
 final class RestartCommand extends Subcommand {
   @Mixin private WaitOptions wait = new WaitOptions();
 
@@ -25,21 +28,34 @@ final class RestartCommand extends Subcommand {
   public Integer call() throws IOException {
     try (Remote remote = cli().remote()) {
       // Fails, with the reason, if no manager is there to do it.
-      remote.summary();
+      Instant before = remote.summary().generatedAt();
       String id = UUID.randomUUID().toString();
       remote.order((controls, now) -> controls.restarting(id));
       terminal().out().println("Restarting.");
       if (wait.isOn()) {
         Set<String> heard = new HashSet<>();
-        wait.until(remote, summary -> unfinished(summary, id, heard), terminal());
-        terminal().out().println("Every worker has been replaced.");
+        wait.until(remote, summary -> unfinished(summary, id, before, heard), terminal());
+        List<LostManager> lost = remote.summary().lostManagers();
+        lost.forEach(manager -> terminal().err().println(Text.plain(SummaryText.lost(manager))));
+        terminal()
+            .out()
+            .println(
+                "Every worker"
+                    + (lost.isEmpty() ? "" : " of the other managers")
+                    + " has been replaced.");
       }
     }
     return 0;
   }
 
-  private static List<String> unfinished(ClusterSummary summary, String id, Set<String> heard)
-      throws IOException {
+  private static List<String> unfinished(
+      ClusterSummary summary, String id, Instant before, Set<String> heard) throws IOException {
+    // One that was lost earlier is most likely gone for good, and must not fail every deploy.
+    for (LostManager lost : summary.lostManagers()) {
+      if (lost.lostAt().isAfter(before)) {
+        throw new IOException(Text.plain(SummaryText.lost(lost)));
+      }
+    }
     Set<String> unfinished = new TreeSet<>();
     for (ManagerSummary manager : summary.managers()) {
       ManagerSummary.Restart restart = manager.restart();

@@ -45,7 +45,7 @@ final class RunCommand extends Subcommand {
       names = "--beside",
       paramLabel = "PATTERN",
       description =
-          "For a dry run beside another supervisor: a regular expression that finds its workers' command lines, as in 'horizon:work.*{queue}'.")
+          "For a dry run beside another supervisor: a regular expression that finds its workers' command lines, as in 'horizon:work.*--queue=\\S*{queue}'.")
   private @Nullable String beside;
 
   @Option(

@@ -39,6 +39,10 @@ final class ClusterReader {
     Optional<RedisEndpoint> redis = Optional.empty();
     if (enabled || pickups == Backend.REDIS || spawns == Backend.REDIS) {
       Value url = block.get("redis_url");
+      Stream.of("password", "sentinel_password", "ca_file")
+          .map(block::get)
+          .filter(key -> key.isSet() && !url.isSet())
+          .forEach(key -> key.problem("goes with cluster.redis_url; set that too, or remove it"));
       redis = url.isSet() ? RedisReader.read(block, url) : onlyRedis(connections.get(), url);
     } else {
       block.skip("redis_url", "password", "sentinel_password", "ca_file");

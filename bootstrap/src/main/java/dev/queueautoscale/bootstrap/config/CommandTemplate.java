@@ -40,7 +40,8 @@ public record CommandTemplate(
     return masked(driver.expand(asWritten, queues).toString());
   }
 
-  static String masked(String command) {
+  /** With whatever looks like a password in it replaced. */
+  public static String masked(String command) {
     return SECRET_OPTION.matcher(Secrets.NONE.mask(command)).replaceAll("$1***");
   }
 

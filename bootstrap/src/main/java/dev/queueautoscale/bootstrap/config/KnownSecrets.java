@@ -14,8 +14,14 @@ import java.util.stream.Stream;
 /** Gathers what a worker might print and nobody else should read. */
 public final class KnownSecrets {
   private static final Pattern SECRET_NAME =
-      Pattern.compile("(?i)(.*_)?(.*PASSW(OR)?D|PASS|SECRET|TOKEN|KEY|DSN|CREDENTIALS?)(_.*)?");
+      Pattern.compile(
+          "(?i)(?!(OLD)?PWD$)(.*_)?(.*(PASSW(OR)?D|SECRET|TOKEN|KEY)|PASS|PWD?|AUTH|DSN|CREDENTIALS?)(_.*)?");
   private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:([^\\s]+)@");
+
+  /** A word, a number, a path or an address, which workers mention all the time. */
+  private static final Pattern ORDINARY =
+      Pattern.compile("[a-zA-Z]{1,12}|[\\d.]+|\\.?/.*|\\w+://[\\w.:-]+(/\\w{0,12})?|.*\\{queue}.*");
+
   private static final Set<String> PLAIN = Set.of("true", "false", "null", "none");
 
   private KnownSecrets() {}
@@ -51,6 +57,10 @@ public final class KnownSecrets {
                           .results()
                           .forEach(match -> values.add(match.group(1)));
                     }));
+    config.poolings().stream()
+        .flatMap(pooling -> pooling.command().environment().values().stream())
+        .filter(ORDINARY.asMatchPredicate().negate())
+        .forEach(values::add);
     return new Secrets(values);
   }
 

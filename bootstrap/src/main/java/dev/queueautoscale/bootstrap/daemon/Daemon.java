@@ -39,6 +39,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -65,6 +66,7 @@ public final class Daemon {
   private final List<EventSink> sinks = new ArrayList<>();
   private List<EventSink> listeners = List.of();
   private Config config;
+  private @Nullable Alerter alerter;
   private volatile @Nullable ControlLoop loop;
 
   /** The {@code configs} are read anew on each call. */
@@ -212,14 +214,25 @@ public final class Daemon {
                     resources.add(new Webhook(hook.getValue(), hook.getKey(), clock, log::error)))
             .toList();
     if (!webhooks.isEmpty()) {
-      Alerter alerter =
-          new Alerter(
-              injector.getInstance(ManagerIdentity.class).id(),
-              api,
-              injector.getInstance(AlertLedger.class),
-              config.alerts().cooldown(),
-              alert -> webhooks.forEach(webhook -> webhook.accept(alert)));
-      resources.add(new Periodic("alerts", ControlLoop.TICK, () -> alerter.look(clock.now())));
+      Alerter kept =
+          Objects.requireNonNullElseGet(
+              alerter,
+              () ->
+                  new Alerter(
+                      injector.getInstance(ManagerIdentity.class).id(),
+                      api,
+                      injector.getInstance(AlertLedger.class)));
+      alerter = kept;
+      Duration cooldown = config.alerts().cooldown();
+      resources.add(
+          new Periodic(
+              "alerts",
+              ControlLoop.TICK,
+              () ->
+                  kept.look(
+                      clock.now(),
+                      cooldown,
+                      alert -> webhooks.forEach(webhook -> webhook.accept(alert)))));
     }
   }
 

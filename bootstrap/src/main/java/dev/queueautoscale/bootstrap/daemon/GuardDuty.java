@@ -3,6 +3,7 @@ package dev.queueautoscale.bootstrap.daemon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 
+import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.Supervisor;
 import dev.queueautoscale.application.worker.WorkerProcess;
@@ -24,7 +25,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** What the guard does once it has woken. */
 public final class GuardDuty {
@@ -32,8 +32,6 @@ public final class GuardDuty {
 
   /** Long enough to reach a worker behind a few layers of wrapper shells. */
   private static final int SWEEPS_FOR_ONE = 20;
-
-  private static final long MOST_LOGGED = 8 << 20;
 
   private final StateDirectory state;
   private final Clock clock = new SystemClock();
@@ -50,18 +48,19 @@ public final class GuardDuty {
     try (HostLock lock = HostLock.acquire(state, Holder.guard(clock.now()), false, clock);
         PrintWriter out =
             new PrintWriter(Files.newOutputStream(state.resolve("guard.log")), true, UTF_8)) {
-      AtomicLong room = new AtomicLong(MOST_LOGGED);
-      ConsoleLog log =
-          new ConsoleLog(
-              line -> {
-                if (room.addAndGet(-line.length()) > 0) {
-                  out.println(line);
-                }
-              },
-              InstantSource.system(),
-              ConsoleLog.Format.TEXT);
+      ConsoleLog log = new ConsoleLog(out::println, InstantSource.system(), ConsoleLog.Format.TEXT);
       log.note("no manager took over, so the guard is asking the workers to stop");
-      Supervisor supervisor = new Supervisor(Catalog.of(List.of()), launcher(), Secrets.NONE, log);
+      // With no config it knows no secrets to mask, so it leaves the workers' output out.
+      Supervisor supervisor =
+          new Supervisor(
+              Catalog.of(List.of()),
+              launcher(),
+              Secrets.NONE,
+              event -> {
+                if (!(event instanceof Event.WorkerOutput)) {
+                  log.accept(event);
+                }
+              });
       supervisor.adopt();
       while (supervisor.live() > 0 && !lock.handoverRequested()) {
         supervisor.drainAll(clock.now());

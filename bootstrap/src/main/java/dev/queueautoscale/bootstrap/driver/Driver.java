@@ -1,9 +1,13 @@
 package dev.queueautoscale.bootstrap.driver;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.queueautoscale.application.workload.StopSequence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The values of {@code driver}, and the ways of each one's workers. */
 public enum Driver {
@@ -30,7 +34,11 @@ public enum Driver {
   }
 
   public StopSequence stop() {
-    return this == SIDEKIQ ? StopSequence.QUIET_THEN_TERM : StopSequence.TERM;
+    return switch (this) {
+      case SIDEKIQ -> StopSequence.QUIET_THEN_TERM;
+      case RQ -> StopSequence.TERM_THEN_HELPERS;
+      default -> StopSequence.TERM;
+    };
   }
 
   /** Puts a pool's queues into a command, in the way that this driver's workers take several. */
@@ -50,11 +58,26 @@ public enum Driver {
           : alone && !isLaravel() && this != CELERY) {
         queues.forEach(queue -> expanded.add(argument.replace(PLACEHOLDER, queue)));
       } else {
-        expanded.add(joined(argument, queues));
+        expanded.add(joined(withinALine(argument, queues), queues));
       }
       previous = argument;
     }
     return expanded;
+  }
+
+  /** For a command that is one line for a shell. */
+  private String withinALine(String argument, List<String> queues) {
+    if ((this != SIDEKIQ && this != RQ) || !argument.contains(" ")) {
+      return argument;
+    }
+    return Pattern.compile("(?<= )(?:(?:-q|--queue)[ =]?)?\\{queue}(?=[ ;]|$)")
+        .matcher(argument)
+        .replaceAll(
+            match ->
+                Matcher.quoteReplacement(
+                    queues.stream()
+                        .map(queue -> match.group().replace(PLACEHOLDER, queue))
+                        .collect(joining(" "))));
   }
 
   public static String joined(String text, List<String> queues) {

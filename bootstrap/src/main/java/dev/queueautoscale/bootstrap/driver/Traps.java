@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Finds the traps of each framework's worker commands. It sees only the command, not the app's
@@ -38,7 +39,7 @@ public final class Traps {
     switch (driver) {
       case LARAVEL_REDIS, LARAVEL_DATABASE -> laravel(flags, command, settings, traps);
       case CELERY -> celery(flags, command, traps);
-      case RQ -> rq(flags, traps);
+      case RQ -> rq(flags, command, traps);
       case BULLMQ ->
           traps.add(
               Trap.warning(
@@ -54,6 +55,10 @@ public final class Traps {
       traps.add(
           Trap.fatal(
               "uses queue:listen or --once, which die in mid-job when asked to stop; use queue:work, with --max-jobs=1 if each job needs a new process"));
+    }
+    if (flags.has("--stop-when-empty")) {
+      traps.add(
+          Trap.warning("--stop-when-empty makes idle workers exit, only to be replaced; drop it"));
     }
     if (flags.has("horizon")) {
       traps.add(
@@ -86,6 +91,16 @@ public final class Traps {
           Trap.fatal(
               "has REMAP_SIGTERM=SIGQUIT in its environment, so a worker drops its job when asked to stop; unset it"));
     }
+    if (flags.has("-B") || flags.has("--beat")) {
+      traps.add(
+          Trap.warning(
+              "with --beat, periodic tasks fire once for each worker, and never at zero; run celery beat by itself"));
+    }
+    if (flags.runs("celery") && flags.number("-c", "--concurrency").isEmpty()) {
+      traps.add(
+          Trap.warning(
+              "without --concurrency, each worker forks a process for every CPU; pass it"));
+    }
     if (flags.has("--autoscale")) {
       traps.add(
           Trap.warning("--autoscale makes two autoscalers chase each other; use --concurrency"));
@@ -98,7 +113,21 @@ public final class Traps {
     }
   }
 
-  private static void rq(Flags flags, List<Trap> traps) {
+  private void rq(Flags flags, WorkerCommand command, List<Trap> traps) {
+    boolean told =
+        Stream.of("--url", "-u", "--config", "-c").anyMatch(flags::has)
+            || Stream.of("RQ_REDIS_URL", "RQ_CONFIG")
+                .anyMatch(
+                    name ->
+                        command.environment().containsKey(name) || environment.containsKey(name));
+    if (flags.runs("rq") && !told) {
+      traps.add(
+          Trap.warning(
+              "nothing tells rq where Redis is, so it will use localhost:6379; set RQ_REDIS_URL in env"));
+    }
+    if (flags.has("--burst") || flags.has("-b")) {
+      traps.add(Trap.warning("--burst makes idle workers exit, only to be replaced; drop it"));
+    }
     if (flags.runs("rq")
         && flags.has("worker")
         && !flags.has("--with-scheduler")

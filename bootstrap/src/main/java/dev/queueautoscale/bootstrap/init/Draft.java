@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.queueautoscale.application.workload.Catalog;
-import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
+import dev.queueautoscale.bootstrap.config.CommandTemplate;
 import dev.queueautoscale.bootstrap.driver.Driver;
 import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.input.Names;
@@ -46,12 +46,13 @@ public final class Draft {
     this.guessed = command.isEmpty();
     this.command = guessed ? usualCommand(found.driver(), directory) : command;
     this.directory = directory;
-    if (this.command.stream()
-        .anyMatch(
-            argument ->
-                !argument.contains("${") && !Secrets.NONE.mask(argument).equals(argument))) {
+    String written =
+        this.command.stream()
+            .map(argument -> argument.contains("${") ? "${}" : argument)
+            .collect(joining(" "));
+    if (!written.equals(CommandTemplate.masked(written))) {
       throw new BadInputException(
-          "the command has a password in a URL; pass it as a variable, quoted from the shell, as in '${REDIS_URL}'");
+          "the command seems to have a password in it; pass it as a variable, quoted from the shell, as in '${REDIS_URL}'");
     }
   }
 
@@ -75,6 +76,9 @@ public final class Draft {
             + command.stream()
                 .map(argument -> TextNode.valueOf(argument).toString())
                 .collect(joining(", ", "[", "]")));
+    if (found.driver() == Driver.RQ) {
+      lines.addAll(List.of("    env:", "      RQ_REDIS_URL: " + url.whole()));
+    }
     lines.addAll(
         List.of(
             "",

@@ -65,4 +65,14 @@ public final class SafeUrl {
         ? Optional.of("Put the password in " + VARIABLE + ".")
         : Optional.empty();
   }
+
+  /** For a worker that wants the password in the URL, as a YAML value. */
+  String whole() {
+    if (wholeIn.isPresent()) {
+      return "${" + wholeIn.get() + "}";
+    }
+    return hasPassword
+        ? Draft.quoted(url).replaceFirst("://(?:([^:@]*):@)?", "://$1:\\${" + VARIABLE + "}@")
+        : Draft.quoted(url);
+  }
 }

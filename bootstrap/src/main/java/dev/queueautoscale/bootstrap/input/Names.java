@@ -32,7 +32,8 @@ public final class Names {
   public static Optional<String> nearest(String typed, Collection<String> known) {
     String wanted = typed.toLowerCase(Locale.ROOT);
     LevenshteinDistance distance =
-        new LevenshteinDistance(Math.min(5, Math.max(2, wanted.length() / 3)));
+        new LevenshteinDistance(
+            Math.min(5, Math.max(wanted.length() > 3 ? 2 : 1, wanted.length() / 3)));
     return known.stream()
         .filter(name -> distance.apply(wanted, name) >= 0)
         .min(Comparator.comparing(name -> distance.apply(wanted, name)))

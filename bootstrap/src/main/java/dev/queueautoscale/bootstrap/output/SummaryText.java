@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.application.control.Pin;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.LostManager;
 import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.bootstrap.input.Names;
@@ -106,6 +107,7 @@ public final class SummaryText {
 
   private static List<String> warnings(ClusterSummary summary) {
     List<String> warnings = new ArrayList<>();
+    summary.lostManagers().forEach(manager -> warnings.add(lost(manager)));
     if (summary.takingTurns()) {
       warnings.add(
           "The minimums don't fit: workloads with waiting jobs come first and take turns.");
@@ -162,6 +164,15 @@ public final class SummaryText {
                         + each.managerId()
                         + " will not scale until a manager with that config leads."));
     return warnings;
+  }
+
+  public static String lost(LostManager lost) {
+    return lost.managerId()
+        + " fell silent at "
+        + lost.lostAt().truncatedTo(ChronoUnit.SECONDS)
+        + ", and may still have workers of "
+        + String.join(", ", lost.workloads())
+        + ".";
   }
 
   public static String pin(Pin pin) {

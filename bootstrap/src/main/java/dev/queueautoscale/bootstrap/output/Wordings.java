@@ -63,7 +63,8 @@ final class Wordings {
     on(
         Event.CapacityShortfallChanged.class,
         e ->
-            warn(
+            new Line(
+                e.takingTurns() ? Level.WARN : Level.INFO,
                 "",
                 e.takingTurns()
                     ? "the minimums don't fit in room for "
@@ -135,7 +136,8 @@ final class Wordings {
         e ->
             error(
                 e.workload(),
-                "the restart has halted, since a new worker failed; the old ones that are left stay"));
+                "the restart has halted, since a new worker failed; this host keeps "
+                    + Figures.count(e.oldWorkersLeft(), "old worker")));
     on(
         Event.ExclusiveLeaseLost.class,
         e ->

@@ -1,6 +1,7 @@
 package dev.queueautoscale.bootstrap.remote;
 
 import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.summary.ClusterSummary;
@@ -58,7 +59,7 @@ public final class Remote implements AutoCloseable {
   public Optional<ClusterSummary> summaryIfAny() {
     try {
       return Optional.of(summary());
-    } catch (IOException e) {
+    } catch (IOException | StoreException e) {
       return Optional.empty();
     }
   }
@@ -72,6 +73,8 @@ public final class Remote implements AutoCloseable {
     }
     try (ControlStore store = Adapters.controls(home, cluster)) {
       return store.update((controls, now) -> change.apply(controls.at(now), now));
+    } catch (StoreException e) {
+      throw new IOException(e.getMessage() + "; the order was not confirmed", e);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.queueautoscale.bootstrap.trace;
 
+import com.univocity.parsers.common.ArgumentUtils;
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
@@ -114,7 +115,8 @@ final class CsvRows {
   private void scan(char separator, long lastLine, BiConsumer<Long, List<String>> rows) {
     CsvParserSettings settings = new CsvParserSettings();
     settings.getFormat().setDelimiter(separator);
-    settings.setLineSeparatorDetectionEnabled(true);
+    settings.getFormat().setLineSeparator("\n");
+    settings.setCommentProcessingEnabled(false);
     settings.setReadInputOnSeparateThread(false);
     settings.setMaxCharsPerColumn(LONGEST_CELL);
     settings.setMaxColumns(MOST_COLUMNS);
@@ -125,7 +127,8 @@ final class CsvRows {
     CsvParser parser = new CsvParser(settings);
     long line = 0;
     try (InputStream in = Files.newInputStream(file)) {
-      parser.beginParsing(in);
+      // The library's reader honours a byte-order mark.
+      parser.beginParsing(new LineEnds(ArgumentUtils.newReader(in)));
       for (String[] row = parser.parseNext();
           row != null && line < lastLine;
           row = parser.parseNext()) {

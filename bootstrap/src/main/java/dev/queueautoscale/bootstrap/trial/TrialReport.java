@@ -21,12 +21,16 @@ public final class TrialReport implements EventSink {
 
   private static final double NOTABLY_HIDDEN = 0.1;
 
+  /** Sizing keeps a pool that it inherits for a minute, which says nothing of what it would run. */
+  private static final double WARM_UP_SECONDS = 65;
+
   private static final class Sum {
     private @Nullable Instant at;
     private double seconds;
     private double theirs;
     private double ours;
     private double hidden;
+    private boolean warm;
     private int theirPeak;
     private int ourPeak;
     private double longestWait;
@@ -45,6 +49,14 @@ public final class TrialReport implements EventSink {
     if (event instanceof Event.ScalingDecisionMade made) {
       Observation seen = made.observation();
       Sum sum = sums.computeIfAbsent(seen.workload(), name -> new Sum());
+      if (beside && !sum.warm && sum.seconds >= WARM_UP_SECONDS) {
+        sum.warm = true;
+        sum.seconds = 0;
+        sum.theirs = 0;
+        sum.ours = 0;
+        sum.hidden = 0;
+        sum.ourPeak = 0;
+      }
       double step =
           sum.at == null
               ? 0
@@ -94,6 +106,11 @@ public final class TrialReport implements EventSink {
             notes
                 .append(Text.plain(name))
                 .append(": no worker was found; if there were some, check --beside.\n");
+          } else if (beside && !sum.warm) {
+            notes
+                .append(Text.plain(name))
+                .append(
+                    ": watch for longer; the first minute only shows the pool that was found.\n");
           } else if (beside && sum.hidden > NOTABLY_HIDDEN * seconds) {
             notes
                 .append(Text.plain(name))

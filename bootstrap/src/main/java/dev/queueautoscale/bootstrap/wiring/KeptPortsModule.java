@@ -13,7 +13,10 @@ import dev.queueautoscale.application.worker.WorkerLauncher;
 import java.util.List;
 import java.util.concurrent.Executor;
 
-/** Hands the ports that a reload leaves alone from the first wiring to the next. */
+/**
+ * Hands the ports that a reload leaves alone from the first wiring to the next. Whatever must
+ * outlive a reload lives behind one of them.
+ */
 public final class KeptPortsModule extends AbstractModule {
   private static final List<Class<?>> KEPT =
       List.of(

@@ -11,6 +11,7 @@ import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.control.RestoringControlStore;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.HostProbe;
@@ -89,7 +90,8 @@ public final class PortsModule extends AbstractModule {
   @Provides
   @Singleton
   ControlStore controls() {
-    return resources.add(Adapters.controls(config.home(), config.cluster()));
+    return resources.add(
+        new RestoringControlStore(Adapters.controls(config.home(), config.cluster())));
   }
 
   @Provides

@@ -75,6 +75,27 @@ class InitAndCheckTest {
   }
 
   @Test
+  void initTellsRqsWorkersWhereRedisIsAndRefusesAPasswordInTheCommand() {
+    assertThat(
+            Invocation.of(
+                    "",
+                    "init",
+                    "-c",
+                    file,
+                    "--url",
+                    redis.url(),
+                    "--driver",
+                    "rq",
+                    "--",
+                    "sh",
+                    "--db-password=hunter2")
+                .code())
+        .isEqualTo(2);
+    Invocation.of("", "init", "-c", file, "--url", redis.url() + "/3", "--driver", "rq");
+    assertThat(file).content().contains("RQ_REDIS_URL: \"" + redis.url() + "/3\"");
+  }
+
+  @Test
   void initDoesNotGuessBetweenAppsOrFromNothing() {
     assertThat(init(redis.url()).err()).contains("found no queues", "--driver");
     redis.client().rpush("a_queues:x", "1");

@@ -77,6 +77,16 @@ class SimulateCommandTest {
   }
 
   @Test
+  void mixedLineEndsAreReadAndASpreadsheetErrorIsNoComment() throws IOException {
+    assertThat(
+            json(simulate("second,arrivals\r\n0,1\n60,2\r120,3\r\n", "--json"))
+                .path("jobs")
+                .asInt())
+        .isEqualTo(6);
+    assertThat(simulate("second,arrivals\n0,1\n#DIV/0!,2\n120,3\n").err()).contains("t.csv:3: ");
+  }
+
+  @Test
   void countsAreSpreadScaledAndWindowed() throws IOException {
     String counts = "second,arrivals\n120,30\n0,10\n60,20\n240,40\n";
     assertThat(json(simulate(counts, "--json")).path("jobs").asInt()).isEqualTo(100);

@@ -42,11 +42,13 @@ class DriversConfigTest {
       delimiter = '|',
       value = {
         "laravel-redis | \"--queue={queue}\" | --queue=a,b",
-            "laravel-redis | --queue, \"{queue}\" | --queue a,b",
-            "celery | -Q, \"{queue}\" | -Q a,b",
+        "laravel-redis | --queue, \"{queue}\" | --queue a,b",
+        "celery | -Q, \"{queue}\" | -Q a,b",
         "sidekiq | -q, \"{queue}\" | -q a -q b",
-            "sidekiq | \"--queue={queue}\" | --queue=a --queue=b",
-            "rq | worker, \"{queue}\" | worker a b"
+        "sidekiq | \"--queue={queue}\" | --queue=a --queue=b",
+        "rq | worker, \"{queue}\" | worker a b",
+        "sidekiq | -c, \"sidekiq -q {queue}; true\" | -c sidekiq -q a -q b; true",
+        "rq | -c, \"rq worker {queue}\" | -c rq worker a b"
       })
   void aGroupIsPassedAsItsFrameworkTakesIt(String driver, String arguments, String expected)
       throws IOException {
@@ -173,7 +175,9 @@ class DriversConfigTest {
         "celery | sh | prefetch",
         "laravel-redis | sh, --sleep=20 | near the SLA",
         "rq | sh, rq, worker | --with-scheduler",
-        "bullmq | sh | worker.close()"
+        "bullmq | sh | worker.close()",
+        "celery | sh, -B | periodic tasks",
+        "rq | sh, rq, worker | RQ_REDIS_URL"
       })
   void trapsAreNamed(String driver, String command, String text) throws IOException {
     assertThat(loader(driver, command, "queues: {a: {}}").whole().poolings().get(0).traps())

@@ -80,8 +80,8 @@ class HardshipIT {
             main:
               driver: sidekiq
               url: &redis redis://app:hunter2-redis@127.0.0.1:%1$d
-              command: [sh, -c, 'echo "$API_KEY $DATABASE $0"; exit 1', *redis]
-              env: {API_KEY: hunter2-env, DATABASE: "mysql://app:hunter2-url@db/shop"}
+              command: [sh, -c, 'echo "$API_KEY $DATABASE $DB_PW $OTHER $PEM $0"; exit 1', *redis]
+              env: {API_KEY: hunter2-env, DB_PW: hunter2, OTHER: hunter2-other, PEM: "BEGIN\\nhunter2-line", DATABASE: "mysql://app:hunter2-url@db/shop"}
             wrong: {driver: rq, url: "redis://app:hunter2-wrong@127.0.0.1:%1$d", command: [sh]}
             pg: {driver: laravel-database, url: "postgres://app:hunter2-pg@127.0.0.1:%2$d/shop", command: [sh]}
             my: {driver: sql, table: jobs, url: "mysql://127.0.0.1:%2$d/shop?user=app&password=hunter2-my", command: [sh]}

@@ -70,7 +70,7 @@ public sealed interface Limit {
   record DeadBand(int workers) implements Limit {
     @Override
     public String describe() {
-      return workers + " is close enough";
+      return "keeping " + workers + ", which is close enough";
     }
   }
 

@@ -18,14 +18,4 @@ public record Recycling(OptionalInt maxMemoryMb, Optional<Duration> maxAge) {
             "must be at least 1")
         .enforce();
   }
-
-  /** The limit that a worker has passed, if any. */
-  public Optional<String> due(Duration age, double memoryMb) {
-    if (maxMemoryMb.isPresent() && memoryMb > maxMemoryMb.getAsInt()) {
-      return Optional.of("it uses " + Math.round(memoryMb) + " MB, over workers.max_memory_mb");
-    }
-    return maxAge
-        .filter(most -> age.compareTo(most) > 0)
-        .map(most -> "it is older than workers.max_age_seconds");
-  }
 }
