@@ -19,8 +19,9 @@ import java.util.OptionalLong;
  * arrivals. Jobs then seem older than they are, never younger.
  */
 public final class ListFollower {
+  /** As in helpers.lua. */
   public static final int REACH = 10_000;
-  public static final int LONGEST_MARKER = 256 << 10;
+
   private static final byte[] NO_MARKER = {};
 
   /** After a longer gap, new jobs may have waited much longer than we have seen them. */

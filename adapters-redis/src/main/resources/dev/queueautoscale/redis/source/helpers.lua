@@ -1,7 +1,7 @@
 -- Comes before each script that reads queues. None of them writes.
 local call = redis.call
 
--- These two are ListFollower's REACH and LONGEST_MARKER.
+-- How many places a payload is searched for, as ListFollower knows, and the longest one returned.
 local REACH, LONGEST = 10000, 262144
 
 -- Looks at a list whose head is index 0 or -1, given the newest and the oldest payload of the last

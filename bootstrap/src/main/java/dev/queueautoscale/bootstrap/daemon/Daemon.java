@@ -17,6 +17,7 @@ import dev.queueautoscale.application.event.IsolatedListener;
 import dev.queueautoscale.application.manager.ControlLoop;
 import dev.queueautoscale.application.manager.Intent;
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
@@ -105,6 +106,8 @@ public final class Daemon {
       sinks.addAll(options.observers());
 
       BooleanSupplier replaced = takeCharge(ports.getInstance(Clock.class), api, closedFirst);
+      // Its last writes must come before a successor reads the workers' records.
+      closedFirst.add(ports.getInstance(WorkerLauncher.class));
       serveHttp(api, telemetry, closedFirst);
       Reloader reloader = new Reloader(configs, api, log);
       Supplier<Intent> intents = () -> intent(replaced, signals, reloader);

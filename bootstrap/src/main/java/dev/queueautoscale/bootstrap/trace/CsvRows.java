@@ -1,6 +1,5 @@
 package dev.queueautoscale.bootstrap.trace;
 
-import com.univocity.parsers.common.ArgumentUtils;
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
@@ -8,14 +7,16 @@ import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.sim.trace.TraceException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** The rows of a trace under its header, whatever its separator and whatever stands above. */
 final class CsvRows {
@@ -126,9 +127,16 @@ final class CsvRows {
     settings.trimQuotedValues(true);
     CsvParser parser = new CsvParser(settings);
     long line = 0;
-    try (InputStream in = Files.newInputStream(file)) {
-      // The library's reader honours a byte-order mark.
-      parser.beginParsing(new LineEnds(ArgumentUtils.newReader(in)));
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setPath(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
+
+      parser.beginParsing(
+          new LineEnds(
+              new InputStreamReader(
+                  in, Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8"))));
       for (String[] row = parser.parseNext();
           row != null && line < lastLine;
           row = parser.parseNext()) {
