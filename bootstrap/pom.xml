@@ -9,6 +9,11 @@
   <artifactId>bootstrap</artifactId>
   <description>The command line, the config file and the wiring.</description>
 
+  <properties>
+    <!-- These tests mostly wait, and each JVM has its own Redis. -->
+    <it.forks>3</it.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.queueautoscale</groupId>
@@ -199,6 +204,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <forkCount>${it.forks}</forkCount>
+        </configuration>
         <executions>
           <execution>
             <goals>
