@@ -36,7 +36,9 @@ class AgreementRun {
   @Test
   void theSimulatorAgreesWithRealProcesses(@TempDir Path directory, @TempDir Path data)
       throws Exception {
-    Trace trace = GeneratedLoad.BURSTS.trace(4, ofMinutes(10), ofSeconds(2), 1);
+    Trace trace =
+        GeneratedLoad.shaped(
+            second -> second % 150 < 50 ? 10 : 0.5, ofMinutes(10), ofSeconds(2), 1);
     WorkloadSettings settings = Profile.BALANCED.settings();
     Score simulated =
         new Contest(
