@@ -83,8 +83,12 @@ public final class LocalRedis implements AutoCloseable {
             });
   }
 
-  /** Lets it write its data out first. */
+  /**
+   * Lets it write its data out first. Unpaused, it can pop a job and exit before it has sent the
+   * reply.
+   */
   public void shutDown() {
+    client().clientPause(60_000);
     process.toHandle().destroy();
     process.onExit().join();
   }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.redis.testing.LocalRedis;
+import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -20,6 +21,7 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -61,7 +63,10 @@ class ChaosIT {
   private int second;
 
   @BeforeEach
-  void open(@TempDir Path directory, @TempDir Path data) throws IOException {
+  void open(
+      @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory,
+      @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path data)
+      throws IOException {
     // The jobs' Redis keeps its data through a restart; the managers' comes back empty.
     queues = new LocalRedis(data, "--appendonly", "yes");
     coordination = new LocalRedis(data);
@@ -104,7 +109,10 @@ class ChaosIT {
       }
       Thread.sleep(1000);
     }
-    await().atMost(ofMinutes(5)).until(() -> stage.journal("done").size() >= JOBS);
+    RedisCommands<String, String> client = queues.client();
+    await("an empty queue; see " + stage.directory)
+        .atMost(ofMinutes(3))
+        .until(() -> client.llen("jobs") == 0);
     managers.values().forEach(manager -> manager.signal("TERM"));
     managers.values().forEach(Stage.Run::finished);
 
