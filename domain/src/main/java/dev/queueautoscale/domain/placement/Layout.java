@@ -1,5 +1,6 @@
 package dev.queueautoscale.domain.placement;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -7,8 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** The workers of each workload on each host, while they are being placed. */
@@ -16,13 +16,13 @@ final class Layout {
   /** One host's part. */
   static final class Slots {
     private final Host host;
-    private final SortedMap<String, Integer> workers;
+    private final Map<String, Integer> workers;
     private int capacity;
     private int load;
 
     private Slots(Host host) {
       this.host = host;
-      this.workers = new TreeMap<>(host.workers());
+      this.workers = new HashMap<>(host.workers());
       this.capacity = host.capacity().workers();
       this.load = workers.values().stream().mapToInt(Integer::intValue).sum();
     }
@@ -39,8 +39,9 @@ final class Layout {
       return workers.getOrDefault(workload, 0);
     }
 
+    /** By name, which settles ties. */
     Set<String> workloads() {
-      return workers.keySet();
+      return new TreeSet<>(workers.keySet());
     }
 
     boolean takes(String workload) {
@@ -71,6 +72,19 @@ final class Layout {
 
   int capacity() {
     return hosts.stream().mapToInt(Slots::capacity).sum();
+  }
+
+  /** The hosts that have each workload, which are few of many. */
+  Map<String, List<Slots>> holders() {
+    Map<String, List<Slots>> holders = new HashMap<>();
+    hosts.forEach(
+        host ->
+            host.workers
+                .keySet()
+                .forEach(
+                    workload ->
+                        holders.computeIfAbsent(workload, key -> new ArrayList<>()).add(host)));
+    return holders;
   }
 
   Map<String, Integer> totals() {

@@ -5,6 +5,7 @@ import dev.queueautoscale.domain.share.Shares;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -35,10 +36,14 @@ public final class Placement {
 
   public void place(Shares shares) {
     Set<String> workloads = new TreeSet<>(shares.workers().keySet());
-    Map<String, Integer> before = layout.totals();
-    workloads.forEach(
-        workload ->
-            removeSurplus(workload, before.getOrDefault(workload, 0) - shares.of(workload)));
+    Map<String, List<Slots>> holders = layout.holders();
+    for (String workload : workloads) {
+      List<Slots> own = holders.getOrDefault(workload, List.of());
+      removeSurplus(
+          workload,
+          own,
+          own.stream().mapToInt(host -> host.of(workload)).sum() - shares.of(workload));
+    }
     layout.hosts().forEach(Placement::trimToCapacity);
     Map<String, Integer> kept = layout.totals();
     workloads.forEach(
@@ -68,9 +73,9 @@ public final class Placement {
     return layout.assignment();
   }
 
-  private void removeSurplus(String workload, int workers) {
+  private static void removeSurplus(String workload, List<Slots> holders, int workers) {
     for (int surplus = workers; surplus > 0; surplus--) {
-      layout.hosts().stream()
+      holders.stream()
           .filter(host -> host.of(workload) > 0)
           .max(Comparator.comparingDouble(host -> host.fullness(0)))
           .orElseThrow()
