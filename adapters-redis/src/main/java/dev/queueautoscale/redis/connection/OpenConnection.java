@@ -19,10 +19,12 @@ import io.lettuce.core.resource.DefaultClientResources;
 import io.netty.util.HashedWheelTimer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -43,8 +45,12 @@ record OpenConnection(
     LIBRARY_LOGS.forEach(log -> log.setLevel(Level.OFF));
   }
 
-  /** Lettuce says only this when a handshake fails before it looks; another try gets the reason. */
-  private static final String REASON_LOST = "RedisHandshakeHandler not registered";
+  /**
+   * Lettuce says only one of these when a handshake fails before it looks; another try gets the
+   * reason.
+   */
+  private static final Pattern REASON_LOST =
+      Pattern.compile("RedisHandshakeHandler not registered|Connection closed prematurely");
 
   private static final int TRIES_FOR_A_REASON = 5;
 
@@ -92,7 +98,9 @@ record OpenConnection(
       try {
         return new OpenConnection(client, connect.get());
       } catch (RuntimeException e) {
-        if (tries == TRIES_FOR_A_REASON || !String.valueOf(e.getCause()).contains(REASON_LOST)) {
+        if (tries == TRIES_FOR_A_REASON
+            || Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                .noneMatch(cause -> REASON_LOST.matcher(cause.toString()).find())) {
           shutDown(client);
           throw e;
         }
