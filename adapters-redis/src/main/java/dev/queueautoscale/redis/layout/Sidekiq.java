@@ -16,7 +16,6 @@ import dev.queueautoscale.redis.source.QueueLayout;
 import dev.queueautoscale.redis.source.RegistryScan;
 import dev.queueautoscale.redis.source.Scripts;
 import java.io.Reader;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,7 +63,7 @@ public record Sidekiq(String prefix) implements QueueLayout {
             Stream.of("schedule", "retry", "processes", "paused")
                 .map(name -> prefix + name)
                 .toList(),
-            List.of(BigDecimal.valueOf(wallTime.toEpochMilli(), 3).toPlainString(), prefix)));
+            List.of(Seconds.unixText(wallTime), prefix)));
   }
 
   @Override

@@ -4,7 +4,6 @@ import static java.time.Duration.ofMillis;
 
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.time.Seconds;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -24,9 +23,8 @@ public record Look(String queue, Memory memory, Instant now, Instant wallTime) {
     return atLeastZero(unixSeconds - Seconds.unix(wallTime));
   }
 
-  /** As text that Lua can hand to Redis without rounding it. */
   public String wallSeconds() {
-    return BigDecimal.valueOf(wallTime.toEpochMilli(), 3).toPlainString();
+    return Seconds.unixText(wallTime);
   }
 
   private static Duration atLeastZero(double seconds) {

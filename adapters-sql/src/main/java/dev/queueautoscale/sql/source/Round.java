@@ -1,7 +1,7 @@
 package dev.queueautoscale.sql.source;
 
+import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.sql.database.Database;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -37,6 +37,6 @@ public record Round(Database database, Connection connection, Instant wallTime) 
 
   /** The time, as an SQL number. */
   String now() {
-    return BigDecimal.valueOf(wallTime.toEpochMilli(), 3).toPlainString();
+    return Seconds.unixText(wallTime);
   }
 }

@@ -50,10 +50,10 @@ record Trouble(Alert.Kind kind, Alert.Subject subject) {
       found.accept(
           late ? Alert.Kind.BREACH : Alert.Kind.PREDICTED_BREACH,
           (late
-                  ? "a job has waited " + seconds(each.oldestJobAge().orElse(0.0))
-                  : "jobs may wait " + seconds(each.predictedPickupSeconds().orElse(0.0)))
+                  ? "a job has waited " + Seconds.text(each.oldestJobAge().orElse(0.0))
+                  : "jobs may wait " + Seconds.text(each.predictedPickupSeconds().orElse(0.0)))
               + "; the SLA is "
-              + seconds(each.slaTargetSeconds())
+              + Seconds.text(each.slaTargetSeconds())
               + ". "
               + String.join(" ", each.explanation().remedies()));
     }
@@ -78,9 +78,5 @@ record Trouble(Alert.Kind kind, Alert.Subject subject) {
                 found.accept(
                     Alert.Kind.FAILURE_SURGE,
                     Math.round(failures) + " failures in the last minute"));
-  }
-
-  private static String seconds(double value) {
-    return Seconds.text(Seconds.duration(value));
   }
 }

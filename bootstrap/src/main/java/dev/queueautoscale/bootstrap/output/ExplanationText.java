@@ -51,7 +51,7 @@ public final class ExplanationText {
             + ". "
             + state
             + "; the SLA is "
-            + seconds(workload.slaTargetSeconds())
+            + Seconds.text(workload.slaTargetSeconds())
             + ".");
   }
 
@@ -75,7 +75,7 @@ public final class ExplanationText {
                               age ->
                                   ", the oldest for "
                                       + (inputs.ageIsLowerBound() ? "at least " : "")
-                                      + seconds(age))
+                                      + Seconds.text(age))
                           .orElse("")
                       + workload.inFlight().map(jobs -> "; " + jobs + " running").orElse("")
                       + (inputs.delayedJobs() > 0
@@ -100,13 +100,13 @@ public final class ExplanationText {
                                       .orElse("; no trend is strong enough to forecast")));
               lines.add(
                   "  A job takes ~"
-                      + seconds(inputs.jobSeconds())
+                      + Seconds.text(inputs.jobSeconds())
                       + (inputs.jobSecondsMeasured()
                           ? ""
                           : ", which is a guess until some have finished"));
               lines.add(
                   "  A worker boots in ~"
-                      + seconds(inputs.bootSeconds())
+                      + Seconds.text(inputs.bootSeconds())
                       + " and runs "
                       + Figures.count(inputs.concurrency(), "job")
                       + " at a time");
@@ -140,9 +140,5 @@ public final class ExplanationText {
 
   private static String step(Explanation.Step step) {
     return String.format(Locale.ROOT, "%5d  %s", step.workers(), step.text());
-  }
-
-  private static String seconds(double value) {
-    return Seconds.text(Seconds.duration(value));
   }
 }

@@ -64,7 +64,7 @@ public final class SummaryText {
               each.name(),
               Text.number(each.slaTargetSeconds()) + " s " + Names.of(each.slaState()),
               each.pending().map(String::valueOf).orElse(UNKNOWN),
-              each.oldestJobAge().map(age -> Seconds.text(Seconds.duration(age))).orElse(UNKNOWN),
+              each.oldestJobAge().map(age -> Seconds.text(age)).orElse(UNKNOWN),
               workers(each.currentWorkers(), each.drainingWorkers()),
               String.valueOf(each.targetWorkers()),
               each.workerMin() + "-" + each.workerMax(),

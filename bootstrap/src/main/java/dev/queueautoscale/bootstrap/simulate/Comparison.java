@@ -85,7 +85,7 @@ public record Comparison(
         + ": "
         + Figures.count(trace.jobs(), "job")
         + " of "
-        + Seconds.text(Seconds.duration(trace.workSeconds() / (double) trace.jobs()))
+        + Seconds.text(trace.workSeconds() / (double) trace.jobs())
         + " on average, over "
         + Math.round(trace.lastArrival())
         + " s";
@@ -128,7 +128,7 @@ public record Comparison(
               Figures.twoPlaces(score.workerHours()),
               String.valueOf(Math.round(score.startsPerHour())),
               String.valueOf(score.peakWorkers()),
-              Seconds.text(Seconds.duration(score.meanWaitSeconds()))));
+              Seconds.text(score.meanWaitSeconds())));
     }
     return rows;
   }

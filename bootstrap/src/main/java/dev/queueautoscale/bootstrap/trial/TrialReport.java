@@ -101,7 +101,7 @@ public final class TrialReport implements EventSink {
                   beside && sum.theirs > 0
                       ? String.format(Locale.ROOT, "%+.0f%%", 100 * (sum.ours / sum.theirs - 1))
                       : "?",
-                  Seconds.text(Seconds.duration(sum.longestWait))));
+                  Seconds.text(sum.longestWait)));
           if (beside && sum.theirPeak == 0) {
             notes
                 .append(Text.plain(name))

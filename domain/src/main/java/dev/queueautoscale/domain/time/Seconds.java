@@ -35,6 +35,15 @@ public final class Seconds {
     return Instant.EPOCH.plus(Math.round(unixSeconds * 1e6), ChronoUnit.MICROS);
   }
 
+  /** Unix seconds to the millisecond, as text that Lua or SQL takes without rounding it. */
+  public static String unixText(Instant instant) {
+    return BigDecimal.valueOf(instant.toEpochMilli(), 3).toPlainString();
+  }
+
+  public static String text(double seconds) {
+    return text(duration(seconds));
+  }
+
   /** For people: "0.05 s", "30 s". */
   public static String text(Duration duration) {
     int decimals = duration.toMillis() < 1000 ? 3 : 1;
