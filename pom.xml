@@ -11,6 +11,7 @@
   <modules>
     <module>domain</module>
     <module>application</module>
+    <module>formats</module>
     <module>adapters-host</module>
     <module>adapters-redis</module>
     <module>adapters-sql</module>

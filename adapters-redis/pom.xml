@@ -21,16 +21,9 @@
       <version>7.9.0.RELEASE</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jsr310</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jdk8</artifactId>
+      <groupId>dev.queueautoscale</groupId>
+      <artifactId>formats</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>

@@ -1,7 +1,7 @@
 package dev.queueautoscale.host.command;
 
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.host.launch.WorkerBuilder;
@@ -31,9 +31,9 @@ public final class CommandSource implements QueueSource {
   }
 
   @Override
-  public Map<String, Sighting> read(List<String> queues, Instant now) {
+  public Map<String, ReadResult> read(List<String> queues, Instant now) {
     long deadline = System.nanoTime() + timeout.toNanos();
-    Map<String, Sighting> sightings = new HashMap<>();
+    Map<String, ReadResult> results = new HashMap<>();
     for (int from = 0; from < queues.size(); from += MOST_AT_ONCE) {
       Map<String, Process> running = new HashMap<>();
       for (String queue : queues.subList(from, Math.min(queues.size(), from + MOST_AT_ONCE))) {
@@ -46,17 +46,17 @@ public final class CommandSource implements QueueSource {
                   .redirectError(ProcessBuilder.Redirect.DISCARD)
                   .start());
         } catch (IOException e) {
-          sightings.put(
-              queue, new Sighting.Blind("observe can't be started from " + command.directory()));
+          results.put(
+              queue, new ReadResult.Blind("observe can't be started from " + command.directory()));
         }
       }
-      running.forEach((queue, process) -> sightings.put(queue, outcome(process, deadline)));
+      running.forEach((queue, process) -> results.put(queue, outcome(process, deadline)));
     }
-    return sightings;
+    return results;
   }
 
   /** Nothing is read until it has exited, so the pipe's size bounds its output. */
-  private Sighting outcome(Process process, long deadline) {
+  private ReadResult outcome(Process process, long deadline) {
     try (InputStream output = process.getInputStream()) {
       process
           .onExit()
@@ -66,16 +66,16 @@ public final class CommandSource implements QueueSource {
         List<ProcessHandle> children = process.descendants().toList();
         process.toHandle().destroyForcibly();
         children.forEach(ProcessHandle::destroyForcibly);
-        return new Sighting.Blind(
+        return new ReadResult.Blind(
             "observe must exit within " + Seconds.text(timeout) + ", and print at most 64 KiB");
       }
       if (process.exitValue() != 0) {
-        return new Sighting.Blind(
+        return new ReadResult.Blind(
             "observe exited with code " + process.exitValue() + "; run it by hand to see why");
       }
       return PrintedReading.parse(process.getInputStream().readAllBytes());
     } catch (IOException e) {
-      return new Sighting.Blind("the output of observe can't be read");
+      return new ReadResult.Blind("the output of observe can't be read");
     }
   }
 

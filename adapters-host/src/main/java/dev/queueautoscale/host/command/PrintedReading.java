@@ -3,7 +3,7 @@ package dev.queueautoscale.host.command;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -32,13 +32,13 @@ final class PrintedReading {
         .forEach(field -> fields.put(field.getKey().toLowerCase(Locale.ROOT), field.getValue()));
   }
 
-  static Sighting parse(byte[] output) {
+  static ReadResult parse(byte[] output) {
     try {
-      return new Sighting.Seen(new PrintedReading(JSON.readTree(output)).reading());
+      return new ReadResult.Seen(new PrintedReading(JSON.readTree(output)).reading());
     } catch (IOException e) {
-      return new Sighting.Blind(EXPECTED);
+      return new ReadResult.Blind(EXPECTED);
     } catch (IllegalArgumentException e) {
-      return new Sighting.Blind(String.valueOf(e.getMessage()));
+      return new ReadResult.Blind(String.valueOf(e.getMessage()));
     }
   }
 

@@ -3,7 +3,7 @@ package dev.queueautoscale.host.state;
 import static java.time.Duration.ofDays;
 
 import dev.queueautoscale.application.cluster.CheckpointStore;
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,16 +28,16 @@ public final class FileCheckpointStore implements CheckpointStore {
   }
 
   @Override
-  public Optional<History> load(String workload) {
+  public Optional<SizingState> load(String workload) {
     try {
-      return StateFiles.read(file(workload), History.class);
+      return StateFiles.read(file(workload), SizingState.class);
     } catch (IOException e) {
       return Optional.empty();
     }
   }
 
   @Override
-  public void save(String workload, History history) {
+  public void save(String workload, SizingState history) {
     try {
       Files.createDirectories(directory);
       if (saves++ % SAVES_PER_SWEEP == 0) {

@@ -37,16 +37,17 @@ public final class HostLock implements AutoCloseable {
 
   private final StateDirectory directory;
   private final FileChannel channel;
-  private final Holder holder;
+  private final LockHolder holder;
 
-  private HostLock(StateDirectory directory, FileChannel channel, Holder holder) {
+  private HostLock(StateDirectory directory, FileChannel channel, LockHolder holder) {
     this.directory = directory;
     this.channel = channel;
     this.holder = holder;
   }
 
   /** Takes the lock; with {@code replace}, from a running manager too. */
-  public static HostLock acquire(StateDirectory directory, Holder me, boolean replace, Clock clock)
+  public static HostLock acquire(
+      StateDirectory directory, LockHolder me, boolean replace, Clock clock)
       throws IOException, LockHeldException {
     Instant start = clock.now();
     boolean asked = false;
@@ -57,8 +58,9 @@ public final class HostLock implements AutoCloseable {
           StateFiles.write(directory.resolve("holder.json"), me);
           return new HostLock(directory, locked.get(), me);
         }
-        Optional<Holder> other = StateFiles.read(directory.resolve("holder.json"), Holder.class);
-        boolean givesWay = replace || (!me.guard() && other.filter(Holder::guard).isPresent());
+        Optional<LockHolder> other =
+            StateFiles.read(directory.resolve("holder.json"), LockHolder.class);
+        boolean givesWay = replace || (!me.guard() && other.filter(LockHolder::guard).isPresent());
         if (clock.now().isAfter(start.plus(givesWay ? HANDOVER_TIMEOUT : BRIEFLY))) {
           throw held(other, givesWay);
         }
@@ -77,7 +79,7 @@ public final class HostLock implements AutoCloseable {
   }
 
   /** The live holder, if any. */
-  public static Optional<Holder> holder(StateDirectory directory) throws IOException {
+  public static Optional<LockHolder> holder(StateDirectory directory) throws IOException {
     if (!Files.exists(directory.resolve("holder.json"))) {
       return Optional.empty();
     }
@@ -86,7 +88,7 @@ public final class HostLock implements AutoCloseable {
       unlock(directory, free.get());
       return Optional.empty();
     }
-    return StateFiles.read(directory.resolve("holder.json"), Holder.class);
+    return StateFiles.read(directory.resolve("holder.json"), LockHolder.class);
   }
 
   public boolean handoverRequested() {
@@ -103,8 +105,8 @@ public final class HostLock implements AutoCloseable {
     unlock(directory, channel);
   }
 
-  private static LockHeldException held(Optional<Holder> other, boolean wasAsked) {
-    String who = other.map(Holder::describe).orElse("its pid is not known yet");
+  private static LockHeldException held(Optional<LockHolder> other, boolean wasAsked) {
+    String who = other.map(LockHolder::describe).orElse("its pid is not known yet");
     return new LockHeldException(
         wasAsked
             ? "the running manager ("

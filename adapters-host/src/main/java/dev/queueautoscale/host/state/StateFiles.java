@@ -1,14 +1,9 @@
 package dev.queueautoscale.host.state;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.queueautoscale.formats.json.StoredJson;
+import dev.queueautoscale.formats.json.UnreadableRecordException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -20,20 +15,12 @@ import java.util.stream.Stream;
 
 /** Reads and writes the JSON files of the state directory. Each carries its format's version. */
 public final class StateFiles {
-  private static final int FORMAT = 1;
-  private static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .addModules(new Jdk8Module(), new JavaTimeModule())
-          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .build();
 
   private StateFiles() {}
 
   /** A reader sees the old content or the new, never a part. */
   public static void write(Path file, Object value) throws IOException {
-    ObjectNode tree = JSON.valueToTree(value);
-    writeText(file, JSON.writeValueAsString(tree.put("format", FORMAT)));
+    writeText(file, StoredJson.write(value));
   }
 
   public static void writeText(Path file, String text) throws IOException {
@@ -54,12 +41,13 @@ public final class StateFiles {
    */
   public static <T> Optional<T> read(Path file, Class<T> type) throws IOException {
     try {
-      JsonNode tree = JSON.readTree(Files.readAllBytes(file));
-      if (tree.path("format").asInt() > FORMAT) {
-        throw new IOException(file + " was written by a later release; run that release");
+      return Optional.of(StoredJson.read(new String(Files.readAllBytes(file), UTF_8), type));
+    } catch (UnreadableRecordException e) {
+      if (e.laterRelease()) {
+        throw new IOException(file + " " + e.getMessage(), e);
       }
-      return tree.has("format") ? Optional.of(JSON.treeToValue(tree, type)) : Optional.empty();
-    } catch (NoSuchFileException | JsonProcessingException e) {
+      return Optional.empty();
+    } catch (NoSuchFileException e) {
       return Optional.empty();
     }
   }

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.domain.observation.Counters;
@@ -70,7 +70,7 @@ class CommandSourceTest extends QueueSourceContract {
     return running(queue -> List.of("./missing"), ofSeconds(30));
   }
 
-  private Sighting after(String script, Duration timeout) {
+  private ReadResult after(String script, Duration timeout) {
     return running(queue -> List.of("sh", "-c", script), timeout)
         .read(List.of("q"), clock.now())
         .get("q");
@@ -83,7 +83,7 @@ class CommandSourceTest extends QueueSourceContract {
                 "printf '\\357\\273\\277{\"Backlog\":\"3\",\"in_flight\":2,\\r\\n\"completed_total\":9,\"failed_total\":null,\"paused\":true}\\r\\n'",
                 ofSeconds(30)))
         .isEqualTo(
-            new Sighting.Seen(
+            new ReadResult.Seen(
                 new QueueReading(
                     3,
                     Optional.empty(),
@@ -108,7 +108,7 @@ class CommandSourceTest extends QueueSourceContract {
         "echo '{\"backlog\":0}'; echo hunter2 >&2; exit 3 | code 3"
       })
   void anythingDoubtfulIsBlind(String script, String reason) {
-    assertThat(((Sighting.Blind) after(script, ofSeconds(30))).reason())
+    assertThat(((ReadResult.Blind) after(script, ofSeconds(30))).reason())
         .contains(reason)
         .doesNotContain("hunter2");
   }
@@ -116,7 +116,7 @@ class CommandSourceTest extends QueueSourceContract {
   @ParameterizedTest
   @ValueSource(strings = {"sleep 60", "yes"})
   void aProgramThatHangsOrFloodsIsEnded(String program) {
-    assertThat(((Sighting.Blind) after("exec " + program, ofMillis(200))).reason())
+    assertThat(((ReadResult.Blind) after("exec " + program, ofMillis(200))).reason())
         .contains("must exit within");
     await()
         .until(

@@ -253,7 +253,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
         onlyWorkerFiles().directory().resolve("worker.json"),
         """
         {"format":1,"workload":"emails","boot_id":"%s","started_at":1800000000.5,"shutdown_timeout":90.0,"leader":%s,
-         "mains":[{"id":%s,"wrapper":true}],"draining_since":null,"asked":false,"output_offset":6}
+         "generation":"","stop":"TERM","mains":[{"id":%s,"wrapper":true}],"draining_since":null,"asked":false,"output_offset":6}
         """
             .formatted(Proc.bootId(), id, id));
     assertThat(nextManagerAdopts())

@@ -26,7 +26,7 @@ class HostLockTest {
 
   private HostLock acquire(boolean replace) throws IOException, LockHeldException {
     return HostLock.acquire(
-        state, Holder.manager(Path.of("/etc/shop.yaml"), false, clock.now()), replace, clock);
+        state, LockHolder.manager(Path.of("/etc/shop.yaml"), false, clock.now()), replace, clock);
   }
 
   @Test
@@ -59,17 +59,18 @@ class HostLockTest {
   void successiveHoldersShareAnIdButACopyElsewhereDoesNot() throws IOException {
     Files.writeString(
         state.resolve("seat.json"), "{\"format\":1,\"token\":\"t\",\"incarnation\":4}");
-    ManagerIdentity first = Seat.take(state, "web1", Optional.empty());
-    assertThat(Seat.take(state, "web1", Optional.empty()))
-        .isEqualTo(new ManagerIdentity(first.id(), "web1", first.seat(), 6));
+    ManagerIdentity first = HostIdentity.take(state, "web1", Optional.empty());
+    assertThat(HostIdentity.take(state, "web1", Optional.empty()))
+        .isEqualTo(new ManagerIdentity(first.id(), "web1", first.lockId(), 6));
     assertThat(first.id()).startsWith("web1-");
-    assertThat(Seat.take(state, "web2", Optional.of(first.id())).seat()).isNotEqualTo(first.seat());
+    assertThat(HostIdentity.take(state, "web2", Optional.of(first.id())).lockId())
+        .isNotEqualTo(first.lockId());
   }
 
   @Test
   void aFileOfALaterFormatIsNotMisread() throws IOException {
     Files.writeString(state.resolve("seat.json"), "{\"format\":2}");
-    assertThatThrownBy(() -> Seat.take(state, "web1", Optional.empty()))
+    assertThatThrownBy(() -> HostIdentity.take(state, "web1", Optional.empty()))
         .hasMessageContaining("later release");
   }
 }

@@ -3,6 +3,7 @@ package dev.queueautoscale.redis.coordination;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
+import dev.queueautoscale.formats.json.StoredJson;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -37,7 +38,7 @@ public final class RedisControlStore implements ControlStore {
           change.apply(
               parse(seen.optionalText(1)).orElse(Controls.NONE),
               Instant.ofEpochMilli(seen.number(2)));
-      seen = space.run(SWAP, List.of(key), List.of(seen.bytes(1), Records.write(next)));
+      seen = space.run(SWAP, List.of(key), List.of(seen.bytes(1), StoredJson.write(next)));
       if (seen.number(0) == 1) {
         return next;
       }

@@ -2,10 +2,10 @@ package dev.queueautoscale.redis.coordination;
 
 import static java.time.Duration.ofMillis;
 
-import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.Member;
@@ -15,7 +15,8 @@ import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.formats.json.StoredJson;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -71,19 +72,19 @@ public final class RedisCoordinationStore implements CoordinationStore {
   }
 
   @Override
-  public Answer beat(Heartbeat heartbeat, Lease offered) {
+  public HeartbeatReply beat(Heartbeat heartbeat, Lease offered) {
     ManagerIdentity me = heartbeat.manager().identity();
     List<Object> arguments =
         new ArrayList<>(
             List.of(
                 me.id(),
-                Records.write(
+                StoredJson.write(
                     new Admission(
-                        me.seat(),
+                        me.lockId(),
                         me.incarnation(),
                         heartbeat.sequence(),
                         heartbeat.manager().config().stores())),
-                Records.write(heartbeat),
+                StoredJson.write(heartbeat),
                 heartbeat.candidate() ? 1 : 0,
                 offered.token(),
                 timing.heartbeatTtl().toMillis(),
@@ -92,9 +93,10 @@ public final class RedisCoordinationStore implements CoordinationStore {
     arguments.addAll(heartbeat.exclusive());
     ScriptReply reply = space.run(BEAT, keys, arguments);
     if (!reply.text(0).equals("ADMITTED")) {
-      return new Answer.Refused(Answer.Refusal.valueOf(reply.text(0)), reply.text(1));
+      return new HeartbeatReply.Refused(
+          HeartbeatReply.Refusal.valueOf(reply.text(0)), reply.text(1));
     }
-    return new Answer.Admitted(
+    return new HeartbeatReply.Admitted(
         Instant.ofEpochMilli(reply.number(1)),
         Instant.ofEpochMilli(reply.number(7)),
         reply.array(2).texts().stream().sorted().toList(),
@@ -133,7 +135,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
             List.of(
                 lease.token(),
                 publication.sequence(),
-                Records.write(publication.summary()),
+                StoredJson.write(publication.summary()),
                 timing.summaryTtl().toMillis(),
                 timing.recommendationTtl().toMillis(),
                 CHECKPOINT_TTL.toMillis()));
@@ -142,7 +144,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
         .forEach(
             (workload, history) -> {
               allKeys.add(checkpointKey(workload));
-              arguments.add(Records.write(history));
+              arguments.add(StoredJson.write(history));
             });
     publication
         .plan()
@@ -151,19 +153,19 @@ public final class RedisCoordinationStore implements CoordinationStore {
                 plan.recommendations()
                     .forEach(
                         (id, recommendation) ->
-                            arguments.addAll(List.of(id, Records.write(recommendation)))));
+                            arguments.addAll(List.of(id, StoredJson.write(recommendation)))));
     return space.run(PUBLISH, allKeys, arguments).number(0) == 1;
   }
 
   @Override
-  public Map<String, History> checkpoints(List<String> workloads) {
+  public Map<String, SizingState> checkpoints(List<String> workloads) {
     List<Optional<String>> stored = space.get(workloads.stream().map(this::checkpointKey).toList());
-    Map<String, History> found = new HashMap<>();
+    Map<String, SizingState> found = new HashMap<>();
     for (int i = 0; i < workloads.size(); i++) {
       String workload = workloads.get(i);
       stored
           .get(i)
-          .flatMap(json -> Records.readIfAble(json, History.class))
+          .flatMap(json -> Records.readIfAble(json, SizingState.class))
           .ifPresent(history -> found.put(workload, history));
     }
     return found;
@@ -190,7 +192,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
 
   @Override
   public void leave(ManagerIdentity identity) {
-    space.run(LEAVE, keys, List.of(identity.id(), identity.seat(), identity.incarnation()));
+    space.run(LEAVE, keys, List.of(identity.id(), identity.lockId(), identity.incarnation()));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.queueautoscale.redis.coordination;
 
 import dev.queueautoscale.application.samples.SampleStore;
+import dev.queueautoscale.formats.json.StoredJson;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -39,7 +40,7 @@ public final class RedisSampleStore implements SampleStore {
         (workload, samples) -> {
           workloads.add(workload);
           arguments.add(nextIds.getOrDefault(workload, "0"));
-          arguments.add(samples.isEmpty() ? "" : Records.write(new Batch(samples)));
+          arguments.add(samples.isEmpty() ? "" : StoredJson.write(new Batch(samples)));
         });
     ScriptReply streams =
         space.run(

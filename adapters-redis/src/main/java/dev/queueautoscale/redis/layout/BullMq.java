@@ -1,6 +1,6 @@
 package dev.queueautoscale.redis.layout;
 
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.redis.connection.Script;
@@ -9,9 +9,9 @@ import dev.queueautoscale.redis.source.Backlog;
 import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.ListFollower;
-import dev.queueautoscale.redis.source.Look;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.Scripts;
 import dev.queueautoscale.redis.source.Split;
 import java.io.Reader;
@@ -51,7 +51,7 @@ public record BullMq(String prefix) implements QueueLayout {
   }
 
   @Override
-  public List<Object> arguments(Look look) {
+  public List<Object> arguments(ReadContext look) {
     List<Object> markers = look.memory().list(0).markers();
     return List.of(
         (look.wallTime().toEpochMilli() + 1) * SCORE_SCALE - 1,
@@ -89,7 +89,7 @@ public record BullMq(String prefix) implements QueueLayout {
         backlog.parked(active.number(1), Age.of(abandoned)).throttled(active.number(2) == 1);
         running = active.number(0);
       }
-      return new Sighting.Seen(
+      return new ReadResult.Seen(
           backlog.reading(
               reply.number(0) == 1,
               new Counters(
@@ -100,7 +100,7 @@ public record BullMq(String prefix) implements QueueLayout {
     };
   }
 
-  private static Optional<Age> oldest(Stream<Long> stamps, Look look) {
+  private static Optional<Age> oldest(Stream<Long> stamps, ReadContext look) {
     return stamps
         .flatMap(stamp -> Payloads.unix((double) stamp).stream())
         .min(Comparator.naturalOrder())

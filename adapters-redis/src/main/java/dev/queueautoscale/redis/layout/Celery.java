@@ -2,7 +2,7 @@ package dev.queueautoscale.redis.layout;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.redis.connection.Script;
@@ -11,9 +11,9 @@ import dev.queueautoscale.redis.source.Backlog;
 import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.ListFollower;
-import dev.queueautoscale.redis.source.Look;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.Scripts;
 import java.io.Reader;
 import java.time.Duration;
@@ -69,7 +69,7 @@ public record Celery(String prefix, String separator, List<Integer> priorityStep
   }
 
   @Override
-  public List<Object> arguments(Look look) {
+  public List<Object> arguments(ReadContext look) {
     return IntStream.range(0, prioritySteps.size())
         .boxed()
         .flatMap(i -> look.memory().list(i).markers().stream())
@@ -116,7 +116,7 @@ public record Celery(String prefix, String separator, List<Integer> priorityStep
       if (own.size() - due > (allSeen ? MOST_RETURNABLE : 0)) {
         backlog.wake(Duration.ZERO);
       }
-      return new Sighting.Seen(
+      return new ReadResult.Seen(
           backlog.throttled(listed == 0 && due > 0 && !acksLate).reading(false, Counters.NONE));
     };
   }
@@ -124,7 +124,8 @@ public record Celery(String prefix, String separator, List<Integer> priorityStep
   /**
    * Returns how many are due. Of those beyond the inspected ones, the same share is taken to be.
    */
-  private static long addListed(ListFollower list, List<String> etas, Backlog backlog, Look look) {
+  private static long addListed(
+      ListFollower list, List<String> etas, Backlog backlog, ReadContext look) {
     long due = list.length();
     List<Duration> later = new ArrayList<>();
     for (int ahead = 0; ahead < etas.size(); ahead++) {
@@ -158,7 +159,7 @@ public record Celery(String prefix, String separator, List<Integer> priorityStep
 
   /** Returns how many are due. */
   private long addHeld(
-      List<Held> held, Map<String, Duration> earlierWaits, Backlog backlog, Look look) {
+      List<Held> held, Map<String, Duration> earlierWaits, Backlog backlog, ReadContext look) {
     long due = 0;
     for (Held job : held) {
       if (job.eta().filter(at -> !look.until(at).isZero()).isPresent()) {

@@ -1,7 +1,7 @@
 package dev.queueautoscale.redis.layout;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.redis.connection.Script;
@@ -10,9 +10,9 @@ import dev.queueautoscale.redis.source.Backlog;
 import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.ListFollower;
-import dev.queueautoscale.redis.source.Look;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.Scripts;
 import dev.queueautoscale.redis.source.Split;
 import java.io.Reader;
@@ -64,7 +64,7 @@ public record Laravel(List<String> prefixes, List<String> cachePrefixes, boolean
   }
 
   @Override
-  public List<Object> arguments(Look look) {
+  public List<Object> arguments(ReadContext look) {
     List<Object> markers = look.memory().list(0).markers();
     return List.of(look.wallSeconds(), markers.get(0), markers.get(1));
   }
@@ -100,7 +100,7 @@ public record Laravel(List<String> prefixes, List<String> cachePrefixes, boolean
       boolean paused =
           pauses.stream()
               .anyMatch(key -> key.endsWith(PAUSE_ALL) || key.endsWith(PAUSE_ONE + look.queue()));
-      return new Sighting.Seen(
+      return new ReadResult.Seen(
           backlog.reading(
               paused,
               new Counters(
@@ -114,7 +114,7 @@ public record Laravel(List<String> prefixes, List<String> cachePrefixes, boolean
   /**
    * Stamps tell when a job was made. For a retry that is not when it fell due, and watching serves.
    */
-  private static Age age(ListFollower list, Look look) {
+  private static Age age(ListFollower list, ReadContext look) {
     JsonNode job = Payloads.parse(list.head());
     if (job.path("attempts").asInt() > 0) {
       return list.age();

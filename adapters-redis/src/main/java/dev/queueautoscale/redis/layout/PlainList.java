@@ -1,6 +1,6 @@
 package dev.queueautoscale.redis.layout;
 
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.redis.connection.Script;
@@ -8,8 +8,8 @@ import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.ListFollower;
-import dev.queueautoscale.redis.source.Look;
 import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.Scripts;
 import java.io.Reader;
 import java.util.List;
@@ -31,7 +31,7 @@ public record PlainList(Head head) implements QueueLayout {
   }
 
   @Override
-  public List<Object> arguments(Look look) {
+  public List<Object> arguments(ReadContext look) {
     List<Object> markers = look.memory().list(0).markers();
     return List.of(head == Head.LEFT ? "0" : "-1", markers.get(0), markers.get(1));
   }
@@ -41,7 +41,7 @@ public record PlainList(Head head) implements QueueLayout {
     return (reply, look) -> {
       ListFollower list = look.memory().list(0).saw(reply, look.now());
       OptionalLong unknown = OptionalLong.empty();
-      return new Sighting.Seen(
+      return new ReadResult.Seen(
           new QueueReading(
               list.length(),
               Optional.of(list.age()),

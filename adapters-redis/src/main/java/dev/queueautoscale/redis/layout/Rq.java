@@ -2,8 +2,8 @@ package dev.queueautoscale.redis.layout;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.plan.Attendance;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.time.Seconds;
@@ -12,9 +12,9 @@ import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
 import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.ListFollower;
-import dev.queueautoscale.redis.source.Look;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.RegistryScan;
 import dev.queueautoscale.redis.source.Scripts;
 import dev.queueautoscale.redis.source.Split;
@@ -52,7 +52,7 @@ public record Rq() implements QueueLayout {
   }
 
   @Override
-  public List<Object> arguments(Look look) {
+  public List<Object> arguments(ReadContext look) {
     List<Object> markers = look.memory().list(0).markers();
     return List.of(look.wallSeconds(), PREFIX, markers.get(0), markers.get(1));
   }
@@ -83,7 +83,7 @@ public record Rq() implements QueueLayout {
           scheduled.due() > 0
               || (scheduled.later() > 0
                   && look.until(scheduled.firstLater()).compareTo(SCHEDULER_LEAD) < 0);
-      return new Sighting.Seen(
+      return new ReadResult.Seen(
           backlog.reading(
               overview.number(0) == 1,
               new Counters(
@@ -91,22 +91,22 @@ public record Rq() implements QueueLayout {
                   list.departed(),
                   OptionalLong.empty(),
                   OptionalLong.of(reply.number(0)))),
-          attendance(reply.arrayOrEmpty(4), reply.arrayOrEmpty(6), schedulerNeeded));
+          workerStatuses(reply.arrayOrEmpty(4), reply.arrayOrEmpty(6), schedulerNeeded));
     };
   }
 
-  private static List<Attendance> attendance(
+  private static List<WorkerStatus> workerStatuses(
       ScriptReply workers, ScriptReply lock, boolean schedulerNeeded) {
-    List<Attendance> attendance = new ArrayList<>();
+    List<WorkerStatus> workerStatuses = new ArrayList<>();
     for (ScriptReply worker : workers.arrays()) {
-      Attendance.Role role = Attendance.Role.UNKNOWN;
+      WorkerStatus.Role role = WorkerStatus.Role.UNKNOWN;
       if (lock.text(0).equals(String.valueOf(worker.number(1)))) {
-        role = Attendance.Role.SCHEDULER;
+        role = WorkerStatus.Role.SCHEDULER;
       } else if (lock.text(0).isEmpty() && schedulerNeeded) {
-        role = Attendance.Role.TO_BE_REPLACED;
+        role = WorkerStatus.Role.TO_BE_REPLACED;
       }
-      attendance.add(
-          new Attendance(
+      workerStatuses.add(
+          new WorkerStatus(
               worker.text(0),
               worker.number(1),
               Payloads.iso(worker.text(2)).map(Seconds::instant),
@@ -114,11 +114,11 @@ public record Rq() implements QueueLayout {
               role));
     }
     if (!lock.isEmpty() && lock.number(2) > 0) {
-      attendance.add(
-          new Attendance(
-              lock.text(1), lock.number(2), Optional.empty(), false, Attendance.Role.SCHEDULER));
+      workerStatuses.add(
+          new WorkerStatus(
+              lock.text(1), lock.number(2), Optional.empty(), false, WorkerStatus.Role.SCHEDULER));
     }
-    return attendance;
+    return workerStatuses;
   }
 
   @Override

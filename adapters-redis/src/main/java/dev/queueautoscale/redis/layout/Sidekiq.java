@@ -1,7 +1,7 @@
 package dev.queueautoscale.redis.layout;
 
-import dev.queueautoscale.application.plan.Attendance;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.time.Seconds;
@@ -10,9 +10,9 @@ import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
 import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.ListFollower;
-import dev.queueautoscale.redis.source.Look;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.RegistryScan;
 import dev.queueautoscale.redis.source.Scripts;
 import java.io.Reader;
@@ -52,7 +52,7 @@ public record Sidekiq(String prefix) implements QueueLayout {
   }
 
   @Override
-  public List<Object> arguments(Look look) {
+  public List<Object> arguments(ReadContext look) {
     return look.memory().list(0).markers();
   }
 
@@ -71,20 +71,20 @@ public record Sidekiq(String prefix) implements QueueLayout {
     Map<String, ScriptReply> elsewhere =
         overview.array(0).arrays().stream()
             .collect(Collectors.toMap(row -> row.text(0), row -> row, (a, b) -> a));
-    Map<String, List<Attendance>> attendance = new HashMap<>();
+    Map<String, List<WorkerStatus>> workerStatuses = new HashMap<>();
     for (ScriptReply process : overview.array(1).arrays()) {
-      Attendance worker =
-          new Attendance(
+      WorkerStatus worker =
+          new WorkerStatus(
               process.text(0),
               process.number(1),
               Payloads.unix(process.decimal(2).orElse(0)).map(Seconds::instant),
               process.number(3) > 0,
-              Attendance.Role.UNKNOWN);
+              WorkerStatus.Role.UNKNOWN);
       process
           .array(4)
           .texts()
           .forEach(
-              queue -> attendance.computeIfAbsent(queue, key -> new ArrayList<>()).add(worker));
+              queue -> workerStatuses.computeIfAbsent(queue, key -> new ArrayList<>()).add(worker));
     }
     Set<String> paused = Set.copyOf(overview.array(2).texts());
     return new Reader() {
@@ -94,7 +94,7 @@ public record Sidekiq(String prefix) implements QueueLayout {
       private boolean needsAWorker = overview.number(3) == 1;
 
       @Override
-      public Sighting read(ScriptReply reply, Look look) {
+      public ReadResult read(ScriptReply reply, ReadContext look) {
         ListFollower list = look.memory().list(0).saw(reply, look.now());
         Age age =
             Payloads.unix(Payloads.parse(list.head()).path("enqueued_at").asDouble())
@@ -115,11 +115,11 @@ public record Sidekiq(String prefix) implements QueueLayout {
           needsAWorker = false;
         }
         OptionalLong unknown = OptionalLong.empty();
-        return new Sighting.Seen(
+        return new ReadResult.Seen(
             backlog.reading(
                 paused.contains(look.queue()),
                 new Counters(unknown, list.departed(), unknown, unknown)),
-            attendance.getOrDefault(look.queue(), List.of()));
+            workerStatuses.getOrDefault(look.queue(), List.of()));
       }
 
       @Override

@@ -1,6 +1,6 @@
 package dev.queueautoscale.redis.layout;
 
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -8,9 +8,9 @@ import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
-import dev.queueautoscale.redis.source.Look;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.Scripts;
 import java.io.Reader;
 import java.time.Duration;
@@ -37,7 +37,7 @@ public record StreamGroup(String group) implements QueueLayout {
   }
 
   @Override
-  public List<Object> arguments(Look look) {
+  public List<Object> arguments(ReadContext look) {
     return List.of(group);
   }
 
@@ -53,7 +53,7 @@ public record StreamGroup(String group) implements QueueLayout {
                   .filter(millis -> millis > 1e12)
                   .flatMap(Payloads::unix)
                   .map(look::since);
-      return new Sighting.Seen(
+      return new ReadResult.Seen(
           new QueueReading(
               reply.number(0),
               age,

@@ -1,6 +1,6 @@
 package dev.queueautoscale.redis.source;
 
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import java.time.Instant;
@@ -12,7 +12,7 @@ import java.util.Set;
 public interface QueueLayout {
   /** Makes sense of one read. */
   interface Reader {
-    Sighting read(ScriptReply reply, Look look);
+    ReadResult read(ScriptReply reply, ReadContext look);
 
     /** Queues that the overview shows to have jobs. */
     default Set<String> mentioned() {
@@ -26,7 +26,7 @@ public interface QueueLayout {
   /** Under Redis Cluster they must share a slot. */
   List<String> keys(String queue);
 
-  List<Object> arguments(Look look);
+  List<Object> arguments(ReadContext look);
 
   /** A script for what is kept for all queues together. */
   default Optional<Script.Call> overview(List<String> queues, Instant wallTime) {

@@ -2,9 +2,9 @@ package dev.queueautoscale.redis.source;
 
 import static java.time.Duration.ofMinutes;
 
-import dev.queueautoscale.application.source.Found;
+import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.RedisFailure;
 import dev.queueautoscale.redis.connection.RedisLink;
@@ -47,15 +47,15 @@ public final class RedisSource implements QueueSource {
   }
 
   @Override
-  public Map<String, Sighting> read(List<String> queues, Instant now) {
+  public Map<String, ReadResult> read(List<String> queues, Instant now) {
     readAt = now;
     Instant wallTime = wallClock.instant();
-    List<List<Look>> batches = batches(queues, now, wallTime);
+    List<List<ReadContext>> batches = batches(queues, now, wallTime);
     List<Script.Call> calls = new ArrayList<>(batches.stream().map(this::call).toList());
     layout.overview(queues, wallTime).ifPresent(calls::add);
     List<RedisLink.Reply<List<Object>>> replies = link.run(calls);
 
-    Map<String, Sighting> sightings = new HashMap<>();
+    Map<String, ReadResult> results = new HashMap<>();
     try {
       QueueLayout.Reader reader =
           layout.reader(
@@ -63,38 +63,38 @@ public final class RedisSource implements QueueSource {
                   calls.size() > batches.size() ? replies.get(batches.size()).get() : List.of()));
       mentioned = reader.mentioned();
       for (int i = 0; i < batches.size(); i++) {
-        interpret(batches.get(i), replies.get(i), reader, sightings);
+        interpret(batches.get(i), replies.get(i), reader, results);
       }
     } catch (RedisFailure e) {
       queues.forEach(
-          queue -> sightings.put(queue, new Sighting.Blind(String.valueOf(e.getMessage()))));
+          queue -> results.put(queue, new ReadResult.Blind(String.valueOf(e.getMessage()))));
     }
-    return sightings;
+    return results;
   }
 
   @Override
-  public Found discover(List<String> patterns, Instant now) {
+  public DiscoveryResult discover(List<String> patterns, Instant now) {
     if (!now.equals(readAt)) {
       read(List.of(), now);
     }
     try {
       Set<String> found = new HashSet<>(finder.step(link));
       found.addAll(mentioned);
-      return Found.of(found);
+      return DiscoveryResult.of(found);
     } catch (RedisFailure e) {
-      return Found.failed(String.valueOf(e.getMessage()));
+      return DiscoveryResult.failed(String.valueOf(e.getMessage()));
     }
   }
 
-  private List<List<Look>> batches(List<String> queues, Instant now, Instant wallTime) {
-    List<List<Look>> batches = new ArrayList<>();
+  private List<List<ReadContext>> batches(List<String> queues, Instant now, Instant wallTime) {
+    List<List<ReadContext>> batches = new ArrayList<>();
     for (int i = 0; i < queues.size(); i++) {
       if (i % queuesPerScript == 0) {
         batches.add(new ArrayList<>());
       }
       Memory memory = memories.computeIfAbsent(queues.get(i), queue -> new Memory());
       memory.usedAt = now;
-      batches.get(batches.size() - 1).add(new Look(queues.get(i), memory, now, wallTime));
+      batches.get(batches.size() - 1).add(new ReadContext(queues.get(i), memory, now, wallTime));
     }
     if (memories.size() > queues.size()) {
       memories.values().removeIf(memory -> now.isAfter(memory.usedAt.plus(REMEMBERED)));
@@ -102,10 +102,10 @@ public final class RedisSource implements QueueSource {
     return batches;
   }
 
-  private Script.Call call(List<Look> batch) {
+  private Script.Call call(List<ReadContext> batch) {
     List<String> keys = new ArrayList<>();
     List<Object> arguments = new ArrayList<>();
-    for (Look look : batch) {
+    for (ReadContext look : batch) {
       List<String> ownKeys = layout.keys(look.queue());
       List<Object> own = layout.arguments(look);
       keys.addAll(ownKeys);
@@ -117,19 +117,19 @@ public final class RedisSource implements QueueSource {
   }
 
   private static void interpret(
-      List<Look> batch,
+      List<ReadContext> batch,
       RedisLink.Reply<List<Object>> reply,
       QueueLayout.Reader reader,
-      Map<String, Sighting> sightings) {
+      Map<String, ReadResult> results) {
     for (int i = 0; i < batch.size(); i++) {
-      Look look = batch.get(i);
+      ReadContext look = batch.get(i);
       try {
         ScriptReply all = new ScriptReply(reply.get());
-        sightings.put(
+        results.put(
             look.queue(),
-            all.isArray(i) ? reader.read(all.array(i), look) : new Sighting.Blind(all.text(i)));
+            all.isArray(i) ? reader.read(all.array(i), look) : new ReadResult.Blind(all.text(i)));
       } catch (RedisFailure e) {
-        sightings.put(look.queue(), new Sighting.Blind(String.valueOf(e.getMessage())));
+        results.put(look.queue(), new ReadResult.Blind(String.valueOf(e.getMessage())));
       }
     }
   }

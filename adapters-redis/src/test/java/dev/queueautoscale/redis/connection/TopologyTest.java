@@ -6,22 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.queueautoscale.application.cluster.Abilities;
-import dev.queueautoscale.application.cluster.Answer;
+import dev.queueautoscale.application.cluster.Capabilities;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Heartbeat;
-import dev.queueautoscale.application.cluster.Introduction;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLimits;
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
 import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
 import dev.queueautoscale.redis.coordination.RedisSampleStore;
 import dev.queueautoscale.redis.layout.Head;
@@ -86,15 +86,15 @@ class TopologyTest {
 
   /** The backlog, or why it is unknown. */
   private static String look(QueueSource source, String queue) {
-    Sighting sighting = source.read(List.of(queue), Instant.now()).get(queue);
-    return sighting instanceof Sighting.Seen seen
+    ReadResult result = source.read(List.of(queue), Instant.now()).get(queue);
+    return result instanceof ReadResult.Seen seen
         ? "backlog " + seen.reading().backlog()
-        : ((Sighting.Blind) sighting).reason();
+        : ((ReadResult.Blind) result).reason();
   }
 
   private void assertCoordinates(CoordinationStore store) {
-    Introduction me =
-        new Introduction(
+    ManagerInfo me =
+        new ManagerInfo(
             new ManagerIdentity("a", "a", "seat", 1),
             "1",
             new Fingerprint(Map.of("main", "x"), ""));
@@ -110,11 +110,11 @@ class TopologyTest {
             Map.of(),
             0,
             Set.of(),
-            new Abilities("", Optional.empty()),
+            new Capabilities("", Optional.empty()),
             "");
     Lease lease =
-        ((Answer.Admitted) store.beat(heartbeat, new Lease("token"))).lease().orElseThrow();
-    Map<String, History> histories =
+        ((HeartbeatReply.Admitted) store.beat(heartbeat, new Lease("token"))).lease().orElseThrow();
+    Map<String, SizingState> histories =
         Map.of("one", Specimens.history(1), "two", Specimens.history(2));
     assertThat(
             store.publish(
@@ -342,11 +342,11 @@ class TopologyTest {
     clients.get(1).rpush("a", "1", "2");
 
     RedisEndpoint endpoint = RedisUrl.parse("redis-cluster://127.0.0.1:" + nodes.get(0).port);
-    Map<String, Sighting> sightings = source(endpoint).read(List.of("a", "b"), Instant.now());
-    assertThat(sightings.values()).allMatch(Sighting.Seen.class::isInstance);
+    Map<String, ReadResult> results = source(endpoint).read(List.of("a", "b"), Instant.now());
+    assertThat(results.values()).allMatch(ReadResult.Seen.class::isInstance);
     assertThat(
             Stream.of("a", "b")
-                .map(queue -> ((Sighting.Seen) sightings.get(queue)).reading().backlog()))
+                .map(queue -> ((ReadResult.Seen) results.get(queue)).reading().backlog()))
         .containsExactly(2L, 1L);
     assertCoordinates(store(endpoint));
     Map<String, List<Duration>> samples =

@@ -3,8 +3,8 @@ package dev.queueautoscale.redis.coordination;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.contract.CoordinationStoreContract;
@@ -67,10 +67,12 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
       assertThat(blog.summary()).isEmpty();
       assertThat(blog.checkpoints(List.of("emails"))).isEmpty();
       assertThat(
-              (Answer.Admitted)
+              (HeartbeatReply.Admitted)
                   blog.beat(heartbeat(B, false, Map.of("main", "other"), "cron"), new Lease("t")))
           .extracting(
-              Answer.Admitted::managerIds, Answer.Admitted::leaderId, Answer.Admitted::exclusive)
+              HeartbeatReply.Admitted::managerIds,
+              HeartbeatReply.Admitted::leaderId,
+              HeartbeatReply.Admitted::exclusive)
           .containsExactly(List.of("b"), Optional.of("b"), Set.of("cron"));
     }
   }

@@ -3,9 +3,9 @@ package dev.queueautoscale.redis.layout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.contract.QueueSourceContract;
-import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.source.QueueLayout;
 import dev.queueautoscale.redis.source.RedisSource;
@@ -72,8 +72,9 @@ abstract class LayoutContract extends QueueSourceContract {
     return read(queue).oldestAge().orElseThrow().duration();
   }
 
-  protected final List<Attendance> attendance(String queue) {
-    return ((Sighting.Seen) source().read(List.of(queue), clock.now()).get(queue)).attendance();
+  protected final List<WorkerStatus> workerStatuses(String queue) {
+    return ((ReadResult.Seen) source().read(List.of(queue), clock.now()).get(queue))
+        .workerStatuses();
   }
 
   @Test
@@ -92,9 +93,9 @@ abstract class LayoutContract extends QueueSourceContract {
   void aKeyOfTheWrongTypeBlindsOnlyItsQueue() throws Exception {
     push("good", 1);
     redis.set(layout().keys("bad").get(0), "text");
-    Map<String, Sighting> sightings = source().read(List.of("bad", "good"), clock.now());
-    assertThat(((Sighting.Blind) sightings.get("bad")).reason()).contains("WRONGTYPE");
-    assertThat(sightings.get("good")).isInstanceOf(Sighting.Seen.class);
+    Map<String, ReadResult> results = source().read(List.of("bad", "good"), clock.now());
+    assertThat(((ReadResult.Blind) results.get("bad")).reason()).contains("WRONGTYPE");
+    assertThat(results.get("good")).isInstanceOf(ReadResult.Seen.class);
   }
 
   @Test

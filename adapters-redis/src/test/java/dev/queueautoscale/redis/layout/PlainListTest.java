@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.redis.connection.RedisUrl;
@@ -150,9 +150,9 @@ class PlainListTest {
     void aKeyOfAnotherTypeBlindsOnlyItself() {
       redis.client().set("a", "text");
       push("b", 1);
-      Map<String, Sighting> sightings = source.read(List.of("a", "b"), clock.now());
-      assertThat(((Sighting.Blind) sightings.get("a")).reason()).contains("WRONGTYPE");
-      assertThat(sightings.get("b")).isInstanceOf(Sighting.Seen.class);
+      Map<String, ReadResult> results = source.read(List.of("a", "b"), clock.now());
+      assertThat(((ReadResult.Blind) results.get("a")).reason()).contains("WRONGTYPE");
+      assertThat(results.get("b")).isInstanceOf(ReadResult.Seen.class);
     }
   }
 }

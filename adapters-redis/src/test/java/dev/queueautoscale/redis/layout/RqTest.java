@@ -4,7 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.redis.source.QueueLayout;
 import java.util.List;
@@ -78,19 +78,21 @@ class RqTest extends LayoutContract {
     worker(7, "idle");
     worker(8, "busy");
     redis.set("rq:scheduler-lock:q", "7");
-    assertThat(attendance("q"))
-        .extracting(Attendance::pid, Attendance::busy, Attendance::role)
+    assertThat(workerStatuses("q"))
+        .extracting(WorkerStatus::pid, WorkerStatus::busy, WorkerStatus::role)
         .containsOnly(
-            tuple(7L, false, Attendance.Role.SCHEDULER), tuple(8L, true, Attendance.Role.UNKNOWN));
+            tuple(7L, false, WorkerStatus.Role.SCHEDULER),
+            tuple(8L, true, WorkerStatus.Role.UNKNOWN));
     redis.set("rq:scheduler-lock:q", "a1b2");
     redis.hset("rq:scheduler:a1b2", Map.of("hostname", "web1", "pid", "9"));
-    assertThat(attendance("q"))
-        .filteredOn(each -> each.role() == Attendance.Role.SCHEDULER)
-        .extracting(Attendance::pid)
+    assertThat(workerStatuses("q"))
+        .filteredOn(each -> each.role() == WorkerStatus.Role.SCHEDULER)
+        .extracting(WorkerStatus::pid)
         .containsOnly(9L);
     redis.del("rq:scheduler-lock:q");
-    assertThat(attendance("q")).allMatch(each -> each.role() == Attendance.Role.UNKNOWN);
+    assertThat(workerStatuses("q")).allMatch(each -> each.role() == WorkerStatus.Role.UNKNOWN);
     redis.zadd("rq:scheduled:q", in(20), "soon");
-    assertThat(attendance("q")).allMatch(each -> each.role() == Attendance.Role.TO_BE_REPLACED);
+    assertThat(workerStatuses("q"))
+        .allMatch(each -> each.role() == WorkerStatus.Role.TO_BE_REPLACED);
   }
 }

@@ -3,7 +3,7 @@ package dev.queueautoscale.redis.layout;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.redis.source.QueueLayout;
 import java.time.Duration;
 import java.util.List;
@@ -73,14 +73,14 @@ class SidekiqTest extends LayoutContract {
             "info",
             "{\"hostname\":\"web1\",\"pid\":7,\"started_at\":1799999990.5,\"queues\":[\"q\"]}"));
     redis.hset("web1:7:abc" + hash, "t1", "{\"queue\":\"q\",\"payload\":\"{}\"}");
-    assertThat(attendance("q"))
+    assertThat(workerStatuses("q"))
         .containsExactly(
-            new Attendance(
+            new WorkerStatus(
                 "web1",
                 7,
                 Optional.of(clock.now().minusMillis(9500)),
                 true,
-                Attendance.Role.UNKNOWN));
+                WorkerStatus.Role.UNKNOWN));
     assertThat(read("q").inFlight()).hasValue(1);
   }
 

@@ -2,7 +2,7 @@ package dev.queueautoscale.redis.layout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.redis.source.QueueLayout;
 import io.lettuce.core.Consumer;
 import io.lettuce.core.XAddArgs;
@@ -70,6 +70,6 @@ class StreamGroupTest extends LayoutContract {
     assertThat(read("q").backlog()).isEqualTo(2);
     redis.xgroupCreate(XReadArgs.StreamOffset.from("q", "0"), "audit");
     assertThat(source().read(List.of("q"), clock.now()).get("q"))
-        .isEqualTo(new Sighting.Blind("the stream has several groups; name one with group"));
+        .isEqualTo(new ReadResult.Blind("the stream has several groups; name one with group"));
   }
 }

@@ -1,11 +1,11 @@
 package dev.queueautoscale.sim.scaler;
 
-import dev.queueautoscale.application.cluster.Charter;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.manager.Manager;
 import dev.queueautoscale.application.manager.Ports;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
@@ -37,7 +37,7 @@ public final class RealManager implements Scaler {
                 new WorkerCommand(List.of("sim"), Path.of(""), Map.of(), StopSequence.TERM)));
     manager =
         new Manager(
-            Charter.alone("sim", workloads),
+            ManagerConfig.alone("sim", workloads),
             Ports.inMemory(
                 world,
                 new Sources(Map.of("sim", source(world, view))),
@@ -55,8 +55,8 @@ public final class RealManager implements Scaler {
   private static QueueSource source(World world, View view) {
     return new QueueSource() {
       @Override
-      public Map<String, Sighting> read(List<String> queues, Instant now) {
-        return Map.of(QUEUE, new Sighting.Seen(world.read(view)));
+      public Map<String, ReadResult> read(List<String> queues, Instant now) {
+        return Map.of(QUEUE, new ReadResult.Seen(world.read(view)));
       }
 
       @Override

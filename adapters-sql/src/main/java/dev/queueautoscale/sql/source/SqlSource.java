@@ -2,9 +2,9 @@ package dev.queueautoscale.sql.source;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.source.Found;
+import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.sql.database.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -39,27 +39,27 @@ public final class SqlSource implements QueueSource {
   }
 
   @Override
-  public Map<String, Sighting> read(List<String> queues, Instant now) {
-    Map<String, Sighting> sightings = new HashMap<>();
+  public Map<String, ReadResult> read(List<String> queues, Instant now) {
+    Map<String, ReadResult> results = new HashMap<>();
     try {
       inRound(round -> query.read(round, queues))
-          .forEach((queue, reading) -> sightings.put(queue, new Sighting.Seen(reading)));
+          .forEach((queue, reading) -> results.put(queue, new ReadResult.Seen(reading)));
     } catch (SQLException e) {
-      queues.forEach(queue -> sightings.put(queue, new Sighting.Blind(database.describe(e))));
+      queues.forEach(queue -> results.put(queue, new ReadResult.Blind(database.describe(e))));
     }
-    return sightings;
+    return results;
   }
 
   @Override
-  public Found discover(List<String> patterns, Instant now) {
+  public DiscoveryResult discover(List<String> patterns, Instant now) {
     if (now.isBefore(listAt)) {
-      return Found.NOTHING;
+      return DiscoveryResult.NOTHING;
     }
     listAt = now.plus(LIST_EVERY);
     try {
-      return Found.of(inRound(query::list));
+      return DiscoveryResult.of(inRound(query::list));
     } catch (SQLException e) {
-      return Found.failed(database.describe(e));
+      return DiscoveryResult.failed(database.describe(e));
     }
   }
 

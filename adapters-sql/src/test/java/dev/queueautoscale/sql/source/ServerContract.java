@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.sql.database.ServerDatabase;
@@ -68,7 +68,7 @@ abstract class ServerContract extends QueueSourceContract {
   }
 
   private String failure(QueueSource of) {
-    return ((Sighting.Blind) of.read(List.of("q"), clock.now()).get("q")).reason();
+    return ((ReadResult.Blind) of.read(List.of("q"), clock.now()).get("q")).reason();
   }
 
   @Override

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -92,7 +92,8 @@ class SqlSourceTest extends QueueSourceContract {
   }
 
   private String failure() {
-    return ((Sighting.Blind) source().read(List.of("emails"), clock.now()).get("emails")).reason();
+    return ((ReadResult.Blind) source().read(List.of("emails"), clock.now()).get("emails"))
+        .reason();
   }
 
   @Test

@@ -70,8 +70,9 @@ public final class Alerter {
 
   private void compare(
       ClusterSummary summary, Instant now, Duration cooldown, Consumer<Alert> out) {
-    Map<String, Trouble> troubles =
-        Trouble.in(summary).stream().collect(Collectors.toMap(Trouble::key, trouble -> trouble));
+    Map<String, AlertCondition> troubles =
+        AlertCondition.in(summary).stream()
+            .collect(Collectors.toMap(AlertCondition::key, trouble -> trouble));
     since =
         troubles.keySet().stream()
             .collect(Collectors.toMap(key -> key, key -> since.getOrDefault(key, now)));
@@ -83,7 +84,7 @@ public final class Alerter {
                     trouble.kind() != Alert.Kind.BLIND_SOURCE
                         || !now.isBefore(
                             since.getOrDefault(trouble.key(), now).plus(BLIND_PATIENCE)))
-            .map(Trouble::key)
+            .map(AlertCondition::key)
             .filter(key -> !open.contains(key))
             .collect(Collectors.toSet());
     Set<String> over = new HashSet<>(open);
@@ -91,27 +92,27 @@ public final class Alerter {
     // A breach is not over just because the queue can't be read, or has been paused.
     summary.workloads().stream()
         .filter(each -> each.slaState() != SlaState.OK)
-        .forEach(each -> over.remove(Trouble.key(Alert.Kind.BREACH, each.name())));
+        .forEach(each -> over.remove(AlertCondition.key(Alert.Kind.BREACH, each.name())));
 
-    List<Trouble> news = new ArrayList<>();
+    List<AlertCondition> news = new ArrayList<>();
     (fresh.isEmpty() ? fresh : ledger.raise(fresh, cooldown))
         .forEach(key -> news.add(requireNonNull(troubles.get(key))));
     Set<String> cleared = over.isEmpty() ? over : ledger.clear(over);
     summary.workloads().stream()
-        .filter(each -> cleared.contains(Trouble.key(Alert.Kind.BREACH, each.name())))
+        .filter(each -> cleared.contains(AlertCondition.key(Alert.Kind.BREACH, each.name())))
         .forEach(
             each ->
                 news.add(
-                    new Trouble(
+                    new AlertCondition(
                         Alert.Kind.RECOVERY,
                         new Alert.Subject(each.name(), "waits are back within the SLA"))));
     news.stream()
-        .sorted(Comparator.comparing(Trouble::key))
+        .sorted(Comparator.comparing(AlertCondition::key))
         .collect(
             Collectors.groupingBy(
-                Trouble::kind,
+                AlertCondition::kind,
                 TreeMap::new,
-                Collectors.mapping(Trouble::subject, Collectors.toList())))
+                Collectors.mapping(AlertCondition::subject, Collectors.toList())))
         .forEach(
             (kind, subjects) ->
                 out.accept(new Alert(summary.clusterId(), kind, summary.generatedAt(), subjects)));

@@ -1,27 +1,27 @@
 package dev.queueautoscale.application.cluster;
 
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** Keeps a single host's sizing histories across restarts. A failure only costs accuracy. */
 public interface CheckpointStore {
-  Optional<History> load(String workload);
+  Optional<SizingState> load(String workload);
 
-  void save(String workload, History history);
+  void save(String workload, SizingState history);
 
   /** A store that lasts as long as the process. */
   static CheckpointStore inMemory() {
-    Map<String, History> histories = new HashMap<>();
+    Map<String, SizingState> histories = new HashMap<>();
     return new CheckpointStore() {
       @Override
-      public Optional<History> load(String workload) {
+      public Optional<SizingState> load(String workload) {
         return Optional.ofNullable(histories.get(workload));
       }
 
       @Override
-      public void save(String workload, History history) {
+      public void save(String workload, SizingState history) {
         histories.put(workload, history);
       }
     };

@@ -1,7 +1,7 @@
 package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +15,7 @@ public interface CoordinationStore extends AutoCloseable {
    * Stores a heartbeat and settles its sender's leases. It takes a free lease as {@code offered},
    * renews its own, and gives that up if it is no candidate.
    */
-  Answer beat(Heartbeat heartbeat, Lease offered);
+  HeartbeatReply beat(Heartbeat heartbeat, Lease offered);
 
   Roster roster();
 
@@ -23,7 +23,7 @@ public interface CoordinationStore extends AutoCloseable {
   boolean publish(Lease lease, Publication publication);
 
   /** Those of the workloads' histories that are stored and can be read. */
-  Map<String, History> checkpoints(List<String> workloads);
+  Map<String, SizingState> checkpoints(List<String> workloads);
 
   Optional<ClusterSummary> summary();
 

@@ -18,7 +18,7 @@ import java.util.Set;
  * @param restart the id of the latest restart that it has heard of
  */
 public record Heartbeat(
-    Introduction manager,
+    ManagerInfo manager,
     long sequence,
     boolean leaving,
     boolean candidate,
@@ -28,7 +28,7 @@ public record Heartbeat(
     Map<String, PoolReport> pools,
     int totalCeiling,
     Set<String> exclusive,
-    Abilities abilities,
+    Capabilities capabilities,
     String restart) {
   public PoolReport pool(String workload) {
     return pools.getOrDefault(workload, PoolReport.NONE);

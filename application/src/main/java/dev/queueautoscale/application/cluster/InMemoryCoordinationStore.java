@@ -2,12 +2,12 @@ package dev.queueautoscale.application.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.queueautoscale.application.cluster.Answer.Refusal;
+import dev.queueautoscale.application.cluster.HeartbeatReply.Refusal;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -43,9 +43,9 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
   }
 
   @Override
-  public synchronized Answer beat(Heartbeat heartbeat, Lease offered) {
+  public synchronized HeartbeatReply beat(Heartbeat heartbeat, Lease offered) {
     expire();
-    Optional<Answer> refusal = refusal(heartbeat);
+    Optional<HeartbeatReply> refusal = refusal(heartbeat);
     if (refusal.isPresent()) {
       return refusal.get();
     }
@@ -57,33 +57,33 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
         lasting(new Member(heartbeat, clock.now(), recommendation), timing.heartbeatTtl()));
 
     Optional<Term> held = current(term);
-    if (held.isEmpty() || held.get().holder().seat().equals(me.seat())) {
+    if (held.isEmpty() || held.get().holder().lockId().equals(me.lockId())) {
       Term mine =
           held.filter(standing -> standing.holder().equals(me)).orElse(new Term(me, offered, -1));
       term = heartbeat.candidate() ? lasting(mine, timing.lease()) : null;
     }
-    return new Answer.Admitted(
+    return new HeartbeatReply.Admitted(
         clock.now(),
         founded,
         List.copyOf(members.keySet()),
         current(term).map(leading -> leading.holder().id()),
         current(term).filter(leading -> leading.holder().equals(me)).map(Term::lease),
         recommendation,
-        holdExclusive(me.seat(), heartbeat.exclusive()));
+        holdExclusive(me.lockId(), heartbeat.exclusive()));
   }
 
-  private Optional<Answer> refusal(Heartbeat heartbeat) {
+  private Optional<HeartbeatReply> refusal(Heartbeat heartbeat) {
     ManagerIdentity me = heartbeat.manager().identity();
     Optional<Heartbeat> stored = current(members.get(me.id())).map(Member::heartbeat);
     if (stored.isPresent()) {
       ManagerIdentity known = stored.get().manager().identity();
-      if (!known.seat().equals(me.seat())) {
-        return Optional.of(new Answer.Refused(Refusal.ID_TAKEN, me.id()));
+      if (!known.lockId().equals(me.lockId())) {
+        return Optional.of(new HeartbeatReply.Refused(Refusal.ID_TAKEN, me.id()));
       }
       if (known.incarnation() > me.incarnation()
           || (known.incarnation() == me.incarnation()
               && stored.get().sequence() >= heartbeat.sequence())) {
-        return Optional.of(new Answer.Refused(Refusal.SUPERSEDED, me.id()));
+        return Optional.of(new HeartbeatReply.Refused(Refusal.SUPERSEDED, me.id()));
       }
     }
     return members.values().stream()
@@ -93,7 +93,7 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
                 !other.id().equals(me.id())
                     && other.config().conflictsWith(heartbeat.manager().config()))
         .findFirst()
-        .map(other -> new Answer.Refused(Refusal.OTHER_STORES, other.id()));
+        .map(other -> new HeartbeatReply.Refused(Refusal.OTHER_STORES, other.id()));
   }
 
   private Set<String> holdExclusive(String seat, Set<String> wanted) {
@@ -133,8 +133,8 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
   }
 
   @Override
-  public synchronized Map<String, History> checkpoints(List<String> workloads) {
-    Map<String, History> found = new HashMap<>();
+  public synchronized Map<String, SizingState> checkpoints(List<String> workloads) {
+    Map<String, SizingState> found = new HashMap<>();
     workloads.forEach(
         workload -> checkpoints.load(workload).ifPresent(history -> found.put(workload, history)));
     return found;
@@ -150,7 +150,7 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
     if (members
         .values()
         .removeIf(member -> member.value().heartbeat().manager().identity().equals(identity))) {
-      holdExclusive(identity.seat(), Set.of());
+      holdExclusive(identity.lockId(), Set.of());
     }
     if (current(term).filter(held -> held.holder().equals(identity)).isPresent()) {
       term = null;

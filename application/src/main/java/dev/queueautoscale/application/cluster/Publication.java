@@ -2,7 +2,7 @@ package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,4 +14,7 @@ import java.util.Optional;
  * @param checkpoints the histories that are due to be saved, by workload
  */
 public record Publication(
-    long sequence, Optional<Plan> plan, ClusterSummary summary, Map<String, History> checkpoints) {}
+    long sequence,
+    Optional<Plan> plan,
+    ClusterSummary summary,
+    Map<String, SizingState> checkpoints) {}

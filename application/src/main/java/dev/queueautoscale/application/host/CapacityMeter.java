@@ -17,7 +17,7 @@ public final class CapacityMeter {
 
   /** The capacity, and the load behind it if that could be read. */
   public record Measure(
-      HostCapacity capacity, Optional<HostLoad> load, double usableCores, Headroom headroom) {}
+      HostCapacity capacity, Optional<HostLoad> load, double usableCores, MemoryBudget memory) {}
 
   private final HostProbe probe;
   private final HostLimits limits;
@@ -42,7 +42,7 @@ public final class CapacityMeter {
           HostCapacity.unmeasured(limits, Math.max(workers.size(), lastCapacity)),
           read,
           0,
-          new Headroom(costs, workers, Double.POSITIVE_INFINITY));
+          new MemoryBudget(costs, workers, Double.POSITIVE_INFINITY));
     }
     double elapsed = lastAt == null ? Double.POSITIVE_INFINITY : Seconds.between(lastAt, now);
     lastAt = now;
@@ -73,7 +73,7 @@ public final class CapacityMeter {
         capacity,
         Optional.of(new HostLoad(total, used)),
         limits.usableCores(total.cores()),
-        new Headroom(
+        new MemoryBudget(
             costs, workers, total.memoryMb() * limits.maxMemoryPercent() / 100 - used.memoryMb()));
   }
 }

@@ -113,7 +113,7 @@ final class Explainer {
           "Add hosts with room for "
               + Figures.count(wanted - limit.workers(), "more worker")
               + ", or raise the values under limits.");
-    } else if (limit instanceof Limit.Halted || limit instanceof Limit.Pinned) {
+    } else if (limit instanceof Limit.Paused || limit instanceof Limit.Pinned) {
       return Optional.of(
           "Run resume to give it the " + Figures.count(wanted, "worker") + " that it needs.");
     }

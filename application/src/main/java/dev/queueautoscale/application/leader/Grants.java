@@ -1,12 +1,12 @@
 package dev.queueautoscale.application.leader;
 
 import dev.queueautoscale.application.cluster.Member;
-import dev.queueautoscale.application.plan.Attendance;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.plan.Restart;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.placement.Assignment;
 import dev.queueautoscale.domain.placement.Ceilings;
@@ -22,12 +22,12 @@ import java.util.stream.Stream;
  * many.
  */
 final class Grants {
-  private final Standing standing;
+  private final ClusterSnapshot standing;
   private final Assignment assignment;
   private final Map<String, Map<String, Grant>> grants = new HashMap<>();
-  private final Map<String, Map<String, List<Attendance>>> attendance = new HashMap<>();
+  private final Map<String, Map<String, List<WorkerStatus>>> workerStatuses = new HashMap<>();
 
-  Grants(List<Sized> sized, Standing standing, Assignment assignment) {
+  Grants(List<Sized> sized, ClusterSnapshot standing, Assignment assignment) {
     this.standing = standing;
     this.assignment = assignment;
     Map<String, List<Member>> assigned = new HashMap<>();
@@ -53,7 +53,7 @@ final class Grants {
     }
   }
 
-  Plan plan(int maxTotalWorkers, String repertoire, Restart restart) {
+  Plan plan(int maxTotalWorkers, String runnable, Restart restart) {
     List<Member> members = standing.members();
     List<Integer> totals =
         Ceilings.split(
@@ -71,9 +71,9 @@ final class Grants {
           new Recommendation(
               grants.getOrDefault(id, Map.of()),
               totals.get(i),
-              repertoire,
+              runnable,
               restart,
-              attendance.getOrDefault(id, Map.of())));
+              workerStatuses.getOrDefault(id, Map.of())));
     }
     return new Plan(recommendations);
   }
@@ -103,13 +103,13 @@ final class Grants {
       grants
           .computeIfAbsent(member.id(), id -> new HashMap<>())
           .put(name, new Grant(target(member, name), ceilings.get(i)));
-      List<Attendance> there =
-          sized.attendance().stream()
+      List<WorkerStatus> there =
+          sized.workerStatuses().stream()
               .filter(
                   worker -> worker.host().equals(member.heartbeat().manager().identity().host()))
               .toList();
       if (!there.isEmpty()) {
-        attendance.computeIfAbsent(member.id(), id -> new HashMap<>()).put(name, there);
+        workerStatuses.computeIfAbsent(member.id(), id -> new HashMap<>()).put(name, there);
       }
     }
   }

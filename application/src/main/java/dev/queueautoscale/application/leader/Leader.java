@@ -2,9 +2,9 @@ package dev.queueautoscale.application.leader;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.control.ControlStore;
@@ -29,20 +29,20 @@ public final class Leader {
    */
   private static final Duration MOST_DRIFT = ofSeconds(10);
 
-  private final Charter charter;
+  private final ManagerConfig config;
   private final Senses senses;
   private final CoordinationStore store;
   private final ControlStore controlStore;
   private final EventSink events;
-  private @Nullable Reign reign;
+  private @Nullable LeaderTerm term;
 
   public Leader(
-      Charter charter,
+      ManagerConfig config,
       Senses senses,
       CoordinationStore store,
       ControlStore controlStore,
       EventSink events) {
-    this.charter = charter;
+    this.config = config;
     this.senses = senses;
     this.store = store;
     this.controlStore = controlStore;
@@ -52,32 +52,30 @@ public final class Leader {
   /**
    * Leads for one tick.
    *
-   * @param acquaintance whom to wait for if the store has been emptied or down
+   * @param peers whom to wait for if the store has been emptied or down
    * @param renewedAt when the lease was renewed, by the store's clock
    * @return the plan, if there is one and the store accepted it
    */
-  public Optional<Plan> lead(
-      Lease lease, Acquaintance acquaintance, Instant renewedAt, Instant now) {
+  public Optional<Plan> lead(Lease lease, KnownPeers peers, Instant renewedAt, Instant now) {
     Duration storeAhead = Duration.between(now, renewedAt);
-    if (reign == null || !reign.lease().equals(lease)) {
-      reign =
-          new Reign(
+    if (term == null || !term.lease().equals(lease)) {
+      term =
+          new LeaderTerm(
               lease,
-              charter,
-              new Sizing(new Lineup(charter.catalog(), events), senses, store),
-              new Summarizer(charter, senses.watcher()),
+              config,
+              new Sizing(new ActiveWorkloads(config.catalog(), events), senses, store),
+              new Summarizer(config, senses.watcher()),
               storeAhead);
-    } else if (reign.storeAhead().minus(storeAhead).abs().compareTo(MOST_DRIFT) > 0) {
-      reign.setStoreAhead(storeAhead);
+    } else if (term.storeAhead().minus(storeAhead).abs().compareTo(MOST_DRIFT) > 0) {
+      term.setStoreAhead(storeAhead);
     }
     Roster roster = store.roster();
-    Reign.Tick tick =
-        reign.tick(roster, controls(roster).at(renewedAt), acquaintance, renewedAt, now);
+    LeaderTerm.Tick tick = term.tick(roster, controls(roster).at(renewedAt), peers, renewedAt, now);
     if (!store.publish(lease, tick.publication())) {
       return Optional.empty();
     }
     tick.events().forEach(events::accept);
-    if (charter.cluster().enabled()) {
+    if (config.cluster().enabled()) {
       announce(tick.publication().summary());
     }
     return tick.publication().plan();

@@ -7,9 +7,9 @@ import dev.queueautoscale.domain.decision.Limit;
 final class Overrides {
   private Overrides() {}
 
-  static Sized apply(Sized sized, Controls controls, Standing standing) {
+  static Sized apply(Sized sized, Controls controls, ClusterSnapshot standing) {
     if (controls.paused(sized.name())) {
-      return sized.overruledBy(new Limit.Halted());
+      return sized.overruledBy(new Limit.Paused());
     }
     Sized pinned =
         controls

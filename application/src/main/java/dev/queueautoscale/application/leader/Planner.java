@@ -32,7 +32,7 @@ final class Planner {
   }
 
   /** While {@code settling}, no worker is taken away or moved. */
-  Outcome plan(List<Sized> sized, Standing standing, boolean settling, Instant now) {
+  Outcome plan(List<Sized> sized, ClusterSnapshot standing, boolean settling, Instant now) {
     Set<String> names = sized.stream().map(Sized::name).collect(Collectors.toSet());
     List<Claim> claims = sized.stream().map(workload -> workload.claim(settling)).toList();
     int withJobs =

@@ -1,6 +1,6 @@
 package dev.queueautoscale.application.leader;
 
-import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
@@ -19,7 +19,7 @@ import java.util.List;
 record Sized(
     Workload workload,
     Observation observation,
-    List<Attendance> attendance,
+    List<WorkerStatus> workerStatuses,
     Decision decision,
     int before,
     int demand) {
@@ -33,13 +33,19 @@ record Sized(
   }
 
   Sized limitedBy(Limit limit) {
-    return new Sized(workload, observation, attendance, decision.limitedBy(limit), before, demand);
+    return new Sized(
+        workload, observation, workerStatuses, decision.limitedBy(limit), before, demand);
   }
 
   /** A limit that more hosts would not lift, so it changes the demand too. */
   Sized overruledBy(Limit limit) {
     return new Sized(
-        workload, observation, attendance, decision.overruledBy(limit), before, limit.workers());
+        workload,
+        observation,
+        workerStatuses,
+        decision.overruledBy(limit),
+        before,
+        limit.workers());
   }
 
   /** A blind workload claims all that it has, since nothing shows that it needs less. */

@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.samples.SampleRelay;
 import dev.queueautoscale.application.source.QueueWatcher;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.flow.Inferred;
@@ -15,8 +15,8 @@ import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
-import dev.queueautoscale.domain.sizing.History;
 import dev.queueautoscale.domain.sizing.Sizer;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,36 +33,36 @@ final class Sizing {
   /** With no job kept waiting there are no ages to lose, and the rest changes slowly. */
   private static final Duration CALM_CHECKPOINT_INTERVAL = ofMinutes(2);
 
-  private final Lineup lineup;
+  private final ActiveWorkloads active;
   private final Senses senses;
   private final SampleRelay samples;
   private final CoordinationStore store;
   private final Map<String, Sizer> sizers = new HashMap<>();
   private final Map<String, Instant> savedAt = new HashMap<>();
 
-  Sizing(Lineup lineup, Senses senses, CoordinationStore store) {
-    this.lineup = lineup;
+  Sizing(ActiveWorkloads active, Senses senses, CoordinationStore store) {
+    this.active = active;
     this.senses = senses;
     this.samples = new SampleRelay(senses.samples());
     this.store = store;
   }
 
   /** Sources are told this host's time; observations carry the cluster's. */
-  List<Sized> size(Standing standing, Instant hostTime, Instant clusterTime) {
-    List<Workload> workloads = lineup.current(standing.inUse(), hostTime);
+  List<Sized> size(ClusterSnapshot standing, Instant hostTime, Instant clusterTime) {
+    List<Workload> workloads = active.current(standing.inUse(), hostTime);
     keepSizersFor(workloads);
     QueueWatcher.Round round = senses.watcher().read(workloads, hostTime);
-    lineup.update(round, hostTime);
+    active.update(round, hostTime);
     workloads.forEach(
         workload ->
             samples.add(workload.name(), new Inferred(List.of(), standing.boots(workload.name()))));
     Map<String, Samples> sampled = samples.exchange(workloads, round.seen(), hostTime);
-    Map<String, Integer> others = senses.census().count(workloads);
+    Map<String, Integer> others = senses.outsideWorkers().count(workloads);
 
     List<Sized> sized = new ArrayList<>();
     for (Workload workload : workloads) {
       String name = workload.name();
-      Optional<Sighting.Seen> sighting = Optional.ofNullable(round.seen().get(name));
+      Optional<ReadResult.Seen> result = Optional.ofNullable(round.seen().get(name));
       WorkerCounts own = standing.workers(name);
       // In a trial the queue moves by the other supervisor's workers, so those are what is learned
       // from.
@@ -71,14 +71,14 @@ final class Sizing {
               clusterTime,
               name,
               Optional.ofNullable(others.get(name)).map(WorkerCounts::of).orElse(own),
-              sighting.map(Sighting.Seen::reading),
+              result.map(ReadResult.Seen::reading),
               sampled.getOrDefault(name, Samples.NONE));
       Decision decision = sizer(name).decide(seen);
       sized.add(
           new Sized(
               workload,
               seen,
-              sighting.map(Sighting.Seen::attendance).orElse(List.of()),
+              result.map(ReadResult.Seen::workerStatuses).orElse(List.of()),
               decision,
               own.intended(),
               decision.target()));
@@ -102,8 +102,8 @@ final class Sizing {
   /**
    * A change against the SLA is saved at once, so that the next leader doesn't announce it again.
    */
-  Map<String, History> dueCheckpoints(List<Judged> judged, Instant now) {
-    Map<String, History> due = new HashMap<>();
+  Map<String, SizingState> dueCheckpoints(List<Judged> judged, Instant now) {
+    Map<String, SizingState> due = new HashMap<>();
     for (Judged each : judged) {
       String name = each.sized().name();
       Duration interval =
@@ -136,7 +136,7 @@ final class Sizing {
     List<Workload> added =
         workloads.stream().filter(workload -> !sizers.containsKey(workload.name())).toList();
     if (!added.isEmpty()) {
-      Map<String, History> checkpoints =
+      Map<String, SizingState> checkpoints =
           store.checkpoints(added.stream().map(Workload::name).toList());
       added.forEach(
           workload ->

@@ -1,9 +1,9 @@
 package dev.queueautoscale.application.leader;
 
-import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.Heartbeat;
-import dev.queueautoscale.application.cluster.Introduction;
+import dev.queueautoscale.application.cluster.ManagerConfig;
+import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.plan.RestartState;
@@ -40,21 +40,21 @@ final class Summarizer {
   record Moment(boolean takingTurns, OptionalInt awaitedHosts, Instant renewedAt, Instant now) {}
 
   private final ClusterSettings cluster;
-  private final Introduction leader;
+  private final ManagerInfo leader;
   private final WorkloadSummaries workloads;
   private final SteadySignal signal;
-  private final Absentees absentees = new Absentees();
+  private final LostManagers lostManagers = new LostManagers();
   private final Deque<ScalingChange> changes = new ArrayDeque<>();
 
-  Summarizer(Charter charter, QueueWatcher watcher) {
-    this.cluster = charter.cluster();
-    this.leader = charter.me();
-    this.workloads = new WorkloadSummaries(charter.catalog(), watcher);
+  Summarizer(ManagerConfig config, QueueWatcher watcher) {
+    this.cluster = config.cluster();
+    this.leader = config.me();
+    this.workloads = new WorkloadSummaries(config.catalog(), watcher);
     this.signal = new SteadySignal(cluster.timing().signalWindow());
   }
 
   ClusterSummary summarize(
-      List<Judged> judged, Standing standing, Controls controls, Moment moment) {
+      List<Judged> judged, ClusterSnapshot standing, Controls controls, Moment moment) {
     Instant at = moment.renewedAt();
     remember(judged, at);
     List<Integer> capacities =
@@ -92,7 +92,7 @@ final class Summarizer {
                     capacities, required, workers, judged.stream().anyMatch(Judged::strained)),
                 moment.now()),
         standing.members().stream().map(member -> manager(member, kinds)).toList(),
-        absentees.update(standing.roster(), at),
+        lostManagers.update(standing.roster(), at),
         workloads.of(judged, standing, controls),
         List.copyOf(changes));
   }
@@ -148,7 +148,7 @@ final class Summarizer {
         beat.manager().version(),
         beat.manager().config().settings(),
         !beat.manager().config().equals(leader.config()),
-        beat.abilities().repertoire().stream()
+        beat.capabilities().runnable().stream()
             .flatMap(own -> own.named().stream())
             .filter(name -> !kinds.containsKey(name))
             .sorted()

@@ -36,7 +36,7 @@ final class WorkloadSummaries {
   /**
    * A source that is only slow skips ticks. Its last reading stands, or it would flicker as blind.
    */
-  List<WorkloadSummary> of(List<Judged> judged, Standing standing, Controls controls) {
+  List<WorkloadSummary> of(List<Judged> judged, ClusterSnapshot standing, Controls controls) {
     Map<String, Judged> read = new HashMap<>();
     List<WorkloadSummary> summaries = new ArrayList<>();
     for (Judged each : judged) {
@@ -52,7 +52,8 @@ final class WorkloadSummaries {
     return summaries;
   }
 
-  private WorkloadSummary of(Sized sized, Judged read, Standing standing, Controls controls) {
+  private WorkloadSummary of(
+      Sized sized, Judged read, ClusterSnapshot standing, Controls controls) {
     Workload workload = sized.workload();
     String name = workload.name();
     WorkerSettings bounds = sized.bounds();

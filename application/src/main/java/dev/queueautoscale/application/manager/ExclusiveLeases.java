@@ -1,7 +1,7 @@
 package dev.queueautoscale.application.manager;
 
-import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.ClusterSettings;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.plan.PoolReport;
@@ -44,7 +44,7 @@ final class ExclusiveLeases {
         .collect(Collectors.toSet());
   }
 
-  void answered(Answer.Admitted answer, Map<String, PoolReport> pools, Instant sentAt) {
+  void answered(HeartbeatReply.Admitted answer, Map<String, PoolReport> pools, Instant sentAt) {
     boolean mayStart = knowsEveryLease(answer);
     safeUntil.clear();
     answer.exclusive().stream()
@@ -56,7 +56,7 @@ final class ExclusiveLeases {
    * A young store may have lost the lease of a host that is cut off. A manager that saw it emptied
    * waits out the grace too; one that didn't is far more likely at a first start.
    */
-  private boolean knowsEveryLease(Answer.Admitted answer) {
+  private boolean knowsEveryLease(HeartbeatReply.Admitted answer) {
     if (firstFounding == null) {
       firstFounding = answer.founded();
     }

@@ -2,9 +2,9 @@ package dev.queueautoscale.application.manager;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.cluster.Abilities;
-import dev.queueautoscale.application.cluster.Charter;
+import dev.queueautoscale.application.cluster.Capabilities;
 import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
@@ -15,7 +15,7 @@ import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.Supervisor;
-import dev.queueautoscale.application.workload.Repertoire;
+import dev.queueautoscale.application.workload.RunnableWorkloads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -27,51 +27,50 @@ public final class Manager {
   /** A recommendation that took longer than this to arrive may have been overtaken. */
   private static final Duration FRESH = ofSeconds(4);
 
-  private final Charter charter;
+  private final ManagerConfig config;
   private final Supervisor supervisor;
   private final CapacityMeter meter;
   private final Membership membership;
   private final ExclusiveLeases exclusive;
   private final Clock clock;
   private final EventSink events;
-  private final Abilities spelledOut;
+  private final Capabilities spelledOut;
   private boolean likeTheLeader;
   private long sequence;
   private boolean leaving;
 
-  public Manager(Charter charter, Ports ports) {
-    this.charter = charter;
+  public Manager(ManagerConfig config, Ports ports) {
+    this.config = config;
     this.clock = ports.clock();
     this.events = ports.events();
-    this.supervisor =
-        new Supervisor(charter.catalog(), ports.launcher(), charter.secrets(), events);
-    this.meter = new CapacityMeter(ports.probe(), charter.limits());
+    this.supervisor = new Supervisor(config.catalog(), ports.launcher(), config.secrets(), events);
+    this.meter = new CapacityMeter(ports.probe(), config.limits());
     Senses senses =
         new Senses(
             new QueueWatcher(
-                charter.catalog().templates(), ports.sources(), ports.readers(), events),
+                config.catalog().templates(), ports.sources(), ports.readers(), events),
             ports.samples(),
-            ports.census());
+            ports.outsideWorkers());
     this.membership =
         new Membership(
-            charter.cluster(),
-            charter.me(),
+            config.cluster(),
+            config.me(),
             ports.store(),
             ports.controls(),
-            new Leader(charter, senses, ports.store(), ports.controls(), events),
+            new Leader(config, senses, ports.store(), ports.controls(), events),
             events);
-    this.exclusive = new ExclusiveLeases(charter.cluster(), supervisor, events);
-    Repertoire repertoire = charter.catalog().repertoire();
-    this.spelledOut = new Abilities(repertoire.digest(), Optional.of(repertoire));
+    this.exclusive = new ExclusiveLeases(config.cluster(), supervisor, events);
+    RunnableWorkloads runnable = config.catalog().runnable();
+    this.spelledOut = new Capabilities(runnable.digest(), Optional.of(runnable));
   }
 
   public void start() {
     events.accept(
         new Event.AutoscaleManagerStarted(
-            charter.cluster().clusterId(),
+            config.cluster().clusterId(),
             identity().id(),
             identity().host(),
-            charter.catalog().configured().size()));
+            config.catalog().configured().size()));
     supervisor.adopt();
   }
 
@@ -89,7 +88,7 @@ public final class Manager {
     exclusive.releasing(wanted);
     Heartbeat heartbeat =
         new Heartbeat(
-            charter.me(),
+            config.me(),
             sequence++,
             leaving,
             !leaving && !membership.standsAside(now),
@@ -99,7 +98,7 @@ public final class Manager {
             pools,
             supervisor.totalCeiling(),
             wanted,
-            likeTheLeader ? new Abilities(spelledOut.digest(), Optional.empty()) : spelledOut,
+            likeTheLeader ? new Capabilities(spelledOut.digest(), Optional.empty()) : spelledOut,
             supervisor.restart());
     membership
         .exchange(heartbeat, now)
@@ -108,14 +107,14 @@ public final class Manager {
               exclusive.answered(word.answer(), pools, now);
               likeTheLeader =
                   word.recommendation()
-                      .filter(given -> given.repertoire().equals(spelledOut.digest()))
+                      .filter(given -> given.runnable().equals(spelledOut.digest()))
                       .isPresent();
               if (!leaving && clock.now().isBefore(now.plus(FRESH))) {
                 word.recommendation().ifPresent(given -> supervisor.follow(given, clock.now()));
               }
             });
     supervisor.reconcile(host, exclusive.barred(clock.now()), now);
-    if (charter.cluster().enabled()) {
+    if (config.cluster().enabled()) {
       exclusive.arm();
     }
   }
@@ -142,6 +141,6 @@ public final class Manager {
   }
 
   private ManagerIdentity identity() {
-    return charter.me().identity();
+    return config.me().identity();
   }
 }

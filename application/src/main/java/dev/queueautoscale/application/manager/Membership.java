@@ -2,12 +2,12 @@ package dev.queueautoscale.application.manager;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Heartbeat;
-import dev.queueautoscale.application.cluster.Introduction;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.event.Event;
@@ -27,23 +27,23 @@ import java.util.UUID;
 public final class Membership {
   private static final Duration CONTROLS_COPIED_EVERY = ofSeconds(2);
 
-  private final Introduction me;
+  private final ManagerInfo me;
   private final CoordinationStore store;
   private final ControlStore controls;
   private final Leader leader;
-  private final Presence presence;
+  private final PeerTracker presence;
   private final EventSink events;
-  private final Abdication abdication = new Abdication();
+  private final StepDown stepDown = new StepDown();
   private Instant controlsDue = Instant.MIN;
   private boolean everAdmitted;
   private boolean lost;
 
   /** What the cluster has to say to this host. */
-  record Word(Optional<Recommendation> recommendation, Answer.Admitted answer) {}
+  record Word(Optional<Recommendation> recommendation, HeartbeatReply.Admitted answer) {}
 
   public Membership(
       ClusterSettings cluster,
-      Introduction me,
+      ManagerInfo me,
       CoordinationStore store,
       ControlStore controls,
       Leader leader,
@@ -52,21 +52,21 @@ public final class Membership {
     this.store = store;
     this.controls = controls;
     this.leader = leader;
-    this.presence = new Presence(cluster, me.id(), events);
+    this.presence = new PeerTracker(cluster, me.id(), events);
     this.events = events;
   }
 
   /** Sends a heartbeat, and leads if that wins the lease. Empty if the store could not be used. */
   Optional<Word> exchange(Heartbeat heartbeat, Instant now) {
     try {
-      Answer answer = store.beat(heartbeat, new Lease(UUID.randomUUID().toString()));
-      if (answer instanceof Answer.Refused refused) {
+      HeartbeatReply answer = store.beat(heartbeat, new Lease(UUID.randomUUID().toString()));
+      if (answer instanceof HeartbeatReply.Refused refused) {
         if (!everAdmitted) {
           throw new RefusedException(refused.explain());
         }
         return lose(refused.explain());
       }
-      Answer.Admitted admitted = (Answer.Admitted) answer;
+      HeartbeatReply.Admitted admitted = (HeartbeatReply.Admitted) answer;
       everAdmitted = true;
       presence.see(admitted, now);
       return Optional.of(new Word(leadIfDue(admitted, now).or(admitted::recommendation), admitted));
@@ -76,11 +76,11 @@ public final class Membership {
   }
 
   boolean standsAside(Instant now) {
-    return abdication.standsAside(now);
+    return stepDown.standsAside(now);
   }
 
   /** This host's part of the plan, if this manager leads and has published one. */
-  private Optional<Recommendation> leadIfDue(Answer.Admitted admitted, Instant now) {
+  private Optional<Recommendation> leadIfDue(HeartbeatReply.Admitted admitted, Instant now) {
     boolean amongOthers = admitted.lease().isPresent() && admitted.managerIds().size() > 1;
     try {
       if (admitted.lease().isEmpty() && !now.isBefore(controlsDue)) {
@@ -91,15 +91,15 @@ public final class Membership {
       Optional<Plan> plan =
           admitted
               .lease()
-              .flatMap(lease -> leader.lead(lease, presence.acquaintance(), admitted.now(), now));
-      abdication.note(amongOthers && leader.blind(), now);
+              .flatMap(lease -> leader.lead(lease, presence.peers(), admitted.now(), now));
+      stepDown.note(amongOthers && leader.blind(), now);
       if (lost) {
         lost = false;
         events.accept(new Event.CoordinationRecovered());
       }
       return plan.flatMap(published -> published.of(me.id()));
     } catch (StoreException e) {
-      abdication.note(amongOthers, now);
+      stepDown.note(amongOthers, now);
       lose(String.valueOf(e.getMessage()));
       return Optional.empty();
     }

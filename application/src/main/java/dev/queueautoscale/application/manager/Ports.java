@@ -9,7 +9,7 @@ import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.HostProbe;
 import dev.queueautoscale.application.samples.SampleStore;
 import dev.queueautoscale.application.samples.SampleStores;
-import dev.queueautoscale.application.source.Census;
+import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
@@ -29,7 +29,7 @@ public record Ports(
     SampleStores samples,
     WorkerLauncher launcher,
     HostProbe probe,
-    Census census,
+    OutsideWorkers outsideWorkers,
     EventSink events) {
   /** For one host that keeps nothing between runs and has no limits. */
   public static Ports inMemory(
@@ -43,7 +43,7 @@ public record Ports(
         new SampleStores(SampleStore.inMemory(), SampleStore.inMemory()),
         launcher,
         HostProbe.unlimited(),
-        Census.NONE,
+        OutsideWorkers.NONE,
         events);
   }
 }

@@ -7,15 +7,15 @@ import java.util.Map;
  * The leader's word to one manager. Workloads without a grant are held as they are.
  *
  * @param totalCeiling like a grant's ceiling, for all workloads together
- * @param repertoire the digest of the leader's
- * @param attendance what the queues' stores say of this host's workers, by workload
+ * @param runnable the digest of the leader's
+ * @param workerStatuses what the queues' stores say of this host's workers, by workload
  */
 public record Recommendation(
     Map<String, Grant> grants,
     int totalCeiling,
-    String repertoire,
+    String runnable,
     Restart restart,
-    Map<String, List<Attendance>> attendance) {
+    Map<String, List<WorkerStatus>> workerStatuses) {
   public int ceiling(String workload) {
     return grants.getOrDefault(workload, Grant.NONE).ceiling();
   }

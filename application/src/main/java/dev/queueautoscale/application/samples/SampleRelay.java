@@ -4,7 +4,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.cluster.StoreException;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.flow.Inferred;
 import dev.queueautoscale.domain.observation.Samples;
@@ -57,15 +57,15 @@ public final class SampleRelay {
    * none.
    */
   public Map<String, Samples> exchange(
-      List<Workload> workloads, Map<String, Sighting.Seen> seen, Instant now) {
+      List<Workload> workloads, Map<String, ReadResult.Seen> seen, Instant now) {
     Map<String, Samples> samples = new HashMap<>();
     Set<String> active = new HashSet<>();
     seen.forEach(
-        (name, sighting) -> {
+        (name, result) -> {
           samples.put(name, NOTHING_NEW);
           // A queue that stays idle costs the store nothing.
           if (met.add(name)
-              || sighting.reading().hasJobs()
+              || result.reading().hasJobs()
               || pickups.containsKey(name)
               || spawns.containsKey(name)) {
             active.add(name);

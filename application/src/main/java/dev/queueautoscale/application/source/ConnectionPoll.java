@@ -21,7 +21,7 @@ final class ConnectionPoll {
   private static final Duration PATIENCE = ofSeconds(5);
 
   /** What one read brought. */
-  record Result(Map<String, Sighting> sightings, Found found) {}
+  record Result(Map<String, ReadResult> results, DiscoveryResult found) {}
 
   private record Read(Instant startedAt, CompletableFuture<Result> answer) {}
 
@@ -49,7 +49,9 @@ final class ConnectionPoll {
                     () ->
                         new Result(
                             wanted.isEmpty() ? Map.of() : source.read(wanted, now),
-                            patterns.isEmpty() ? Found.NOTHING : source.discover(patterns, now)),
+                            patterns.isEmpty()
+                                ? DiscoveryResult.NOTHING
+                                : source.discover(patterns, now)),
                     executor)
                 // Only the type: a library's message may quote a URL.
                 .exceptionally(
@@ -70,7 +72,7 @@ final class ConnectionPoll {
       return blind(queues, "no answer in " + Seconds.text(PATIENCE));
     }
     if (!current.answer().isDone()) {
-      return new Result(Map.of(), Found.NOTHING);
+      return new Result(Map.of(), DiscoveryResult.NOTHING);
     }
     read = null;
     return current.answer().join();
@@ -83,7 +85,7 @@ final class ConnectionPoll {
   private static Result blind(List<String> queues, String reason) {
     return new Result(
         queues.stream()
-            .collect(Collectors.toMap(queue -> queue, queue -> new Sighting.Blind(reason))),
-        Found.NOTHING);
+            .collect(Collectors.toMap(queue -> queue, queue -> new ReadResult.Blind(reason))),
+        DiscoveryResult.NOTHING);
   }
 }

@@ -7,17 +7,17 @@ import java.util.Map;
 /** Reads the queues of one connection. It never changes them. */
 public interface QueueSource extends AutoCloseable {
   /**
-   * Gives an answer for every queue, and reports failure as {@link Sighting.Blind}. It may block,
+   * Gives an answer for every queue, and reports failure as {@link ReadResult.Blind}. It may block,
    * and is called by one thread at a time.
    */
-  Map<String, Sighting> read(List<String> queues, Instant now);
+  Map<String, ReadResult> read(List<String> queues, Instant now);
 
   /**
    * Takes one bounded step in looking for queues that have jobs, waiting or delayed. Repeated calls
    * come upon every such queue that matches one of the patterns, and may give others too.
    */
-  default Found discover(List<String> patterns, Instant now) {
-    return Found.failed("this source can't list its queues");
+  default DiscoveryResult discover(List<String> patterns, Instant now) {
+    return DiscoveryResult.failed("this source can't list its queues");
   }
 
   @Override

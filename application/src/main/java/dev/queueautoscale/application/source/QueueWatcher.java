@@ -34,7 +34,7 @@ public final class QueueWatcher {
    * @param seen by workload, for those whose queues could all be read
    * @param found by connection
    */
-  public record Round(Map<String, Sighting.Seen> seen, Map<String, Found> found) {}
+  public record Round(Map<String, ReadResult.Seen> seen, Map<String, DiscoveryResult> found) {}
 
   private final Map<String, ConnectionPoll> polls = new LinkedHashMap<>();
   private final Map<String, String> blindBecause = new HashMap<>();
@@ -84,23 +84,23 @@ public final class QueueWatcher {
     deadline = DEADLINE;
 
     Round round = new Round(new HashMap<>(), new HashMap<>());
-    Map<String, Map<String, Sighting>> answers = new HashMap<>();
+    Map<String, Map<String, ReadResult>> answers = new HashMap<>();
     polls.forEach(
         (connection, poll) -> {
           ConnectionPoll.Result result = poll.collect(now);
-          answers.put(connection, result.sightings());
+          answers.put(connection, result.results());
           round.found().put(connection, result.found());
         });
     for (Workload workload : workloads) {
-      Map<String, Sighting> sightings = answers.getOrDefault(workload.connection(), Map.of());
-      if (sightings.keySet().containsAll(workload.queues())) {
-        Sighting sighting =
+      Map<String, ReadResult> results = answers.getOrDefault(workload.connection(), Map.of());
+      if (results.keySet().containsAll(workload.queues())) {
+        ReadResult result =
             workload.queues().stream()
-                .map(queue -> requireNonNull(sightings.get(queue)))
+                .map(queue -> requireNonNull(results.get(queue)))
                 .reduce(QueueWatcher::together)
                 .orElseThrow();
-        note(workload.name(), sighting);
-        if (sighting instanceof Sighting.Seen seen) {
+        note(workload.name(), result);
+        if (result instanceof ReadResult.Seen seen) {
           round.seen().put(workload.name(), seen);
         }
       }
@@ -122,19 +122,19 @@ public final class QueueWatcher {
     return Optional.ofNullable(blindBecause.get(workload));
   }
 
-  private static Sighting together(Sighting a, Sighting b) {
-    if (a instanceof Sighting.Seen first && b instanceof Sighting.Seen second) {
-      return new Sighting.Seen(
+  private static ReadResult together(ReadResult a, ReadResult b) {
+    if (a instanceof ReadResult.Seen first && b instanceof ReadResult.Seen second) {
+      return new ReadResult.Seen(
           first.reading().plus(second.reading()),
-          Stream.concat(first.attendance().stream(), second.attendance().stream())
+          Stream.concat(first.workerStatuses().stream(), second.workerStatuses().stream())
               .distinct()
               .toList());
     }
-    return a instanceof Sighting.Blind ? a : b;
+    return a instanceof ReadResult.Blind ? a : b;
   }
 
-  private void note(String workload, Sighting sighting) {
-    if (sighting instanceof Sighting.Blind blind) {
+  private void note(String workload, ReadResult result) {
+    if (result instanceof ReadResult.Blind blind) {
       if (blindBecause.put(workload, blind.reason()) == null) {
         events.accept(new Event.SourceLost(workload, blind.reason()));
       }

@@ -5,12 +5,12 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.WorkerUsage;
-import dev.queueautoscale.application.plan.Attendance;
 import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.plan.RestartState;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.Resources;
@@ -36,9 +36,9 @@ final class Pool {
   private final Secrets secrets;
   private final EventSink events;
   private final Duration boot;
-  private final Rollover rollover;
+  private final RollingRestart restart;
   private final Recycler recycler;
-  private final List<Tended> workers = new ArrayList<>();
+  private final List<Worker> workers = new ArrayList<>();
   private final List<Duration> boots = new ArrayList<>();
   private final CrashBackoff backoff = new CrashBackoff();
   private Optional<Crash> lastCrash = Optional.empty();
@@ -55,7 +55,7 @@ final class Pool {
             .map(workload -> workload.settings().spawn().fallback().multipliedBy(3).dividedBy(2))
             .filter(told -> told.compareTo(SHORTEST_BOOT) > 0)
             .orElse(SHORTEST_BOOT);
-    this.rollover = new Rollover(boot);
+    this.restart = new RollingRestart(boot);
     this.recycler =
         new Recycler(
             configured
@@ -81,24 +81,24 @@ final class Pool {
   }
 
   void adopt(WorkerProcess process) {
-    Tended worker = new Tended(process);
-    worker.first(Tended.Once.BOOT_TIMED);
+    Worker worker = new Worker(process);
+    worker.first(Worker.Once.BOOT_TIMED);
     workers.add(worker);
   }
 
   void restart(Restart order) {
-    if (rollover.begin(order.id(), workers)) {
+    if (restart.begin(order.id(), workers)) {
       // The release that is being rolled out may be the fix.
       backoff.reset();
     }
     if (order.halted().contains(name)) {
-      rollover.haltedElsewhere(workers);
+      restart.haltedElsewhere(workers);
     }
   }
 
-  void attend(List<Attendance> attendance, Instant now) {
-    for (Tended worker : workers) {
-      worker.attend(attendance);
+  void attend(List<WorkerStatus> workerStatuses, Instant now) {
+    for (Worker worker : workers) {
+      worker.attend(workerStatuses);
       worker.newlyTimedBoot(now).ifPresent(boots::add);
     }
   }
@@ -107,8 +107,8 @@ final class Pool {
     return workers.size();
   }
 
-  List<Tended> running() {
-    return workers.stream().filter(Tended::running).toList();
+  List<Worker> running() {
+    return workers.stream().filter(Worker::running).toList();
   }
 
   /** Whether there is nothing to it that a new pool would not have. */
@@ -117,15 +117,15 @@ final class Pool {
   }
 
   PoolReport report() {
-    List<Tended> running = running();
-    RestartState restart = rollover.state(workers, backoff.failing());
+    List<Worker> running = running();
+    RestartState state = restart.state(workers, backoff.failing());
     return new PoolReport(
         running.size(),
         workers.size() - running.size(),
         grant,
-        rollover.surge(running, grant.target()),
+        restart.surge(running, grant.target()),
         lastCrash.filter(crash -> backoff.looping()),
-        restart,
+        state,
         List.copyOf(boots),
         Resources.mean(
             running.stream().flatMap(worker -> worker.process.usage().stream()).toList()));
@@ -146,7 +146,7 @@ final class Pool {
   /** Relays output, notes exits and enforces the shutdown timeout. */
   void tend(Instant now) {
     backoff.forgiveIfUntried(now);
-    for (Tended worker : List.copyOf(workers)) {
+    for (Worker worker : List.copyOf(workers)) {
       List<String> lines = worker.process.newOutput();
       worker.wrote(lines);
       lines.forEach(
@@ -167,69 +167,69 @@ final class Pool {
 
   /** Stops the workers that have been replaced, and those beyond the target. */
   void shrinkTo(int target, Instant now) {
-    List<Tended> running = running();
-    int replaced = rollover.due(running, target, now);
+    List<Worker> running = running();
+    int replaced = restart.due(running, target, now);
     if (replaced > 0) {
       inStoppingOrder(running)
-          .filter(rollover::outdated)
+          .filter(restart::outdated)
           .limit(replaced)
           .forEach(worker -> worker.process.askToStop());
       running = running();
     }
-    int surplus = running.size() - target - rollover.surge(running, target);
+    int surplus = running.size() - target - restart.surge(running, target);
     if (surplus > 0) {
       inStoppingOrder(running).limit(surplus).forEach(worker -> worker.process.askToStop());
     }
   }
 
   boolean wantsAnother(Instant now) {
-    List<Tended> running = running();
+    List<Worker> running = running();
     return backoff.allows(now)
         && workers.size() < grant.ceiling()
-        && running.size() < grant.target() + rollover.surge(running, grant.target());
+        && running.size() < grant.target() + restart.surge(running, grant.target());
   }
 
   /** Starts one worker, and returns whether that worked. */
   boolean grow(WorkerLauncher launcher, Instant now) {
     try {
-      workers.add(new Tended(launcher.launch(configured.orElseThrow(), rollover.generation())));
+      workers.add(new Worker(launcher.launch(configured.orElseThrow(), restart.generation())));
       return true;
     } catch (LaunchException e) {
       String reason = secrets.mask(String.valueOf(e.getMessage()));
       lastCrash = Optional.of(new Crash("can't be started: " + reason, List.of()));
       events.accept(new Event.WorkerLaunchFailed(name, reason, backoff.failed(now, now)));
-      haltRestart(rollover.generation());
+      haltRestart(restart.generation());
       return false;
     }
   }
 
   /** Idle ones first where the store tells, and else the newest, which are the likeliest to be. */
-  private Stream<Tended> inStoppingOrder(List<Tended> running) {
-    List<Tended> newestFirst = new ArrayList<>(running);
+  private Stream<Worker> inStoppingOrder(List<Worker> running) {
+    List<Worker> newestFirst = new ArrayList<>(running);
     Collections.reverse(newestFirst);
     return newestFirst.stream()
         .sorted(
-            Comparator.<Tended, Boolean>comparing(worker -> !rollover.outdated(worker))
-                .thenComparing(rollover::precious)
-                .thenComparing(worker -> worker.is(Attendance.Role.SCHEDULER))
-                .thenComparing(Tended::busy));
+            Comparator.<Worker, Boolean>comparing(worker -> !restart.outdated(worker))
+                .thenComparing(restart::precious)
+                .thenComparing(worker -> worker.is(WorkerStatus.Role.SCHEDULER))
+                .thenComparing(Worker::busy));
   }
 
-  private void recycleIfDue(Tended worker, Instant now) {
+  private void recycleIfDue(Worker worker, Instant now) {
     recycler
         .due(
             worker,
-            worker.is(Attendance.Role.TO_BE_REPLACED)
-                && running().stream().anyMatch(rollover::outdated),
+            worker.is(WorkerStatus.Role.TO_BE_REPLACED)
+                && running().stream().anyMatch(restart::outdated),
             now)
-        .filter(reason -> worker.first(Tended.Once.RECYCLED))
+        .filter(reason -> worker.first(Worker.Once.RECYCLED))
         .ifPresent(
             reason -> events.accept(new Event.WorkerRecycled(name, worker.process.pid(), reason)));
   }
 
-  private void waitFor(Tended worker, WorkerState.Draining draining, Instant now) {
+  private void waitFor(Worker worker, WorkerState.Draining draining, Instant now) {
     long pid = worker.process.pid();
-    if (!draining.asked() && worker.first(Tended.Once.ORPHANED)) {
+    if (!draining.asked() && worker.first(Worker.Once.ORPHANED)) {
       events.accept(new Event.WorkerOrphaned(name, pid));
       crashed(worker, "died and left processes behind", now);
     }
@@ -238,24 +238,24 @@ final class Pool {
             .map(workload -> workload.settings().workers().shutdownTimeout())
             .orElseGet(worker.process::shutdownTimeout);
     if (!now.isBefore(draining.since().plus(timeout))) {
-      if (worker.first(Tended.Once.KILLED)) {
+      if (worker.first(Worker.Once.KILLED)) {
         events.accept(new Event.WorkerKilled(name, pid, timeout));
       }
       worker.process.kill();
     } else if (draining.asked()
         && !now.isBefore(draining.since().plus(SLOW_TO_STOP))
-        && worker.first(Tended.Once.SLOW_TO_STOP)) {
+        && worker.first(Worker.Once.SLOW_TO_STOP)) {
       events.accept(new Event.WorkerSlowToStop(name, pid, SLOW_TO_STOP, timeout));
     }
   }
 
-  private void bury(Tended worker, WorkerState.Gone gone, Instant now) {
-    if (!worker.was(Tended.Once.ORPHANED) && !gone.asked()) {
+  private void bury(Worker worker, WorkerState.Gone gone, Instant now) {
+    if (!worker.was(Worker.Once.ORPHANED) && !gone.asked()) {
       int code = gone.exitCode().orElse(0);
       Duration wait = Duration.ZERO;
       if (!configured.map(workload -> workload.exitsByDesign(code)).orElse(code == 0)) {
         wait = crashed(worker, "exited with code " + code, now);
-      } else if (!rollover.exitedCleanly(worker, workers, now)) {
+      } else if (!restart.exitedCleanly(worker, workers, now)) {
         haltRestart(worker.process.generation());
       }
       events.accept(new Event.WorkerExited(name, worker.process.pid(), gone.exitCode(), wait));
@@ -265,7 +265,7 @@ final class Pool {
   }
 
   /** Returns the wait before the next start. */
-  private Duration crashed(Tended worker, String cause, Instant now) {
+  private Duration crashed(Worker worker, String cause, Instant now) {
     // This output leaves the host, so no value of the workload's env may be in it.
     lastCrash =
         Optional.of(
@@ -283,10 +283,10 @@ final class Pool {
   }
 
   private void haltRestart(String generation) {
-    if (rollover.failed(generation, workers)) {
+    if (restart.failed(generation, workers)) {
       events.accept(
           new Event.RestartHalted(
-              name, (int) running().stream().filter(rollover::precious).count()));
+              name, (int) running().stream().filter(restart::precious).count()));
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.queueautoscale.application.worker;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.settings.Recycling;
 import java.time.Duration;
@@ -37,9 +37,9 @@ final class Recycler {
    * Why the worker is due, if it is. While {@code replacing} another, that one may bring a
    * scheduler.
    */
-  Optional<String> due(Tended worker, boolean replacing, Instant now) {
+  Optional<String> due(Worker worker, boolean replacing, Instant now) {
     Duration age = worker.age(now);
-    if (age.compareTo(boot) < 0 || worker.was(Tended.Once.RECYCLED)) {
+    if (age.compareTo(boot) < 0 || worker.was(Worker.Once.RECYCLED)) {
       return Optional.empty();
     }
     if (limits.maxAge().filter(most -> age.compareTo(most) > 0).isPresent()) {
@@ -49,13 +49,13 @@ final class Recycler {
         .or(() -> replacing ? Optional.empty() : forScheduler(worker, age));
   }
 
-  private Optional<String> forMemory(Tended worker, Duration age) {
+  private Optional<String> forMemory(Worker worker, Duration age) {
     double memoryMb = worker.process.usage().orElse(Resources.NONE).memoryMb();
     if (memoryMb <= limits.maxMemoryMb().orElse(Integer.MAX_VALUE)) {
-      memoryPatience = worker.first(Tended.Once.WEIGHED) ? boot : memoryPatience;
+      memoryPatience = worker.first(Worker.Once.WEIGHED) ? boot : memoryPatience;
       return Optional.empty();
     }
-    boolean bornHeavy = !worker.was(Tended.Once.WEIGHED);
+    boolean bornHeavy = !worker.was(Worker.Once.WEIGHED);
     if (bornHeavy && age.compareTo(memoryPatience) < 0) {
       return Optional.empty();
     }
@@ -67,11 +67,11 @@ final class Recycler {
             + (bornHeavy ? ", and has done since it booted; raise that" : ""));
   }
 
-  private Optional<String> forScheduler(Tended worker, Duration age) {
-    if (worker.is(Attendance.Role.SCHEDULER)) {
+  private Optional<String> forScheduler(Worker worker, Duration age) {
+    if (worker.is(WorkerStatus.Role.SCHEDULER)) {
       schedulerPatience = FIRST_PATIENCE;
     }
-    if (!worker.is(Attendance.Role.TO_BE_REPLACED) || age.compareTo(schedulerPatience) < 0) {
+    if (!worker.is(WorkerStatus.Role.TO_BE_REPLACED) || age.compareTo(schedulerPatience) < 0) {
       return Optional.empty();
     }
     boolean again = !schedulerPatience.equals(FIRST_PATIENCE);

@@ -75,7 +75,7 @@ public final class Supervisor {
     pools.forEach(
         (name, pool) -> {
           pool.restart(recommendation.restart());
-          pool.attend(recommendation.attendance().getOrDefault(name, List.of()), now);
+          pool.attend(recommendation.workerStatuses().getOrDefault(name, List.of()), now);
         });
   }
 
@@ -109,7 +109,7 @@ public final class Supervisor {
                   : host.capacity().workers());
       if (room
           && pool.wantsAnother(now)
-          && host.headroom().take(pool.name())
+          && host.memory().take(pool.name())
           && pool.grow(launcher, now)) {
         live++;
         line.add(pool);

@@ -96,7 +96,7 @@ public final class Catalog {
     return Optional.empty();
   }
 
-  public Repertoire repertoire() {
+  public RunnableWorkloads runnable() {
     List<String> leftAlone = new ArrayList<>();
     for (Template template : templates) {
       Stream.concat(
@@ -109,7 +109,7 @@ public final class Catalog {
                   .flatMap(group -> group.queues().stream()))
           .forEach(queue -> leftAlone.add(template.namePrefix() + queue));
     }
-    return new Repertoire(
+    return new RunnableWorkloads(
         Set.copyOf(configured.keySet()),
         templates.stream().map(template -> template.namePrefix() + template.pattern()).toList(),
         leftAlone.stream().distinct().toList());

@@ -4,22 +4,21 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.application.cluster.Abilities;
-import dev.queueautoscale.application.cluster.Answer;
-import dev.queueautoscale.application.cluster.Answer.Admitted;
-import dev.queueautoscale.application.cluster.Answer.Refusal;
-import dev.queueautoscale.application.cluster.Answer.Refused;
+import dev.queueautoscale.application.cluster.Capabilities;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Heartbeat;
-import dev.queueautoscale.application.cluster.Introduction;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
+import dev.queueautoscale.application.cluster.HeartbeatReply.Admitted;
+import dev.queueautoscale.application.cluster.HeartbeatReply.Refusal;
+import dev.queueautoscale.application.cluster.HeartbeatReply.Refused;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.cluster.Roster;
-import dev.queueautoscale.application.plan.Attendance;
 import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.Plan;
@@ -27,10 +26,11 @@ import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.plan.RestartState;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.application.testing.TestClock;
-import dev.queueautoscale.application.workload.Repertoire;
+import dev.queueautoscale.application.workload.RunnableWorkloads;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLoad;
 import dev.queueautoscale.domain.capacity.Resources;
@@ -60,7 +60,7 @@ public abstract class CoordinationStoreContract {
   protected final Heartbeat heartbeat(
       ManagerIdentity who, boolean leaving, Map<String, String> stores, String... exclusive) {
     return new Heartbeat(
-        new Introduction(who, "1.0", new Fingerprint(stores, "settings")),
+        new ManagerInfo(who, "1.0", new Fingerprint(stores, "settings")),
         sequence++,
         leaving,
         !leaving,
@@ -80,12 +80,13 @@ public abstract class CoordinationStoreContract {
                 Optional.of(new Resources(0.1, 30)))),
         3,
         Set.of(exclusive),
-        new Abilities(
-            "digest", Optional.of(new Repertoire(Set.of("emails"), List.of("t-*"), List.of()))),
+        new Capabilities(
+            "digest",
+            Optional.of(new RunnableWorkloads(Set.of("emails"), List.of("t-*"), List.of()))),
         "r1");
   }
 
-  private Answer send(Heartbeat heartbeat) {
+  private HeartbeatReply send(Heartbeat heartbeat) {
     return store().beat(heartbeat, new Lease(UUID.randomUUID().toString()));
   }
 
@@ -105,12 +106,12 @@ public abstract class CoordinationStoreContract {
                 Map.of(
                     "emails",
                     List.of(
-                        new Attendance(
+                        new WorkerStatus(
                             "host",
                             7,
                             Optional.of(TestClock.START),
                             true,
-                            Attendance.Role.SCHEDULER))))));
+                            WorkerStatus.Role.SCHEDULER))))));
   }
 
   protected final boolean publish(Lease lease, int workers) {

@@ -4,7 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -30,9 +30,9 @@ public abstract class QueueSourceContract {
   protected abstract QueueSource unreachable() throws Exception;
 
   protected final QueueReading read(String queue) {
-    Sighting sighting = source().read(List.of(queue), clock.now()).get(queue);
-    assertThat(sighting).isInstanceOf(Sighting.Seen.class);
-    return ((Sighting.Seen) sighting).reading();
+    ReadResult result = source().read(List.of(queue), clock.now()).get(queue);
+    assertThat(result).isInstanceOf(ReadResult.Seen.class);
+    return ((ReadResult.Seen) result).reading();
   }
 
   /** Lets time pass with a read each second, and returns the last. */
@@ -55,10 +55,10 @@ public abstract class QueueSourceContract {
   void answersForEachQueueOnItsOwn() throws Exception {
     push("a", 3);
     push("b", 5);
-    Map<String, Sighting> sightings = source().read(List.of("a", "b", "c"), clock.now());
+    Map<String, ReadResult> results = source().read(List.of("a", "b", "c"), clock.now());
     assertThat(
             Stream.of("a", "b", "c")
-                .map(queue -> ((Sighting.Seen) sightings.get(queue)).reading().backlog()))
+                .map(queue -> ((ReadResult.Seen) results.get(queue)).reading().backlog()))
         .containsExactly(3L, 5L, 0L);
   }
 
@@ -102,7 +102,7 @@ public abstract class QueueSourceContract {
     try (QueueSource source = unreachable()) {
       assertThat(source.read(List.of("a", "b"), clock.now()))
           .containsOnlyKeys("a", "b")
-          .allSatisfy((queue, sighting) -> assertThat(sighting).isInstanceOf(Sighting.Blind.class));
+          .allSatisfy((queue, result) -> assertThat(result).isInstanceOf(ReadResult.Blind.class));
     }
   }
 }

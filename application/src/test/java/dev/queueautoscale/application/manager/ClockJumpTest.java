@@ -3,7 +3,7 @@ package dev.queueautoscale.application.manager;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.application.cluster.Charter;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.testing.FakeLauncher;
 import dev.queueautoscale.application.testing.FakeSource;
@@ -70,7 +70,7 @@ class ClockJumpTest {
             event -> {});
     Manager manager =
         new Manager(
-            Charter.alone("shop", List.of(workload)),
+            ManagerConfig.alone("shop", List.of(workload)),
             new Ports(
                 steady,
                 usual.sources(),
@@ -80,7 +80,7 @@ class ClockJumpTest {
                 usual.samples(),
                 launcher,
                 usual.probe(),
-                usual.census(),
+                usual.outsideWorkers(),
                 usual.events()));
     manager.start();
     for (int tick = 0; tick < 33; tick++) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.control.Pin;
 import dev.queueautoscale.application.event.Event;
-import dev.queueautoscale.application.plan.Attendance;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.testing.FakeWorker;
 import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.application.testing.TestCluster;
@@ -48,8 +48,8 @@ class FrameworkHintsTest {
     cluster.run(5);
   }
 
-  private Attendance attendance(int pid, boolean busy, Attendance.Role role) {
-    return new Attendance(
+  private WorkerStatus workerStatuses(int pid, boolean busy, WorkerStatus.Role role) {
+    return new WorkerStatus(
         "a.example", pid, Optional.of(TestClock.START.plusSeconds(8)), busy, role);
   }
 
@@ -94,12 +94,12 @@ class FrameworkHintsTest {
   @Test
   void idleWorkersGoFirstAndTheSchedulerLast() {
     pin(4);
-    cluster.source.attendance =
+    cluster.source.workerStatuses =
         List.of(
-            attendance(1, false, Attendance.Role.UNKNOWN),
-                attendance(2, true, Attendance.Role.UNKNOWN),
-            attendance(3, true, Attendance.Role.UNKNOWN),
-                attendance(4, false, Attendance.Role.SCHEDULER));
+            workerStatuses(1, false, WorkerStatus.Role.UNKNOWN),
+                workerStatuses(2, true, WorkerStatus.Role.UNKNOWN),
+            workerStatuses(3, true, WorkerStatus.Role.UNKNOWN),
+                workerStatuses(4, false, WorkerStatus.Role.SCHEDULER));
     pin(3);
     assertThat(host.processes.alive()).extracting(FakeWorker::pid).containsExactly(2L, 3L, 4L);
     pin(1);
@@ -109,7 +109,8 @@ class FrameworkHintsTest {
   @Test
   void aPoolThatLostItsSchedulerGetsANewWorker() {
     pin(1);
-    cluster.source.attendance = List.of(attendance(1, false, Attendance.Role.TO_BE_REPLACED));
+    cluster.source.workerStatuses =
+        List.of(workerStatuses(1, false, WorkerStatus.Role.TO_BE_REPLACED));
     cluster.run(30);
     assertThat(host.processes.alive()).extracting(FakeWorker::pid).containsExactly(2L);
   }
@@ -118,7 +119,7 @@ class FrameworkHintsTest {
   void theStoresWordOnReadinessTimesTheBoot() {
     pin(1);
     cluster.run(5);
-    cluster.source.attendance = List.of(attendance(1, false, Attendance.Role.UNKNOWN));
+    cluster.source.workerStatuses = List.of(workerStatuses(1, false, WorkerStatus.Role.UNKNOWN));
     cluster.run(10);
     assertThat(
             host.log.of(Event.ScalingDecisionMade.class).stream()

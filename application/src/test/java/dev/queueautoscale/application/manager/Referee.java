@@ -1,16 +1,16 @@
 package dev.queueautoscale.application.manager;
 
-import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.TestClock;
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -41,9 +41,9 @@ final class Referee implements CoordinationStore {
   }
 
   @Override
-  public Answer beat(Heartbeat heartbeat, Lease offered) {
-    Answer answer = store.beat(heartbeat, offered);
-    if (answer instanceof Answer.Admitted admitted && admitted.lease().isPresent()) {
+  public HeartbeatReply beat(Heartbeat heartbeat, Lease offered) {
+    HeartbeatReply answer = store.beat(heartbeat, offered);
+    if (answer instanceof HeartbeatReply.Admitted admitted && admitted.lease().isPresent()) {
       lastAccepted = admitted.lease().equals(current) ? lastAccepted : -1;
       current = admitted.lease();
       until = clock.now().plus(ClusterTiming.DEFAULT.lease());
@@ -79,7 +79,7 @@ final class Referee implements CoordinationStore {
   }
 
   @Override
-  public Map<String, History> checkpoints(List<String> workloads) {
+  public Map<String, SizingState> checkpoints(List<String> workloads) {
     return store.checkpoints(workloads);
   }
 

@@ -41,7 +41,7 @@ class QueueWatcherTest {
     QueueWatcher watcher =
         new QueueWatcher(List.of(), new Sources(Map.of("main", source)), Runnable::run, log);
     assertThat(watcher.read(List.of(on("main", "both", "a", "b")), clock.now()).seen())
-        .containsExactly(entry("both", new Sighting.Seen(QueueReading.of(7, ofSeconds(9)))));
+        .containsExactly(entry("both", new ReadResult.Seen(QueueReading.of(7, ofSeconds(9)))));
   }
 
   @Test

@@ -2,10 +2,10 @@ package dev.queueautoscale.application.testing;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.plan.Attendance;
-import dev.queueautoscale.application.source.Found;
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 /** Queues that show whatever a test says. */
 public final class FakeSource implements QueueSource {
   private final Map<String, Supplier<QueueReading>> readings = new HashMap<>();
-  public List<Attendance> attendance = List.of();
+  public List<WorkerStatus> workerStatuses = List.of();
   public final Set<String> unlisted = new HashSet<>();
   public boolean down;
 
@@ -45,25 +45,25 @@ public final class FakeSource implements QueueSource {
   }
 
   @Override
-  public Map<String, Sighting> read(List<String> queues, Instant now) {
-    Map<String, Sighting> sightings = new HashMap<>();
+  public Map<String, ReadResult> read(List<String> queues, Instant now) {
+    Map<String, ReadResult> results = new HashMap<>();
     for (String queue : queues) {
-      sightings.put(
+      results.put(
           queue,
           down
-              ? new Sighting.Blind("it is down")
-              : new Sighting.Seen(
+              ? new ReadResult.Blind("it is down")
+              : new ReadResult.Seen(
                   readings.getOrDefault(queue, () -> QueueReading.of(0, Duration.ZERO)).get(),
-                  attendance));
+                  workerStatuses));
     }
-    return sightings;
+    return results;
   }
 
   @Override
-  public Found discover(List<String> patterns, Instant now) {
+  public DiscoveryResult discover(List<String> patterns, Instant now) {
     return down
-        ? Found.failed("it is down")
-        : Found.of(
+        ? DiscoveryResult.failed("it is down")
+        : DiscoveryResult.of(
             readings.keySet().stream()
                 .filter(queue -> !unlisted.contains(queue))
                 .collect(Collectors.toSet()));

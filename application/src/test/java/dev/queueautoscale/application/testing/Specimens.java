@@ -7,8 +7,8 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.settings.Profile;
-import dev.queueautoscale.domain.sizing.History;
 import dev.queueautoscale.domain.sizing.Sizer;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,7 +16,7 @@ import java.util.Optional;
 public final class Specimens {
   private Specimens() {}
 
-  public static History history(int seconds) {
+  public static SizingState history(int seconds) {
     Sizer sizer = new Sizer(Profile.BALANCED.settings());
     for (int second = 0; second < seconds; second++) {
       Samples samples = new Samples(List.of(), List.of(), Optional.of(List.of(ofMillis(1234))));

@@ -2,10 +2,10 @@ package dev.queueautoscale.application.testing;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.Fingerprint;
-import dev.queueautoscale.application.cluster.Introduction;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.RestoringControlStore;
 import dev.queueautoscale.application.event.EventSink;
@@ -14,7 +14,7 @@ import dev.queueautoscale.application.manager.Manager;
 import dev.queueautoscale.application.manager.Ports;
 import dev.queueautoscale.application.samples.SampleStore;
 import dev.queueautoscale.application.samples.SampleStores;
-import dev.queueautoscale.application.source.Census;
+import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.workload.Catalog;
@@ -46,7 +46,7 @@ public final class TestHost {
   public List<String> excluded = List.of();
   public int mostDiscovered = Catalog.USUAL_MOST_DISCOVERED;
   public Secrets secrets = Secrets.NONE;
-  public Census census = Census.NONE;
+  public OutsideWorkers outsideWorkers = OutsideWorkers.NONE;
   public FakeSource source;
   public boolean suspended;
 
@@ -72,14 +72,14 @@ public final class TestHost {
 
   /** Starts a manager, which replaces any that is running. */
   public TestHost start() {
-    Introduction me =
-        new Introduction(
+    ManagerInfo me =
+        new ManagerInfo(
             new ManagerIdentity(id, id + ".example", "seat-" + id, ++incarnation),
             "test",
             fingerprint);
     manager =
         new Manager(
-            new Charter(
+            new ManagerConfig(
                 cluster.settings,
                 me,
                 new Catalog(workloads, templates, excluded, mostDiscovered),
@@ -94,7 +94,7 @@ public final class TestHost {
                 samples,
                 processes,
                 probe,
-                census,
+                outsideWorkers,
                 events));
     manager.start();
     return this;

@@ -1,10 +1,10 @@
 package dev.queueautoscale.application.testing;
 
-import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.CheckpointStore;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
@@ -15,7 +15,7 @@ import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.domain.sizing.History;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +85,7 @@ public final class TestStore {
     }
 
     @Override
-    public Answer beat(Heartbeat heartbeat, Lease offered) {
+    public HeartbeatReply beat(Heartbeat heartbeat, Lease offered) {
       return reach().beat(heartbeat, offered);
     }
 
@@ -105,7 +105,7 @@ public final class TestStore {
     }
 
     @Override
-    public Map<String, History> checkpoints(List<String> workloads) {
+    public Map<String, SizingState> checkpoints(List<String> workloads) {
       return reach().checkpoints(workloads);
     }
 

@@ -11,8 +11,8 @@ import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
-import dev.queueautoscale.domain.sizing.History;
 import dev.queueautoscale.domain.sizing.Sizer;
+import dev.queueautoscale.domain.sizing.SizingState;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -48,7 +48,7 @@ public class SizingBenchmark {
   public long backlog;
 
   private final WorkloadSettings settings = Profile.BALANCED.settings();
-  private Optional<History> history = Optional.empty();
+  private Optional<SizingState> history = Optional.empty();
   private Observation next = at(0);
 
   @Setup

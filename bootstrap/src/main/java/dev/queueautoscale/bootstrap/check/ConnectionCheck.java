@@ -2,9 +2,9 @@ package dev.queueautoscale.bootstrap.check;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.queueautoscale.application.source.Found;
+import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Glob;
 import dev.queueautoscale.application.workload.WorkerCommand;
@@ -62,11 +62,11 @@ public final class ConnectionCheck {
     try (QueueSource source = connection.open()) {
       Set<String> discovered = discover(source, patterns);
       List<String> queues = Stream.concat(named.stream(), discovered.stream()).toList();
-      Map<String, Sighting> sightings =
+      Map<String, ReadResult> results =
           queues.isEmpty() ? Map.of() : source.read(queues, Instant.now());
       NearMatches near =
           new NearMatches(
-              connection, sightings.values().stream().anyMatch(Sighting.Blind.class::isInstance));
+              connection, results.values().stream().anyMatch(ReadResult.Blind.class::isInstance));
       for (Pooling pooling : poolings) {
         boolean pattern = pooling.queues().stream().anyMatch(Glob::isPattern);
         findings.say("");
@@ -81,7 +81,7 @@ public final class ConnectionCheck {
                 ? discovered.stream().filter(queue -> Glob.matches(pooling.name(), queue)).toList()
                 : pooling.queues();
         own.forEach(discovered::remove);
-        own.forEach(queue -> describe(queue, requireNonNull(sightings.get(queue)), near));
+        own.forEach(queue -> describe(queue, requireNonNull(results.get(queue)), near));
         if (own.isEmpty()) {
           findings.say("    no queue has jobs now");
           near.otherPrefixes().ifPresent(text -> findings.say("    " + findings.warned(text)));
@@ -106,7 +106,7 @@ public final class ConnectionCheck {
     Set<String> queues = new TreeSet<>();
     Instant now = Instant.now();
     for (int step = 0; step < STEPS && !patterns.isEmpty(); step++) {
-      Found found = source.discover(patterns, now);
+      DiscoveryResult found = source.discover(patterns, now);
       found.queues().stream()
           .filter(queue -> config.catalog().nameFor(name, queue).isPresent())
           .forEach(queues::add);
@@ -130,9 +130,9 @@ public final class ConnectionCheck {
     return queues;
   }
 
-  private void describe(String queue, Sighting sighting, NearMatches near) {
-    if (!(sighting instanceof Sighting.Seen seen)) {
-      findings.say("    " + queue + ": " + findings.failed(((Sighting.Blind) sighting).reason()));
+  private void describe(String queue, ReadResult result, NearMatches near) {
+    if (!(result instanceof ReadResult.Seen seen)) {
+      findings.say("    " + queue + ": " + findings.failed(((ReadResult.Blind) result).reason()));
       return;
     }
     QueueReading reading = seen.reading();

@@ -28,7 +28,7 @@ final class PinCommand extends Subcommand {
       names = "--for",
       required = true,
       paramLabel = "TIME",
-      converter = Span.class,
+      converter = DurationConverter.class,
       description = "How long, as in 90s, 30m or 2h.")
   private Duration span = Duration.ZERO;
 

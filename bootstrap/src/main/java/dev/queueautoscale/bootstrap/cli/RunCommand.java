@@ -2,13 +2,13 @@ package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.IsolatedListener;
-import dev.queueautoscale.application.source.Census;
+import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.daemon.Daemon;
 import dev.queueautoscale.bootstrap.output.BackgroundLines;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.recording.Recorder;
-import dev.queueautoscale.bootstrap.trial.TrialCensus;
+import dev.queueautoscale.bootstrap.trial.BesideOptions;
 import dev.queueautoscale.bootstrap.trial.TrialReport;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.DryRunModule;
@@ -84,10 +84,10 @@ final class RunCommand extends Subcommand {
     require(dryRun || !trial, "--beside and --beside-workers are for a trial; add --dry-run");
     require(recordMaxMb >= 1, "--record-max-mb must be at least 1");
     Config config = cli().config().whole();
-    Optional<Census> census =
+    Optional<OutsideWorkers> outsideWorkers =
         trial
             ? Optional.of(
-                TrialCensus.of(Optional.ofNullable(beside), besideWorkers, config.catalog()))
+                BesideOptions.of(Optional.ofNullable(beside), besideWorkers, config.catalog()))
             : Optional.empty();
     TrialReport report = new TrialReport(trial);
     try (Closeables resources = new Closeables()) {
@@ -107,7 +107,7 @@ final class RunCommand extends Subcommand {
       Daemon.Options options =
           new Daemon.Options(
               replace,
-              dryRun ? Optional.of(new DryRunModule(census)) : Optional.empty(),
+              dryRun ? Optional.of(new DryRunModule(outsideWorkers)) : Optional.empty(),
               observers);
       new Daemon(config, () -> cli().config().whole(), options, terminal().environment(), log)
           .run(terminal().trapSignals().apply(true));

@@ -1,9 +1,9 @@
 package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.bootstrap.output.PublicJson;
 import dev.queueautoscale.bootstrap.output.SummaryText;
 import dev.queueautoscale.bootstrap.remote.Remote;
+import dev.queueautoscale.formats.json.PublicJson;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -21,7 +21,7 @@ final class WaitOptions {
   @Option(
       names = "--timeout",
       paramLabel = "TIME",
-      converter = Span.class,
+      converter = DurationConverter.class,
       description = "Wait no longer than this, as in 90s or 10m.")
   private @Nullable Duration timeout;
 

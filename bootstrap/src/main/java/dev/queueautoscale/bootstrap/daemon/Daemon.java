@@ -27,9 +27,9 @@ import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.KeptPortsModule;
 import dev.queueautoscale.bootstrap.wiring.Wiring;
 import dev.queueautoscale.host.session.Sessions;
-import dev.queueautoscale.host.state.Holder;
 import dev.queueautoscale.host.state.HostLock;
 import dev.queueautoscale.host.state.LockHeldException;
+import dev.queueautoscale.host.state.LockHolder;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.state.StatusDesk;
 import dev.queueautoscale.otel.counter.EventCounters;
@@ -188,7 +188,8 @@ public final class Daemon {
         resources.add(
             HostLock.acquire(
                 state,
-                Holder.manager(config.file(), config.cluster().settings().enabled(), clock.now()),
+                LockHolder.manager(
+                    config.file(), config.cluster().settings().enabled(), clock.now()),
                 options.replace(),
                 clock));
     StatusDesk desk = new StatusDesk(state);

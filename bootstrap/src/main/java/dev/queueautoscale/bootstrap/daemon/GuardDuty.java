@@ -13,9 +13,9 @@ import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.host.session.SessionLauncher;
 import dev.queueautoscale.host.session.Sessions;
-import dev.queueautoscale.host.state.Holder;
 import dev.queueautoscale.host.state.HostLock;
 import dev.queueautoscale.host.state.LockHeldException;
+import dev.queueautoscale.host.state.LockHolder;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public final class GuardDuty {
     if (HostLock.holder(state).isPresent()) {
       return;
     }
-    try (HostLock lock = HostLock.acquire(state, Holder.guard(clock.now()), false, clock);
+    try (HostLock lock = HostLock.acquire(state, LockHolder.guard(clock.now()), false, clock);
         PrintWriter out =
             new PrintWriter(Files.newOutputStream(state.resolve("guard.log")), true, UTF_8)) {
       ConsoleLog log = new ConsoleLog(out::println, InstantSource.system(), ConsoleLog.Format.TEXT);

@@ -2,9 +2,9 @@ package dev.queueautoscale.bootstrap.daemon;
 
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.bootstrap.config.HttpConfig;
-import dev.queueautoscale.bootstrap.output.PublicJson;
 import dev.queueautoscale.bootstrap.telemetry.Telemetry;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
+import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.web.api.Routes;
 import dev.queueautoscale.web.dashboard.Dashboard;

@@ -3,7 +3,7 @@ package dev.queueautoscale.bootstrap.init;
 import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.bootstrap.driver.Driver;
 import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.input.Names;
@@ -125,7 +125,7 @@ public final class Scouting {
             new LaravelTables("jobs", Duration.ZERO, List.of()),
             InstantSource.system())) {
       if (source.read(List.of("default"), Instant.now()).get("default")
-          instanceof Sighting.Blind blind) {
+          instanceof ReadResult.Blind blind) {
         throw new IOException(
             "can't read a Laravel jobs table: "
                 + Text.plain(blind.reason())

@@ -10,8 +10,8 @@ import dev.queueautoscale.bootstrap.config.ClusterConfig;
 import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.wiring.Adapters;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
-import dev.queueautoscale.host.state.Holder;
 import dev.queueautoscale.host.state.HostLock;
+import dev.queueautoscale.host.state.LockHolder;
 import dev.queueautoscale.host.state.StatusDesk;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
@@ -67,7 +67,8 @@ public final class Remote implements AutoCloseable {
   public Controls order(BiFunction<Controls, Instant, Controls> change) throws IOException {
     // Or the order would go to a file that this host's manager never reads, and seem to have
     // worked.
-    if (shared.isEmpty() && HostLock.holder(home.prepare()).filter(Holder::clustered).isPresent()) {
+    if (shared.isEmpty()
+        && HostLock.holder(home.prepare()).filter(LockHolder::clustered).isPresent()) {
       throw new BadInputException(
           "this host's manager is in a cluster; set QUEUE_AUTOSCALE_CLUSTER_ENABLED=true here too");
     }
@@ -79,7 +80,7 @@ public final class Remote implements AutoCloseable {
   }
 
   public static ClusterSummary askThisHost(AppHome home) throws IOException {
-    Holder holder =
+    LockHolder holder =
         HostLock.holder(home.state())
             .orElseThrow(
                 () ->

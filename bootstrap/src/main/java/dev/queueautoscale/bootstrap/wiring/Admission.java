@@ -1,13 +1,13 @@
 package dev.queueautoscale.bootstrap.wiring;
 
-import dev.queueautoscale.application.cluster.Answer;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Fingerprint;
+import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.input.BadInputException;
-import dev.queueautoscale.host.state.Seat;
+import dev.queueautoscale.host.state.HostIdentity;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,25 +18,27 @@ public final class Admission {
 
   /** Why it would, if so. This host's own manager is no obstacle, since it would be replaced. */
   public static Optional<String> objection(Config config, Roster roster) throws IOException {
-    Optional<String> ownSeat = Seat.peek(config.home().state(), Seat.hostName());
+    Optional<String> ownSeat = HostIdentity.peek(config.home().state(), HostIdentity.hostName());
     Fingerprint own = Fingerprints.of(config);
     return roster.members().stream()
         .map(member -> member.heartbeat().manager())
         .filter(
             other ->
                 config.cluster().settings().enabled()
-                    && !ownSeat.equals(Optional.of(other.identity().seat())))
+                    && !ownSeat.equals(Optional.of(other.identity().lockId())))
         .flatMap(
             other -> {
               if (config.cluster().managerId().equals(Optional.of(other.id()))) {
-                return Stream.of(new Answer.Refused(Answer.Refusal.ID_TAKEN, other.id()));
+                return Stream.of(
+                    new HeartbeatReply.Refused(HeartbeatReply.Refusal.ID_TAKEN, other.id()));
               }
               return other.config().conflictsWith(own)
-                  ? Stream.of(new Answer.Refused(Answer.Refusal.OTHER_STORES, other.id()))
+                  ? Stream.of(
+                      new HeartbeatReply.Refused(HeartbeatReply.Refusal.OTHER_STORES, other.id()))
                   : Stream.empty();
             })
         .findFirst()
-        .map(Answer.Refused::explain);
+        .map(HeartbeatReply.Refused::explain);
   }
 
   /**

@@ -4,10 +4,10 @@ import com.google.inject.AbstractModule;
 import com.google.inject.Injector;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
-import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.CoordinationStore;
-import dev.queueautoscale.application.cluster.Introduction;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.HostProbe;
@@ -15,7 +15,7 @@ import dev.queueautoscale.application.manager.ControlLoop;
 import dev.queueautoscale.application.manager.Manager;
 import dev.queueautoscale.application.manager.Ports;
 import dev.queueautoscale.application.samples.SampleStores;
-import dev.queueautoscale.application.source.Census;
+import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
@@ -33,10 +33,10 @@ public final class ApplicationModule extends AbstractModule {
 
   @Provides
   @Singleton
-  Charter charter(ManagerIdentity identity) {
-    return new Charter(
+  ManagerConfig config(ManagerIdentity identity) {
+    return new ManagerConfig(
         config.cluster().settings(),
-        new Introduction(identity, Version.current(), Fingerprints.of(config)),
+        new ManagerInfo(identity, Version.current(), Fingerprints.of(config)),
         config.catalog(),
         config.limits(),
         KnownSecrets.of(config, System.getenv()));
@@ -53,13 +53,13 @@ public final class ApplicationModule extends AbstractModule {
         bound.getInstance(SampleStores.class),
         bound.getInstance(WorkerLauncher.class),
         bound.getInstance(HostProbe.class),
-        bound.getInstance(Census.class),
+        bound.getInstance(OutsideWorkers.class),
         bound.getInstance(EventSink.class));
   }
 
   @Provides
   @Singleton
-  ControlLoop loop(Charter charter, Ports ports) {
-    return new ControlLoop(new Manager(charter, ports), ports.clock());
+  ControlLoop loop(ManagerConfig config, Ports ports) {
+    return new ControlLoop(new Manager(config, ports), ports.clock());
   }
 }

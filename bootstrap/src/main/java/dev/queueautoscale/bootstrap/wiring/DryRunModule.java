@@ -10,27 +10,27 @@ import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.host.HostProbe;
-import dev.queueautoscale.application.source.Census;
+import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.PretendLauncher;
+import dev.queueautoscale.application.worker.DryRunLauncher;
 import dev.queueautoscale.application.worker.WorkerLauncher;
-import dev.queueautoscale.host.state.Seat;
+import dev.queueautoscale.host.state.HostIdentity;
 import java.util.Optional;
 
 /** Overrides every port that would change something: a dry run only reads. */
 public final class DryRunModule extends AbstractModule {
-  private final Optional<Census> beside;
+  private final Optional<OutsideWorkers> beside;
 
   /** With {@code beside}, it is a trial beside another supervisor. */
-  public DryRunModule(Optional<Census> beside) {
+  public DryRunModule(Optional<OutsideWorkers> beside) {
     this.beside = beside;
   }
 
   @Override
   protected void configure() {
     beside.ifPresent(
-        census -> {
-          bind(Census.class).toInstance(census);
+        outsideWorkers -> {
+          bind(OutsideWorkers.class).toInstance(outsideWorkers);
           // The other supervisor's workers fill the room that ours would have.
           bind(HostProbe.class).toInstance(HostProbe.unlimited());
         });
@@ -39,13 +39,14 @@ public final class DryRunModule extends AbstractModule {
   @Provides
   @Singleton
   ManagerIdentity identity(Clock clock) {
-    return new ManagerIdentity("dry-run", Seat.hostName(), "dry-run", clock.now().toEpochMilli());
+    return new ManagerIdentity(
+        "dry-run", HostIdentity.hostName(), "dry-run", clock.now().toEpochMilli());
   }
 
   @Provides
   @Singleton
   WorkerLauncher launcher(Clock clock) {
-    return new PretendLauncher(clock);
+    return new DryRunLauncher(clock);
   }
 
   @Provides

@@ -37,7 +37,6 @@ public final class Fingerprints {
             .collect(joining("\n"));
     return new Fingerprint(
         stores,
-        Digest.of(
-            workloads + config.catalog().repertoire().digest() + config.cluster().settings()));
+        Digest.of(workloads + config.catalog().runnable().digest() + config.cluster().settings()));
   }
 }

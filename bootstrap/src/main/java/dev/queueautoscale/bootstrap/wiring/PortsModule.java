@@ -16,7 +16,7 @@ import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.HostProbe;
 import dev.queueautoscale.application.samples.SampleStores;
-import dev.queueautoscale.application.source.Census;
+import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
@@ -26,7 +26,7 @@ import dev.queueautoscale.host.session.Guard;
 import dev.queueautoscale.host.session.SessionLauncher;
 import dev.queueautoscale.host.session.Sessions;
 import dev.queueautoscale.host.state.FileCheckpointStore;
-import dev.queueautoscale.host.state.Seat;
+import dev.queueautoscale.host.state.HostIdentity;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.host.time.WallClock;
@@ -53,14 +53,15 @@ public final class PortsModule extends AbstractModule {
   protected void configure() {
     bind(Clock.class).to(SystemClock.class).in(Singleton.class);
     bind(EventSink.class).toInstance(events);
-    bind(Census.class).toInstance(Census.NONE);
+    bind(OutsideWorkers.class).toInstance(OutsideWorkers.NONE);
   }
 
   /** Only the holder of the host lock may ask for this. */
   @Provides
   @Singleton
   ManagerIdentity identity() throws IOException {
-    return Seat.take(config.home().state(), Seat.hostName(), config.cluster().managerId());
+    return HostIdentity.take(
+        config.home().state(), HostIdentity.hostName(), config.cluster().managerId());
   }
 
   @Provides

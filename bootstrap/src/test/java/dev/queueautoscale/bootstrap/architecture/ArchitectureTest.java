@@ -85,6 +85,7 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
+    "formats, com.fasterxml.jackson..",
     "host, com.fasterxml.jackson..",
     "redis, com.fasterxml.jackson.. io.lettuce.. io.netty.util",
     "sql, org.sqlite..",
@@ -94,7 +95,8 @@ class ArchitectureTest {
   })
   void anAdapterKnowsTheApplicationAndItsOwnLibrariesButNoOtherAdapter(
       String adapter, String libraries) {
-    mayUseOnly(adapter, (ROOT + "application.. java.. " + libraries).split(" "));
+    mayUseOnly(
+        adapter, (ROOT + "application.. " + ROOT + "formats.. java.. " + libraries).split(" "));
   }
 
   @Test

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.bootstrap.jar.Stage.Run;
-import dev.queueautoscale.bootstrap.output.PublicJson;
+import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
 import dev.queueautoscale.redis.testing.LocalRedis;

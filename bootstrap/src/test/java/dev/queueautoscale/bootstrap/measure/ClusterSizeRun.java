@@ -2,24 +2,24 @@ package dev.queueautoscale.bootstrap.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.application.cluster.Charter;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.Fingerprint;
-import dev.queueautoscale.application.cluster.Introduction;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
+import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.host.HostProbe;
 import dev.queueautoscale.application.manager.Manager;
 import dev.queueautoscale.application.manager.Ports;
 import dev.queueautoscale.application.samples.SampleStores;
-import dev.queueautoscale.application.source.Census;
+import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.PretendLauncher;
+import dev.queueautoscale.application.worker.DryRunLauncher;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
@@ -136,9 +136,9 @@ class ClusterSizeRun {
     Clock clock = new SystemClock();
     Manager manager =
         new Manager(
-            new Charter(
+            new ManagerConfig(
                 new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()),
-                new Introduction(
+                new ManagerInfo(
                     new ManagerIdentity(id, id, id, 1),
                     "test",
                     new Fingerprint(Map.of("main", "x"), "")),
@@ -160,9 +160,9 @@ class ClusterSizeRun {
                     new SampleStores(
                         new RedisSampleStore(redis, "shop", "pickups"),
                         new RedisSampleStore(redis, "shop", "spawns"))),
-                new PretendLauncher(clock),
+                new DryRunLauncher(clock),
                 HostProbe.unlimited(),
-                Census.NONE,
+                OutsideWorkers.NONE,
                 events));
     manager.start();
     return manager;

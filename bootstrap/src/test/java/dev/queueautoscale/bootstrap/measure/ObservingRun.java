@@ -3,7 +3,7 @@ package dev.queueautoscale.bootstrap.measure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.layout.BullMq;
 import dev.queueautoscale.redis.layout.Celery;
@@ -94,7 +94,7 @@ class ObservingRun {
             new RedisSource(RedisUrl.parse(line.url()), layout, InstantSource.system())) {
       assertThat(
               source.read(QUEUES, Instant.now()).values().stream()
-                  .mapToLong(each -> ((Sighting.Seen) each).reading().backlog())
+                  .mapToLong(each -> ((ReadResult.Seen) each).reading().backlog())
                   .sum())
           .isEqualTo(5000);
       source.discover(List.of("*"), Instant.now());

@@ -29,12 +29,12 @@ class FormatOneTest {
 
   @ParameterizedTest
   @CsvSource({
-    "history-deadline.json, dev.queueautoscale.domain.sizing.History",
-    "history-hybrid.json, dev.queueautoscale.domain.sizing.History",
+    "history-deadline.json, dev.queueautoscale.domain.sizing.SizingState",
+    "history-hybrid.json, dev.queueautoscale.domain.sizing.SizingState",
     "controls.json, dev.queueautoscale.application.control.Controls",
     "summary.json, dev.queueautoscale.application.summary.ClusterSummary",
-    "seat.json, dev.queueautoscale.host.state.Seat",
-    "holder.json, dev.queueautoscale.host.state.Holder",
+    "seat.json, dev.queueautoscale.host.state.HostIdentity",
+    "holder.json, dev.queueautoscale.host.state.LockHolder",
     "worker.json, dev.queueautoscale.host.session.WorkerRecord"
   })
   void aRecordLosesNothingOnItsWayInAndOut(String name, Class<?> type, @TempDir Path directory)

@@ -99,7 +99,7 @@ public sealed interface Limit {
   }
 
   /** An operator's pause. */
-  record Halted() implements Limit {
+  record Paused() implements Limit {
     @Override
     public int workers() {
       return 0;

@@ -15,8 +15,9 @@ import java.util.List;
  * @param owed first jobs of new slots that have yet to be seen
  */
 public record JobTime(
-    Tally timed, Tally inferred, Tally latest, double latestSeconds, double owed) {
-  static final JobTime UNKNOWN = new JobTime(Tally.NONE, Tally.NONE, Tally.NONE, 0, 0);
+    WorkTotals timed, WorkTotals inferred, WorkTotals latest, double latestSeconds, double owed) {
+  static final JobTime UNKNOWN =
+      new JobTime(WorkTotals.NONE, WorkTotals.NONE, WorkTotals.NONE, 0, 0);
   private static final double GUESS_SECONDS = 2;
   private static final double SHORTEST_SECONDS = 1e-4;
 
@@ -75,24 +76,24 @@ public record JobTime(
       double work, double moved, double firstJobs, double elapsed, boolean stalled) {
     // First jobs may show a tick later than they are expected, so the debt is carried.
     double due = owed + firstJobs;
-    Tally all = inferred.faded(elapsed).plus(work, Math.max(0, moved - due));
+    WorkTotals all = inferred.faded(elapsed).plus(work, Math.max(0, moved - due));
     if (!stalled || due > 0) {
       // Neither a few long jobs that outlast a burst nor a pool that is growing shows a change of
       // kind.
-      return new JobTime(timed, all, Tally.NONE, 0, Math.max(0, due - moved));
+      return new JobTime(timed, all, WorkTotals.NONE, 0, Math.max(0, due - moved));
     }
-    Tally recent = latest.plus(work, moved);
+    WorkTotals recent = latest.plus(work, moved);
     double expected = recent.workSeconds() / Seconds.of(withRunning());
     if (latestSeconds + elapsed < (expected >= PLAIN_EXPECTED ? PLAIN_SECONDS : CHANGE_SECONDS)) {
       return new JobTime(timed, all, recent, latestSeconds + elapsed, 0);
     }
     boolean changed = expected >= CHANGE_EXPECTED && recent.jobs() < CHANGE_SHARE * expected;
-    return new JobTime(timed, changed ? recent : all, Tally.NONE, 0, 0);
+    return new JobTime(timed, changed ? recent : all, WorkTotals.NONE, 0, 0);
   }
 
   /** After an interval in which jobs may have passed unseen, first jobs among them. */
   JobTime unwatched() {
-    return new JobTime(timed, inferred, Tally.NONE, 0, 0);
+    return new JobTime(timed, inferred, WorkTotals.NONE, 0, 0);
   }
 
   private double inferredSeconds() {

@@ -32,13 +32,13 @@ public final class Sizer {
   private static final Duration WAKING_MARGIN = ofSeconds(2);
 
   private final WorkloadSettings settings;
-  private @Nullable History history;
+  private @Nullable SizingState history;
 
   public Sizer(WorkloadSettings settings) {
     this(settings, Optional.empty());
   }
 
-  public Sizer(WorkloadSettings settings, Optional<History> checkpoint) {
+  public Sizer(WorkloadSettings settings, Optional<SizingState> checkpoint) {
     this.settings = settings;
     this.history = checkpoint.orElse(null);
   }
@@ -56,7 +56,7 @@ public final class Sizer {
       return Decision.of(new Term.Blind(workers)).within(current.workers());
     }
     QueueReading queue = seen.reading().get();
-    History known = learn(seen, queue.takeable());
+    SizingState known = learn(seen, queue.takeable());
     history = known;
     if (queue.paused()) {
       int busy = current.workers().workersFor((double) queue.counters().inFlight().orElse(0));
@@ -80,7 +80,7 @@ public final class Sizer {
         : awake;
   }
 
-  private Decision byStrategy(Observation seen, History known, WorkloadSettings current) {
+  private Decision byStrategy(Observation seen, SizingState known, WorkloadSettings current) {
     int workers = seen.workers().intended();
     return switch (current.strategy()) {
       case DEADLINE -> {
@@ -93,7 +93,7 @@ public final class Sizer {
                         .deadline()
                         .orElseGet(() -> DeadlineMemory.startingAt(seen.at(), workers)));
         history =
-            new History(
+            new SizingState(
                 known.measured(), Optional.empty(), Optional.of(outcome.memory()), known.sla());
         yield outcome.decision();
       }
@@ -105,7 +105,7 @@ public final class Sizer {
                     known.measured(),
                     known.hybrid().orElseGet(() -> HybridMemory.startingAt(seen.at())));
         history =
-            new History(
+            new SizingState(
                 known.measured(), Optional.of(outcome.memory()), Optional.empty(), known.sla());
         yield outcome.decision();
       }
@@ -114,7 +114,7 @@ public final class Sizer {
 
   /** Judges the latest reading against the SLA, once it is known how many workers it will have. */
   public Outlook assess(QueueReading latest, int granted) {
-    History known = requireNonNull(history, "no reading yet");
+    SizingState known = requireNonNull(history, "no reading yet");
     Measurements measured = known.measured();
     Optional<Duration> oldest =
         measured.paused()
@@ -131,25 +131,25 @@ public final class Sizer {
     Duration predicted =
         Seconds.duration(Math.max(Seconds.of(oldest.orElse(Duration.ZERO)), work / slots));
     SlaState state = known.sla().next(oldest, predicted, settings.sla().target());
-    history = new History(measured, known.hybrid(), known.deadline(), state);
+    history = new SizingState(measured, known.hybrid(), known.deadline(), state);
     return new Outlook(oldest, predicted, known.sla(), state);
   }
 
   /** Absent until the queue has been read once. */
-  public Optional<History> history() {
+  public Optional<SizingState> history() {
     return Optional.ofNullable(history);
   }
 
-  private History learn(Observation seen, QueueReading queue) {
+  private SizingState learn(Observation seen, QueueReading queue) {
     // A history from the future was timed by another clock.
     if (history == null || seen.at().isBefore(history.measured().at())) {
-      return new History(
+      return new SizingState(
           Measurements.first(seen, queue, settings),
           Optional.empty(),
           Optional.empty(),
           SlaState.UNKNOWN);
     }
-    return new History(
+    return new SizingState(
         history.measured().next(seen, queue, settings),
         history.hybrid(),
         history.deadline(),

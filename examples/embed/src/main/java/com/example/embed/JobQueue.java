@@ -3,7 +3,7 @@ package com.example.embed;
 import static java.util.stream.Collectors.toMap;
 
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sighting;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,13 +28,13 @@ final class JobQueue implements QueueSource {
   }
 
   @Override
-  public Map<String, Sighting> read(List<String> queues, Instant now) {
+  public Map<String, ReadResult> read(List<String> queues, Instant now) {
     Duration oldest =
         Optional.ofNullable(jobs.peek())
             .map(job -> Duration.between(job.queuedAt(), now))
             .filter(age -> !age.isNegative())
             .orElse(Duration.ZERO);
-    Sighting seen = new Sighting.Seen(QueueReading.of(jobs.size(), oldest));
+    ReadResult seen = new ReadResult.Seen(QueueReading.of(jobs.size(), oldest));
     return queues.stream().collect(toMap(name -> name, name -> seen));
   }
 

@@ -1,7 +1,7 @@
 package com.example.embed;
 
 import dev.queueautoscale.application.api.ClusterApi;
-import dev.queueautoscale.application.cluster.Charter;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.manager.ControlLoop;
 import dev.queueautoscale.application.manager.Intent;
 import dev.queueautoscale.application.manager.Manager;
@@ -50,7 +50,8 @@ public final class Main {
             new ThreadLauncher(queue, clock),
             event -> {});
     ControlLoop loop =
-        new ControlLoop(new Manager(Charter.alone("embed", List.of(thumbnails())), ports), clock);
+        new ControlLoop(
+            new Manager(ManagerConfig.alone("embed", List.of(thumbnails())), ports), clock);
     Thread manager =
         new Thread(() -> loop.run(() -> left.getCount() > 0 ? Intent.RUN : Intent.DRAIN));
     manager.start();

@@ -1,0 +1,78 @@
+package dev.queueautoscale.host.proc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.queueautoscale.application.source.OutsideWorkers;
+import dev.queueautoscale.application.workload.Workload;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Counts another supervisor's workers on this host by their command lines. It only looks. */
+public final class OutsideProcesses implements OutsideWorkers {
+  public static final String PLACEHOLDER = "{queue}";
+
+  private final String pattern;
+
+  /**
+   * The {@code pattern} is a regular expression, in which the placeholder is any of a workload's
+   * queues.
+   */
+  public OutsideProcesses(String pattern) {
+    this.pattern = pattern;
+    compile(List.of("queue"));
+  }
+
+  @Override
+  public Map<String, Integer> count(List<Workload> workloads) {
+    Pattern anyQueue = Pattern.compile(pattern.replace(PLACEHOLDER, ".*"));
+    Map<ProcessStat, String> candidates = new HashMap<>();
+    try {
+      // This process has the pattern in its own command line, and so may the shells above it.
+      Set<Long> own =
+          Stream.iterate(
+                  Optional.of(ProcessHandle.current()),
+                  Optional::isPresent,
+                  process -> process.flatMap(ProcessHandle::parent))
+              .map(process -> process.orElseThrow().pid())
+              .collect(Collectors.toSet());
+      for (ProcessStat process : Proc.scan().all()) {
+        String line = Proc.commandLine(process.pid());
+        if (!own.contains(process.pid()) && anyQueue.matcher(line).find()) {
+          candidates.put(process, line);
+        }
+      }
+    } catch (IOException e) {
+      return Map.of();
+    }
+    Map<String, Integer> counts = new HashMap<>();
+    for (Workload workload : workloads) {
+      Pattern its = compile(workload.queues());
+      List<ProcessStat> matching =
+          candidates.keySet().stream()
+              .filter(process -> its.matcher(candidates.getOrDefault(process, "")).find())
+              .toList();
+      Set<Long> pids = matching.stream().map(ProcessStat::pid).collect(Collectors.toSet());
+      // A wrapper or a forking worker shows more than once.
+      counts.put(
+          workload.name(),
+          (int) matching.stream().filter(process -> !pids.contains(process.parent())).count());
+    }
+    return counts;
+  }
+
+  private Pattern compile(List<String> queues) {
+    return Pattern.compile(
+        pattern.replace(
+            PLACEHOLDER,
+            queues.stream()
+                .map(Pattern::quote)
+                .collect(joining("|", "(?<![\\w.:@+-])(?:", ")(?![\\w.:@+-])"))));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.queueautoscale.redis.source;
+
+import static java.time.Duration.ofMillis;
+
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * One look at one queue.
+ *
+ * @param now the steady time, for ages that come of watching
+ * @param wallTime for ages that come of stamps
+ */
+public record ReadContext(String queue, Memory memory, Instant now, Instant wallTime) {
+  /** Zero for a stamp from a clock that is ahead. */
+  public Age since(double unixSeconds) {
+    return Age.of(atLeastZero(Seconds.unix(wallTime) - unixSeconds));
+  }
+
+  public Duration until(double unixSeconds) {
+    return atLeastZero(unixSeconds - Seconds.unix(wallTime));
+  }
+
+  public String wallSeconds() {
+    return Seconds.unixText(wallTime);
+  }
+
+  private static Duration atLeastZero(double seconds) {
+    return ofMillis(Math.round(1000 * Math.max(0, Math.min(1e9, seconds))));
+  }
+}

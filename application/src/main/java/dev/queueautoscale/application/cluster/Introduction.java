@@ -1,8 +1,0 @@
-package dev.queueautoscale.application.cluster;
-
-/** What a manager says of itself that never changes while it runs. */
-public record Introduction(ManagerIdentity identity, String version, Fingerprint config) {
-  public String id() {
-    return identity.id();
-  }
-}

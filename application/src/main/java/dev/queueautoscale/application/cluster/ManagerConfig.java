@@ -1,0 +1,26 @@
+package dev.queueautoscale.application.cluster;
+
+import dev.queueautoscale.application.workload.Catalog;
+import dev.queueautoscale.application.workload.Secrets;
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.capacity.HostLimits;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/** What a manager is told at its start. */
+public record ManagerConfig(
+    ClusterSettings cluster, ManagerInfo me, Catalog catalog, HostLimits limits, Secrets secrets) {
+  /** For a manager with no cluster, no discovery and the usual limits. */
+  public static ManagerConfig alone(String app, List<Workload> workloads) {
+    return new ManagerConfig(
+        new ClusterSettings(app, false, ClusterTiming.DEFAULT, OptionalInt.empty()),
+        new ManagerInfo(
+            new ManagerIdentity(app, "localhost", app, 1),
+            "embedded",
+            new Fingerprint(Map.of(), "")),
+        Catalog.of(workloads),
+        HostLimits.DEFAULT,
+        Secrets.NONE);
+  }
+}

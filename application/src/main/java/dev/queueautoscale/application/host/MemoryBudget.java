@@ -1,0 +1,63 @@
+package dev.queueautoscale.application.host;
+
+import dev.queueautoscale.domain.capacity.Resources;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The memory that one tick's starts may spend. The host's capacity goes by the mean worker; this
+ * goes by each workload's own, and expects the worst of one that has yet to be measured.
+ */
+public final class MemoryBudget {
+  private static final double UNMEASURED_MB = 1024;
+
+  private final WorkerCosts costs;
+  private final Set<String> booting = new HashSet<>();
+  private boolean empty;
+  private double freeMb;
+  private double reservedMb;
+
+  MemoryBudget(WorkerCosts costs, List<WorkerUsage> workers, double freeMb) {
+    this.costs = costs;
+    this.freeMb = freeMb;
+    this.empty = workers.isEmpty();
+    workers.stream()
+        .filter(worker -> !worker.settled())
+        .forEach(
+            worker ->
+                reserve(worker.workload(), worker.resources().orElse(Resources.NONE).memoryMb()));
+  }
+
+  /** Whether a worker fits, in which case its memory counts as spent. */
+  public boolean take(String workload) {
+    // The first of its kind is how the cost gets known, so it is let in on the usual guess.
+    boolean scout = costs.measured(workload).isEmpty() && !booting.contains(workload);
+    boolean fits =
+        empty
+            || (scout
+                ? WorkerCosts.GUESS.memoryMb() <= freeMb
+                : worstMb(workload) <= freeMb - reservedMb);
+    if (fits) {
+      empty = false;
+      reserve(workload, 0);
+    }
+    return fits;
+  }
+
+  private void reserve(String workload, double usedMb) {
+    double expected = Math.max(0, costs.of(workload).memoryMb() - usedMb);
+    freeMb -= expected;
+    reservedMb +=
+        Math.max(
+            0,
+            Math.max(worstMb(workload), costs.measured(workload).isEmpty() ? 2 * usedMb : 0)
+                - usedMb
+                - expected);
+    booting.add(workload);
+  }
+
+  private double worstMb(String workload) {
+    return costs.measured(workload).map(Resources::memoryMb).orElse(UNMEASURED_MB);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.queueautoscale.application.leader;
+
+import static java.time.Duration.ofMinutes;
+import static java.util.Objects.requireNonNull;
+
+import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.source.QueueWatcher;
+import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.workload.Catalog;
+import dev.queueautoscale.application.workload.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The workloads that a leader sizes: the configured ones, and those discovered and not yet
+ * forgotten.
+ */
+final class ActiveWorkloads {
+  static final Duration QUIET = ofMinutes(10);
+  private static final int MOST_COMPLAINTS = 100;
+
+  private record Discovered(Workload workload, Instant activeAt) {}
+
+  private final Catalog catalog;
+  private final EventSink events;
+  private final Map<String, Discovered> discovered = new TreeMap<>();
+  private final Set<Event> complaints = new HashSet<>();
+
+  ActiveWorkloads(Catalog catalog, EventSink events) {
+    this.catalog = catalog;
+    this.events = events;
+  }
+
+  /**
+   * Queues that have workers {@code inUse} were discovered by an earlier leader, and always count.
+   */
+  List<Workload> current(Set<String> inUse, Instant now) {
+    for (String name : inUse) {
+      if (!catalog.names(name) && !touch(name, now)) {
+        catalog
+            .resolve(name)
+            .ifPresent(workload -> discovered.put(name, new Discovered(workload, now)));
+      }
+    }
+    return Stream.concat(
+            catalog.configured().stream(), discovered.values().stream().map(Discovered::workload))
+        .toList();
+  }
+
+  void update(QueueWatcher.Round round, Instant now) {
+    for (String name : List.copyOf(discovered.keySet())) {
+      ReadResult.Seen seen = round.seen().get(name);
+      if (seen == null
+          || seen.reading().backlog() > 0
+          || seen.reading().hasJobs()
+          || seen.reading().hints().delayed() > 0) {
+        touch(name, now);
+      } else if (now.isAfter(requireNonNull(discovered.get(name)).activeAt().plus(QUIET))) {
+        discovered.remove(name);
+        events.accept(new Event.QueueForgotten(name));
+      }
+    }
+    round
+        .found()
+        .forEach(
+            (connection, found) -> {
+              found
+                  .failure()
+                  .ifPresent(
+                      reason -> complain(connection, "new queues can't be looked for: " + reason));
+              found
+                  .queues()
+                  .forEach(
+                      queue ->
+                          catalog
+                              .nameFor(connection, queue)
+                              .filter(name -> !touch(name, now))
+                              .ifPresent(name -> admit(name, connection, queue, now)));
+            });
+  }
+
+  private void admit(String name, String connection, String queue, Instant now) {
+    if (!Catalog.harmless(queue)) {
+      complain(
+          connection,
+          "leaving the queue '"
+              + queue.substring(0, Math.min(queue.length(), 80))
+              + "' alone, since its name is not safe in a command; list it under queues to scale it");
+    } else if (discovered.size() >= catalog.mostDiscovered()) {
+      complain(
+          connection,
+          "leaving further queues alone, since "
+              + catalog.mostDiscovered()
+              + " have been discovered; raise limits.max_discovered_queues");
+    } else {
+      discovered.put(name, new Discovered(catalog.resolve(name).orElseThrow(), now));
+      events.accept(new Event.QueueDiscovered(name));
+    }
+  }
+
+  /** Notes a sign of life, and returns whether the workload is known. */
+  private boolean touch(String name, Instant now) {
+    return discovered.computeIfPresent(name, (key, known) -> new Discovered(known.workload(), now))
+        != null;
+  }
+
+  private void complain(String connection, String trouble) {
+    Event event = new Event.DiscoveryHindered(connection, trouble);
+    if (complaints.size() < MOST_COMPLAINTS && complaints.add(event)) {
+      events.accept(event);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.queueautoscale.application.leader;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.summary.LostManager;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Remembers the managers that dropped out of the roster without having drained. */
+final class LostManagers {
+  private static final Duration REMEMBERED = ofMinutes(15);
+
+  private final Map<String, LostManager> lost = new TreeMap<>();
+  private Optional<Map<String, List<String>>> before = Optional.empty();
+
+  List<LostManager> update(Roster roster, Instant now) {
+    Map<String, List<String>> present = new HashMap<>();
+    roster
+        .members()
+        .forEach(
+            member ->
+                present.put(
+                    member.id(),
+                    member.heartbeat().leaving()
+                        ? List.of()
+                        : having(member.heartbeat().pools(), pool -> pool.live() > 0)));
+    // A new leader has only its predecessor's plan to go by, and that is the likeliest to be
+    // missing.
+    before
+        .orElseGet(() -> planned(roster))
+        .forEach(
+            (id, workloads) -> {
+              if (!present.containsKey(id) && !workloads.isEmpty()) {
+                lost.put(id, new LostManager(id, now, workloads));
+              }
+            });
+    lost.values()
+        .removeIf(
+            manager ->
+                present.containsKey(manager.managerId())
+                    || now.isAfter(manager.lostAt().plus(REMEMBERED)));
+    before = Optional.of(present);
+    return List.copyOf(lost.values());
+  }
+
+  private static Map<String, List<String>> planned(Roster roster) {
+    Map<String, List<String>> planned = new HashMap<>();
+    roster
+        .plan()
+        .ifPresent(
+            plan ->
+                plan.recommendations()
+                    .forEach(
+                        (id, given) ->
+                            planned.put(id, having(given.grants(), grant -> grant.target() > 0))));
+    return planned;
+  }
+
+  private static <T> List<String> having(Map<String, T> byWorkload, Predicate<T> workers) {
+    return byWorkload.entrySet().stream()
+        .filter(entry -> workers.test(entry.getValue()))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+}

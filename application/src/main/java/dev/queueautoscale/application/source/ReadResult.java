@@ -1,0 +1,18 @@
+package dev.queueautoscale.application.source;
+
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.domain.observation.QueueReading;
+import java.util.List;
+
+/** The outcome of trying to read one queue. */
+public sealed interface ReadResult {
+  /** The queue was read, and with it whatever its store says of its workers. */
+  record Seen(QueueReading reading, List<WorkerStatus> workerStatuses) implements ReadResult {
+    public Seen(QueueReading reading) {
+      this(reading, List.of());
+    }
+  }
+
+  /** It was not. The reason is shown to people, so it must hold no secret. */
+  record Blind(String reason) implements ReadResult {}
+}

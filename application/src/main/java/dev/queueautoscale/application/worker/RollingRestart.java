@@ -1,0 +1,140 @@
+package dev.queueautoscale.application.worker;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.plan.RestartState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Replaces a pool's outdated workers a few at a time: those from before a restart, and those due to
+ * be recycled. A replacement starts first and has to last a while. Only where there is no room for
+ * it does the old worker go first.
+ */
+final class RollingRestart {
+  /**
+   * A quarter of the pool at a time where replacements come first, and a tenth where they can't.
+   */
+  private static final int SURGE_DIVISOR = 4;
+
+  private static final int GAP_DIVISOR = 10;
+
+  /** In a cluster, room for the replacements takes a few ticks to be granted. */
+  private static final Duration ROOM_WAIT = ofSeconds(4);
+
+  private static final int MOST_INSTANT_EXITS = 10;
+
+  private final Duration boot;
+  private String generation = "";
+  private boolean confirmed = true;
+  private boolean halted;
+  private int instantExits;
+  private Optional<Instant> blockedSince = Optional.empty();
+
+  /** A worker is taken to be ready after {@code boot}. */
+  RollingRestart(Duration boot) {
+    this.boot = boot;
+  }
+
+  String generation() {
+    return generation;
+  }
+
+  /** Returns whether this restart is a new one. */
+  boolean begin(String restart, List<Worker> workers) {
+    if (restart.isEmpty() || restart.equals(generation)) {
+      return false;
+    }
+    generation = restart;
+    confirmed = workers.stream().noneMatch(this::old);
+    halted = false;
+    instantExits = 0;
+    return true;
+  }
+
+  /**
+   * Notes that a worker of some generation failed young, and returns whether that halts the
+   * restart.
+   */
+  boolean failed(String ofGeneration, List<Worker> workers) {
+    boolean halts =
+        !halted && ofGeneration.equals(generation) && (!confirmed || anyOldRunning(workers));
+    halted |= halts;
+    return halts;
+  }
+
+  /**
+   * Keeps the old workers because of another host's failure, or one that an earlier manager saw.
+   */
+  void haltedElsewhere(List<Worker> workers) {
+    halted |= anyOldRunning(workers);
+  }
+
+  /** Returns false once new workers keep exiting at once, which the old ones do not. */
+  boolean exitedCleanly(Worker worker, List<Worker> workers, Instant now) {
+    if (old(worker)) {
+      instantExits = 0;
+      return true;
+    }
+    boolean suspect = worker.age(now).compareTo(boot) < 0 && anyOldRunning(workers);
+    confirmed |= !suspect;
+    return !suspect || ++instantExits < MOST_INSTANT_EXITS;
+  }
+
+  private boolean anyOldRunning(List<Worker> workers) {
+    return workers.stream().anyMatch(worker -> worker.running() && old(worker));
+  }
+
+  RestartState state(List<Worker> workers, boolean failing) {
+    boolean oldLeft = workers.stream().anyMatch(this::old);
+    if (halted) {
+      return oldLeft || failing ? RestartState.HALTED : RestartState.DONE;
+    }
+    return oldLeft || !confirmed ? RestartState.ROLLING : RestartState.DONE;
+  }
+
+  /** After a halt, the old workers are the ones known to work. */
+  boolean outdated(Worker worker) {
+    return !halted
+        ? old(worker) || worker.was(Worker.Once.RECYCLED)
+        : !old(worker) && worker.was(Worker.Once.RECYCLED);
+  }
+
+  boolean precious(Worker worker) {
+    return halted && old(worker);
+  }
+
+  /** How many workers beyond the target should run for now. */
+  int surge(List<Worker> running, int target) {
+    return (int)
+        Math.min(
+            running.stream().filter(this::outdated).count(),
+            (target + SURGE_DIVISOR - 1) / SURGE_DIVISOR);
+  }
+
+  /** How many of the outdated workers should be stopped now. */
+  int due(List<Worker> running, int target, Instant now) {
+    Duration proof = confirmed ? boot : Collections.max(List.of(boot, CrashBackoff.PROVEN));
+    int outdated = (int) running.stream().filter(this::outdated).count();
+    int proven =
+        (int)
+            running.stream()
+                .filter(worker -> !outdated(worker) && worker.age(now).compareTo(proof) >= 0)
+                .count();
+    confirmed |= target == 0 || (!halted && proven > 0);
+    int spare = outdated + proven - target;
+    boolean blocked = outdated > 0 && spare == 0 && running.size() == target;
+    blockedSince = blocked ? blockedSince.or(() -> Optional.of(now)) : Optional.empty();
+    if (blockedSince.filter(since -> !now.isBefore(since.plus(ROOM_WAIT))).isPresent()) {
+      spare = confirmed ? Math.max(1, target / GAP_DIVISOR) : 1;
+    }
+    return Math.max(0, Math.min(outdated, spare));
+  }
+
+  private boolean old(Worker worker) {
+    return !generation.isEmpty() && !worker.process.generation().equals(generation);
+  }
+}

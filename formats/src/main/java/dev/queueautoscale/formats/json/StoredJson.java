@@ -1,0 +1,96 @@
+package dev.queueautoscale.formats.json;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The JSON of state files and Redis records. Unknown fields are passed over, so releases can mix
+ * during an upgrade; the format number rises only for a change that an older one would misread.
+ *
+ * <p>A field that is added later must be a primitive, an {@code Optional} or a collection, which
+ * read as zero or empty where they are missing. A record that lacks any other field is damaged.
+ */
+public final class StoredJson {
+  private static final int FORMAT = 1;
+
+  /** The fields that format 1 spells otherwise than the code does. */
+  private static final Map<String, String> STORED_NAMES =
+      Map.of(
+          "lockId",
+          "seat",
+          "capabilities",
+          "abilities",
+          "runnable",
+          "repertoire",
+          "workerStatuses",
+          "attendance");
+
+  private static final JsonSetter.Value EMPTY_IF_MISSING =
+      JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL);
+
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .addModules(new Jdk8Module(), new JavaTimeModule())
+          .propertyNamingStrategy(new StoredNames())
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+          .withConfigOverride(List.class, type -> type.setSetterInfo(EMPTY_IF_MISSING))
+          .withConfigOverride(Set.class, type -> type.setSetterInfo(EMPTY_IF_MISSING))
+          .withConfigOverride(Map.class, type -> type.setSetterInfo(EMPTY_IF_MISSING))
+          .addHandler(new UnknownConstants())
+          .build();
+
+  private StoredJson() {}
+
+  public static String write(Object value) {
+    return JSON.<ObjectNode>valueToTree(value).put("format", FORMAT).toString();
+  }
+
+  public static <T> T read(String json, Class<T> type) throws UnreadableRecordException {
+    try {
+      JsonNode tree = JSON.readTree(json);
+      int format = tree.path("format").asInt();
+      if (format != FORMAT) {
+        throw new UnreadableRecordException(format > FORMAT);
+      }
+      return JSON.treeToValue(tree, type);
+    } catch (JsonProcessingException e) {
+      throw new UnreadableRecordException(false);
+    }
+  }
+
+  private static final class StoredNames extends PropertyNamingStrategies.SnakeCaseStrategy {
+    @Override
+    public String translate(String name) {
+      return super.translate(STORED_NAMES.getOrDefault(name, name));
+    }
+  }
+
+  /** A later release's constant reads as UNKNOWN, where the enum has that. */
+  private static final class UnknownConstants extends DeserializationProblemHandler {
+    @Override
+    public Object handleWeirdStringValue(
+        DeserializationContext context, Class<?> type, String value, String message) {
+      return Stream.<Object>of(Objects.requireNonNullElse(type.getEnumConstants(), new Object[0]))
+          .filter(constant -> constant.toString().equals("UNKNOWN"))
+          .findFirst()
+          .orElse(NOT_HANDLED);
+    }
+  }
+}
