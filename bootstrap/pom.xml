@@ -94,11 +94,6 @@
       <version>2.7</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.15.0</version>
-    </dependency>
-    <dependency>
       <groupId>dev.queueautoscale</groupId>
       <artifactId>formats</artifactId>
       <version>${project.version}</version>

@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>formats</artifactId>
-  <description>The JSON that is stored, recorded and published.</description>
+  <description>The JSON that is stored, recorded and published, and the text that users type and read.</description>
 
   <dependencies>
     <dependency>
@@ -26,6 +26,11 @@
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jdk8</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>

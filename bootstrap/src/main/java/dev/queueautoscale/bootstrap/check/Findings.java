@@ -1,6 +1,6 @@
 package dev.queueautoscale.bootstrap.check;
 
-import dev.queueautoscale.bootstrap.output.Text;
+import dev.queueautoscale.formats.text.Text;
 import java.io.PrintWriter;
 
 /** Prints what {@code check} finds, and counts the bad news. */

@@ -3,7 +3,7 @@ package dev.queueautoscale.bootstrap.check;
 import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.bootstrap.config.ConnectionConfig;
-import dev.queueautoscale.bootstrap.input.Names;
+import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.redis.connection.RedisFailure;
 import dev.queueautoscale.redis.layout.Celery;
 import dev.queueautoscale.redis.survey.Survey;

@@ -3,8 +3,8 @@ package dev.queueautoscale.bootstrap.cli;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.bootstrap.demo.Demo;
-import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
+import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.host.state.StateFiles;
 import java.io.IOException;
 import java.nio.file.Files;

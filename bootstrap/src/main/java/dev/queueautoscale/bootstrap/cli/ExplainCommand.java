@@ -1,11 +1,11 @@
 package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.application.summary.WorkloadSummary;
-import dev.queueautoscale.bootstrap.input.BadInputException;
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.output.ExplanationText;
-import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.bootstrap.remote.Remote;
+import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;

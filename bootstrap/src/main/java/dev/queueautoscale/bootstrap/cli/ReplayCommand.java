@@ -1,12 +1,12 @@
 package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.bootstrap.config.SizingConfig;
-import dev.queueautoscale.bootstrap.input.BadInputException;
-import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.bootstrap.recording.JsonLines;
 import dev.queueautoscale.bootstrap.recording.ObservationReader;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.sizing.Sizer;
+import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

@@ -3,8 +3,8 @@ package dev.queueautoscale.bootstrap.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.bootstrap.input.BadInputException;
-import dev.queueautoscale.bootstrap.output.Text;
+import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.formats.text.Text;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

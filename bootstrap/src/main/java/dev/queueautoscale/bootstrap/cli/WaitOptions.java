@@ -1,8 +1,8 @@
 package dev.queueautoscale.bootstrap.cli;
 
-import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.bootstrap.remote.Remote;
 import dev.queueautoscale.bootstrap.remote.Wait;
+import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
 import java.time.Duration;

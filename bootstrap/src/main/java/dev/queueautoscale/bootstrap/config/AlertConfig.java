@@ -3,9 +3,9 @@ package dev.queueautoscale.bootstrap.config;
 import static java.time.Duration.ofMinutes;
 import static java.util.stream.Collectors.joining;
 
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.yaml.Section;
 import dev.queueautoscale.bootstrap.yaml.Value;
+import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.web.webhook.AlertFormat;
 import java.net.URI;
 import java.net.http.HttpRequest;

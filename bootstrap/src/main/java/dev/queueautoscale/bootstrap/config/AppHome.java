@@ -1,6 +1,6 @@
 package dev.queueautoscale.bootstrap.config;
 
-import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.host.state.StateDirectory;
 import java.io.IOException;
 

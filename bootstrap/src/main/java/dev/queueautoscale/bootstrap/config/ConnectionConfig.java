@@ -4,7 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.bootstrap.driver.Driver;
-import dev.queueautoscale.bootstrap.input.Names;
+import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.host.command.CommandSource;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.layout.PlainList;

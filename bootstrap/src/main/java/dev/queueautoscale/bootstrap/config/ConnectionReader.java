@@ -2,9 +2,9 @@ package dev.queueautoscale.bootstrap.config;
 
 import dev.queueautoscale.bootstrap.driver.Driver;
 import dev.queueautoscale.bootstrap.driver.LaravelApp;
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.yaml.Section;
 import dev.queueautoscale.bootstrap.yaml.Value;
+import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.layout.BullMq;
 import dev.queueautoscale.redis.layout.Celery;

@@ -2,7 +2,6 @@ package dev.queueautoscale.bootstrap.config;
 
 import static java.time.Duration.ofHours;
 
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.plugin.PluginException;
 import dev.queueautoscale.bootstrap.plugin.Plugins;
 import dev.queueautoscale.bootstrap.yaml.Section;
@@ -21,6 +20,7 @@ import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.Strategy;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.formats.text.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

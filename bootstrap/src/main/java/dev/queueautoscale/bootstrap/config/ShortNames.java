@@ -1,10 +1,10 @@
 package dev.queueautoscale.bootstrap.config;
 
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.domain.forecast.ForecastPolicy;
 import dev.queueautoscale.domain.forecast.Forecaster;
 import dev.queueautoscale.domain.forecast.LinearRegressionForecaster;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
+import dev.queueautoscale.formats.text.Names;
 
 /** The names by which a config refers to forecasters and policies. */
 public final class ShortNames {

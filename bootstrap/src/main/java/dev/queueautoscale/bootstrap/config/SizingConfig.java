@@ -1,8 +1,8 @@
 package dev.queueautoscale.bootstrap.config;
 
 import dev.queueautoscale.application.workload.Glob;
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.formats.text.Names;
 import java.util.Map;
 import java.util.Optional;
 

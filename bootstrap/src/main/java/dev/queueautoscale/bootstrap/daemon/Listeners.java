@@ -3,8 +3,8 @@ package dev.queueautoscale.bootstrap.daemon;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.bootstrap.config.Config;
-import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.plugin.PluginException;
+import dev.queueautoscale.formats.text.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 

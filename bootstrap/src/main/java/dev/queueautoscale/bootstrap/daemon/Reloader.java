@@ -2,9 +2,9 @@ package dev.queueautoscale.bootstrap.daemon;
 
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.bootstrap.config.Config;
-import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Admission;
+import dev.queueautoscale.formats.text.BadInputException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -6,6 +6,7 @@ import dev.queueautoscale.application.summary.Explanation;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.text.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,7 +1,6 @@
 package dev.queueautoscale.bootstrap.output;
 
 import dev.queueautoscale.bootstrap.config.ShortNames;
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import dev.queueautoscale.domain.forecast.ForecastSettings;
 import dev.queueautoscale.domain.schedule.Schedule;
@@ -11,6 +10,8 @@ import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.formats.text.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.formats.text.BadInputException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;

@@ -1,11 +1,11 @@
 package dev.queueautoscale.bootstrap.simulate;
 
-import dev.queueautoscale.bootstrap.input.Names;
-import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.json.PublicJson;
+import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.sim.contest.Result;
 import dev.queueautoscale.sim.trace.Trace;
 import dev.queueautoscale.sim.world.Score;

@@ -1,6 +1,6 @@
 package dev.queueautoscale.bootstrap.telemetry;
 
-import dev.queueautoscale.bootstrap.output.Text;
+import dev.queueautoscale.formats.text.Text;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;

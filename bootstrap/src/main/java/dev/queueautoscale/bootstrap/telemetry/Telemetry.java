@@ -2,7 +2,7 @@ package dev.queueautoscale.bootstrap.telemetry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.formats.text.BadInputException;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.MeterProvider;
 import io.opentelemetry.exporter.prometheus.PrometheusMetricReader;

@@ -1,13 +1,13 @@
 package dev.queueautoscale.bootstrap.trace;
 
-import dev.queueautoscale.bootstrap.input.BadInputException;
-import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.bootstrap.recording.ObservationReader;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.flow.Step;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.sim.trace.Spreader;
 import dev.queueautoscale.sim.trace.Trace;
 import java.io.IOException;

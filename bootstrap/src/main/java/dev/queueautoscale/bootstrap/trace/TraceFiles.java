@@ -2,8 +2,8 @@ package dev.queueautoscale.bootstrap.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.sim.trace.Trace;
 import dev.queueautoscale.sim.trace.TraceException;
 import java.io.IOException;

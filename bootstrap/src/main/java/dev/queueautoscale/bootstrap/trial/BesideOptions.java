@@ -3,7 +3,7 @@ package dev.queueautoscale.bootstrap.trial;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Workload;
-import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.host.proc.OutsideProcesses;
 import java.util.HashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.queueautoscale.bootstrap.trial;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.bootstrap.output.Text;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.text.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.bootstrap.config.Config;
-import dev.queueautoscale.bootstrap.input.BadInputException;
+import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.host.state.HostIdentity;
 import java.io.IOException;
 import java.util.Optional;

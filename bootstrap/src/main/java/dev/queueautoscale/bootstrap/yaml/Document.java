@@ -3,8 +3,8 @@ package dev.queueautoscale.bootstrap.yaml;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.queueautoscale.bootstrap.input.BadInputException;
 import dev.queueautoscale.domain.text.Figures;
+import dev.queueautoscale.formats.text.BadInputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.queueautoscale.bootstrap.yaml;
 
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.bootstrap.yaml.Entries.Entry;
 import dev.queueautoscale.domain.validation.InvalidSettingsException;
+import dev.queueautoscale.formats.text.Names;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

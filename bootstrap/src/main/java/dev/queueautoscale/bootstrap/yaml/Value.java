@@ -1,7 +1,7 @@
 package dev.queueautoscale.bootstrap.yaml;
 
-import dev.queueautoscale.bootstrap.input.Names;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.text.Names;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;

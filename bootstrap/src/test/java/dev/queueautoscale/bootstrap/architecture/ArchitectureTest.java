@@ -85,7 +85,7 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "formats, com.fasterxml.jackson..",
+    "formats, com.fasterxml.jackson.. org.apache.commons.text..",
     "host, com.fasterxml.jackson..",
     "redis, com.fasterxml.jackson.. io.lettuce.. io.netty.util",
     "sql, org.sqlite..",

@@ -1,4 +1,4 @@
-package dev.queueautoscale.bootstrap.input;
+package dev.queueautoscale.formats.text;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

@@ -1,4 +1,4 @@
-package dev.queueautoscale.bootstrap.input;
+package dev.queueautoscale.formats.text;
 
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.queueautoscale.bootstrap.output;
+package dev.queueautoscale.formats.text;
 
 import static java.util.stream.Collectors.joining;
 
