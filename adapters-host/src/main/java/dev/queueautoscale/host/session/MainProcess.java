@@ -1,5 +1,6 @@
 package dev.queueautoscale.host.session;
 
+import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
@@ -16,14 +17,14 @@ import java.util.stream.Collectors;
  */
 record MainProcess(ProcessId id, boolean wrapper) {
   private static final Pattern BASH = Pattern.compile(".*/bash( \\(deleted\\))?");
-  private static final int SIGTERM = 15;
+
   private static final int SIGXCPU = 24;
 
   /** Bash with an EXIT trap catches every fatal signal, even this rare one, only to die of it. */
-  static MainProcess of(ProcessStat process) {
+  static MainProcess of(ProcessStat process, Signal stop) {
     return new MainProcess(
         process.id(),
-        !process.catches(SIGTERM)
+        !process.catches(stop.number())
             || (process.catches(SIGXCPU)
                 && BASH.matcher(Proc.link(process.pid(), "exe")).matches()));
   }
@@ -35,7 +36,7 @@ record MainProcess(ProcessId id, boolean wrapper) {
    *     nothing
    */
   static List<MainProcess> succeeding(
-      List<MainProcess> before, List<ProcessStat> session, boolean asked) {
+      List<MainProcess> before, List<ProcessStat> session, boolean asked, Signal stop) {
     Map<ProcessId, MainProcess> known =
         before.stream().collect(Collectors.toMap(MainProcess::id, main -> main));
     Set<ProcessId> alive = session.stream().map(ProcessStat::id).collect(Collectors.toSet());
@@ -45,7 +46,9 @@ record MainProcess(ProcessId id, boolean wrapper) {
     List<ProcessStat> heirs = wrapperDied ? heirs(session) : List.of();
     return session.stream()
         .filter(process -> known.containsKey(process.id()) || heirs.contains(process))
-        .map(process -> asked ? known.getOrDefault(process.id(), of(process)) : of(process))
+        .map(
+            process ->
+                asked ? known.getOrDefault(process.id(), of(process, stop)) : of(process, stop))
         .toList();
   }
 

@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
-import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.host.launch.OutputTail;
@@ -41,12 +40,12 @@ final class SessionWorker implements WorkerProcess {
   private final Clock clock;
   private final OutputTail output;
   private final UsageMeter meter;
-  private final Quieting quieting = new Quieting();
+  private final Optional<QuietStep> quietStep;
   private final Set<ProcessId> signalled = new HashSet<>();
   private WorkerRecord record;
   private List<ProcessStat> session = List.of();
 
-  /** With descendants that have sessions of their own, as RQ's jobs do. */
+  /** The session, and descendants that have sessions of their own, as some workers' jobs do. */
   private List<ProcessStat> family = List.of();
 
   private boolean gone;
@@ -69,6 +68,7 @@ final class SessionWorker implements WorkerProcess {
     this.meter = meter;
     this.clock = clock;
     this.output = new OutputTail(files.output(), record.outputOffset());
+    this.quietStep = record.stopPlan().quiet().map(QuietStep::new);
   }
 
   boolean gone() {
@@ -93,7 +93,11 @@ final class SessionWorker implements WorkerProcess {
     meter.see(family, clock.now());
     WorkerRecord next =
         record.withMains(
-            MainProcess.succeeding(record.mains(), processes, record.drainingSince().isPresent()));
+            MainProcess.succeeding(
+                record.mains(),
+                processes,
+                record.drainingSince().isPresent(),
+                record.stopPlan().signal()));
     boolean mainsDied =
         next.mains().stream()
             .noneMatch(main -> record.mains().stream().anyMatch(old -> old.id().equals(main.id())));
@@ -187,7 +191,9 @@ final class SessionWorker implements WorkerProcess {
                   main ->
                       signalled.contains(main.id())
                           ? main
-                          : Signals.current(main.id()).map(MainProcess::of).orElse(main))
+                          : Signals.current(main.id())
+                              .map(now -> MainProcess.of(now, record.stopPlan().signal()))
+                              .orElse(main))
               .toList();
       update(record.withMains(mains).draining(clock.now(), true));
       signalMains();
@@ -221,12 +227,13 @@ final class SessionWorker implements WorkerProcess {
 
   private void signalMains() {
     Duration waited = Duration.between(record.drainingSince().orElseThrow(), clock.now());
-    if (record.stop() == StopSequence.QUIET_THEN_TERM
-        && !quieting.reached(session, waited, record.shutdownTimeout())) {
+    if (!quietStep
+        .map(step -> step.advance(session, waited, record.shutdownTimeout()))
+        .orElse(true)) {
       return;
     }
     record.mains().forEach(main -> signalOnce(main.id()));
-    if (record.stop() == StopSequence.TERM_THEN_HELPERS && record.mains().isEmpty()) {
+    if (record.stopPlan().stopsHelpers() && record.mains().isEmpty()) {
       session.stream()
           .filter(process -> process.group() == pid())
           .forEach(helper -> signalOnce(helper.id()));
@@ -234,9 +241,9 @@ final class SessionWorker implements WorkerProcess {
   }
 
   private void signalOnce(ProcessId id) {
-    Signals.handle(id)
-        .filter(handle -> signalled.add(id) && files.claimSignal(id))
-        .ifPresent(ProcessHandle::destroy);
+    if (Signals.current(id).isPresent() && signalled.add(id) && files.claimSignal(id)) {
+      Signals.send(record.stopPlan().signal(), id);
+    }
   }
 
   private OptionalInt exitCode() {

@@ -1,5 +1,6 @@
 package dev.queueautoscale.host.session;
 
+import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
@@ -25,12 +26,19 @@ final class Signals {
     }
   }
 
-  /** For signals that Java can't send. Returns whether it was sent. */
-  static boolean send(String signal, ProcessId id) {
+  /** Returns whether it was sent. Java itself can send only SIGTERM, so a shell sends the rest. */
+  static boolean send(Signal signal, ProcessId id) {
+    if (signal == Signal.TERM) {
+      return handle(id).map(ProcessHandle::destroy).orElse(false);
+    }
     try {
       return current(id).isPresent()
           && new ProcessBuilder(
-                      "/bin/sh", "-c", "kill -s \"$0\" \"$1\"", signal, Long.toString(id.pid()))
+                      "/bin/sh",
+                      "-c",
+                      "kill -s \"$0\" \"$1\"",
+                      signal.name(),
+                      Long.toString(id.pid()))
                   .redirectErrorStream(true)
                   .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                   .start()

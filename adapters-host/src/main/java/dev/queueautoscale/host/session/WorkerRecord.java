@@ -1,6 +1,6 @@
 package dev.queueautoscale.host.session;
 
-import dev.queueautoscale.application.workload.StopSequence;
+import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.host.proc.ProcessId;
 import java.time.Duration;
@@ -20,7 +20,7 @@ record WorkerRecord(
     Instant startedAt,
     Duration shutdownTimeout,
     String generation,
-    StopSequence stop,
+    StopPlan stopPlan,
     Optional<ProcessId> leader,
     List<MainProcess> mains,
     Optional<Instant> drainingSince,
@@ -34,7 +34,7 @@ record WorkerRecord(
         now,
         workload.settings().workers().shutdownTimeout(),
         generation,
-        workload.command().stop(),
+        workload.command().stopPlan(),
         Optional.empty(),
         List.of(),
         Optional.empty(),
@@ -50,7 +50,7 @@ record WorkerRecord(
         startedAt,
         shutdownTimeout,
         generation,
-        stop,
+        stopPlan,
         Optional.of(id),
         List.of(new MainProcess(id, true)),
         drainingSince,
@@ -65,7 +65,7 @@ record WorkerRecord(
         startedAt,
         shutdownTimeout,
         generation,
-        stop,
+        stopPlan,
         leader,
         next,
         drainingSince,
@@ -80,7 +80,7 @@ record WorkerRecord(
         startedAt,
         shutdownTimeout,
         generation,
-        stop,
+        stopPlan,
         leader,
         mains,
         drainingSince.or(() -> Optional.of(now)),
@@ -95,7 +95,7 @@ record WorkerRecord(
         startedAt,
         shutdownTimeout,
         generation,
-        stop,
+        stopPlan,
         leader,
         mains,
         drainingSince,

@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
-import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -37,8 +36,7 @@ class CommandSourceTest extends QueueSourceContract {
 
   private QueueSource running(Function<String, List<String>> command, Duration timeout) {
     return new CommandSource(
-        queue -> new WorkerCommand(command.apply(queue), directory, Map.of(), StopSequence.TERM),
-        timeout);
+        queue -> new WorkerCommand(command.apply(queue), directory, Map.of()), timeout);
   }
 
   @Override

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queueautoscale.application.contract.WorkerLauncherContract;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.time.Clock;
@@ -14,7 +16,8 @@ import dev.queueautoscale.application.worker.LaunchException;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
-import dev.queueautoscale.application.workload.StopSequence;
+import dev.queueautoscale.application.workload.Signal;
+import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
@@ -286,9 +289,68 @@ class SessionLauncherTest extends WorkerLauncherContract {
 
   @ParameterizedTest
   @ValueSource(strings = {"exec perl -e \"$0\"", "perl -e \"$0\"; true"})
-  void sidekiqIsQuietedAndGetsSigtermOnlyOnceIdle(String wrapper) throws Exception {
-    stop = StopSequence.QUIET_THEN_TERM;
-    WorkerProcess worker = launch("sh", "-c", wrapper, TITLED);
+  void aWorkerWithAQuietStepGetsItsStopSignalOnlyOnceIdle(String wrapper) throws Exception {
+    stop =
+        new StopPlan(
+            Optional.of(
+                new StopPlan.Quiet(
+                    Signal.TSTP,
+                    ".* busy]",
+                    ".*\\[0 of 1 busy] stopping",
+                    ofSeconds(30),
+                    ofSeconds(30))),
+            Signal.TERM,
+            false);
+    assertStoppedOnlyOnceIdle(launch("sh", "-c", wrapper, TITLED));
+  }
+
+  /**
+   * Rewrites the only worker's record as release 0.1.0 stored it, and adopts the worker from that.
+   */
+  private WorkerProcess adoptedWithPlanNamed(String name) throws IOException {
+    Path file = onlyWorkerFiles().directory().resolve("worker.json");
+    ObjectNode record = (ObjectNode) new ObjectMapper().readTree(file.toFile());
+    record.remove("stop_plan");
+    Files.writeString(file, record.put("stop", name).toString());
+    return nextManagerAdopts().get(0);
+  }
+
+  @Test
+  void aRecordThatOnlyNamesTheQuietPlanStillWaitsForSidekiqsTitle() throws Exception {
+    awaitLine(launch("perl", "-e", TITLED), "state 1");
+    assertStoppedOnlyOnceIdle(adoptedWithPlanNamed("QUIET_THEN_TERM"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TERM, false", "TERM_THEN_HELPERS, true", "QUIET_THEN_TERM, false"})
+  void aRecordKeepsItsPlansNameForARollback(String name, boolean stopsHelpers) throws Exception {
+    awaitLine(script(PATIENT), "ready");
+    adoptedWithPlanNamed(name);
+    WorkerFiles files = onlyWorkerFiles();
+    WorkerRecord record = files.load().orElseThrow();
+    assertThat(record.stopPlan().stopsHelpers()).isEqualTo(stopsHelpers);
+    assertThat(record.stopPlan().signal()).isEqualTo(Signal.TERM);
+    files.save(record);
+    assertThat(files.directory().resolve("worker.json"))
+        .content()
+        .contains("\"stop\":\"" + name + "\"", "stop_plan");
+  }
+
+  @Test
+  void aPlansOwnSignalReachesTheWorkerBehindAWrapperOnce() throws Exception {
+    stop = new StopPlan(Optional.empty(), Signal.USR1, false);
+    Files.writeString(directory.resolve("patient"), PATIENT.replace("TERM", "USR1"));
+    WorkerProcess worker = script("sh patient; :");
+    awaitLine(worker, "ready");
+    worker.askToStop();
+    awaitSignal();
+    finishJob();
+    awaitGone(worker);
+    assertThat(linesOf(worker)).endsWith("done");
+    assertThat(directory.resolve("signals")).hasContent("term");
+  }
+
+  private void assertStoppedOnlyOnceIdle(WorkerProcess worker) throws IOException {
     awaitLine(worker, "state 1");
     worker.askToStop();
     waitUntil(() -> Collections.frequency(linesOf(worker), "state 1 stopping") > 5);
@@ -329,7 +391,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
 
   @Test
   void aKilledRqWorkersSchedulerIsStoppedButItsJobIsNot() throws Exception {
-    stop = StopSequence.TERM_THEN_HELPERS;
+    stop = new StopPlan(Optional.empty(), Signal.TERM, true);
     WorkerProcess worker =
         launch(
             "perl",

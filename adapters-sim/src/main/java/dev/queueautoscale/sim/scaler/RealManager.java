@@ -7,7 +7,6 @@ import dev.queueautoscale.application.manager.Ports;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.source.Sources;
-import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
@@ -34,7 +33,7 @@ public final class RealManager implements Scaler {
                 "sim",
                 List.of(QUEUE),
                 settings,
-                new WorkerCommand(List.of("sim"), Path.of(""), Map.of(), StopSequence.TERM)));
+                new WorkerCommand(List.of("sim"), Path.of(""), Map.of())));
     manager =
         new Manager(
             ManagerConfig.alone("sim", workloads),

@@ -253,7 +253,9 @@ final class Pool {
     if (!worker.was(Worker.Once.ORPHANED) && !gone.asked()) {
       int code = gone.exitCode().orElse(0);
       Duration wait = Duration.ZERO;
-      if (!configured.map(workload -> workload.exitsByDesign(code)).orElse(code == 0)) {
+      if (!configured
+          .map(workload -> workload.command().plannedExitCodes().contains(code))
+          .orElse(code == 0)) {
         wait = crashed(worker, "exited with code " + code, now);
       } else if (!restart.exitedCleanly(worker, workers, now)) {
         haltRestart(worker.process.generation());

@@ -25,9 +25,4 @@ public record Workload(
   Workload named(String other) {
     return new Workload(other, kind, connection, driver, queues, settings, command);
   }
-
-  /** Laravel's workers exit with 12 once they are past their --memory. */
-  public boolean exitsByDesign(int exitCode) {
-    return exitCode == 0 || (exitCode == 12 && driver.startsWith("laravel"));
-  }
 }

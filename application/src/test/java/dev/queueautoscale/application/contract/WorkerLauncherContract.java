@@ -8,7 +8,7 @@ import dev.queueautoscale.application.worker.LaunchException;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
-import dev.queueautoscale.application.workload.StopSequence;
+import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -38,7 +39,7 @@ public abstract class WorkerLauncherContract {
   protected final List<WorkerProcess> started = new ArrayList<>();
   protected final Map<WorkerProcess, List<String>> output = new HashMap<>();
 
-  protected StopSequence stop = StopSequence.TERM;
+  protected StopPlan stop = StopPlan.TERM;
 
   protected abstract WorkerLauncher launcher();
 
@@ -50,7 +51,11 @@ public abstract class WorkerLauncherContract {
             .launch(
                 Workloads.running(
                     new WorkerCommand(
-                        List.of(arguments), directory, Map.of("GREETING", "hello"), stop)),
+                        List.of(arguments),
+                        directory,
+                        Map.of("GREETING", "hello"),
+                        stop,
+                        Set.of(0))),
                 "first");
     started.add(worker);
     return worker;

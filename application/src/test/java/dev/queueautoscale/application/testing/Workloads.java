@@ -2,7 +2,6 @@ package dev.queueautoscale.application.testing;
 
 import static java.time.Duration.ofHours;
 
-import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.Profile;
@@ -45,7 +44,7 @@ public final class Workloads {
         "fake",
         List.of(name),
         settings,
-        new WorkerCommand(List.of("worker"), Path.of("/"), Map.of(), StopSequence.TERM));
+        new WorkerCommand(List.of("worker"), Path.of("/"), Map.of()));
   }
 
   public static Workload running(WorkerCommand command) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,7 +29,12 @@ public record CommandTemplate(
   public WorkerCommand forQueues(List<String> queues) {
     Map<String, String> filled = new HashMap<>();
     environment.forEach((name, value) -> filled.put(name, Driver.joined(value, queues)));
-    return new WorkerCommand(driver.expand(arguments, queues), directory, filled, driver.stop());
+    return new WorkerCommand(
+        driver.expand(arguments, queues),
+        directory,
+        filled,
+        driver.stop(),
+        driver.isLaravel() ? Set.of(0, 12) : Set.of(0));
   }
 
   public boolean takesQueue() {

@@ -1,10 +1,13 @@
 package dev.queueautoscale.bootstrap.driver;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
-import dev.queueautoscale.application.workload.StopSequence;
+import dev.queueautoscale.application.workload.Signal;
+import dev.queueautoscale.application.workload.StopPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,11 +36,21 @@ public enum Driver {
     return isLaravel() || Set.of(SIDEKIQ, CELERY, BULLMQ, RQ).contains(this);
   }
 
-  public StopSequence stop() {
+  public StopPlan stop() {
     return switch (this) {
-      case SIDEKIQ -> StopSequence.QUIET_THEN_TERM;
-      case RQ -> StopSequence.TERM_THEN_HELPERS;
-      default -> StopSequence.TERM;
+      case SIDEKIQ ->
+          new StopPlan(
+              Optional.of(
+                  new StopPlan.Quiet(
+                      Signal.TSTP,
+                      "sidekiq .*\\[\\d+ of \\d+ busy]",
+                      "sidekiq .*\\[0 of \\d+ busy] stopping",
+                      ofSeconds(30),
+                      ofSeconds(30))),
+              Signal.TERM,
+              false);
+      case RQ -> new StopPlan(Optional.empty(), Signal.TERM, true);
+      default -> StopPlan.TERM;
     };
   }
 

@@ -152,9 +152,7 @@ public final class Traps {
     return lacksPcntl.computeIfAbsent(
         List.of(php, command.directory()),
         key ->
-            exitCode(
-                    new WorkerCommand(
-                        php, command.directory(), command.environment(), command.stop()))
+            exitCode(new WorkerCommand(php, command.directory(), command.environment()))
                 == NO_PCNTL);
   }
 

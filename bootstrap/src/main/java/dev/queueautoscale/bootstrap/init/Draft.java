@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.queueautoscale.application.workload.Catalog;
-import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.bootstrap.config.CommandTemplate;
 import dev.queueautoscale.bootstrap.driver.Driver;
@@ -101,8 +100,7 @@ public final class Draft {
 
   public List<String> nextSteps() {
     List<String> steps = new ArrayList<>(url.nextStep().stream().toList());
-    if (Programs.find(new WorkerCommand(command, directory, Map.of(), StopSequence.TERM))
-        .isEmpty()) {
+    if (Programs.find(new WorkerCommand(command, directory, Map.of())).isEmpty()) {
       steps.add(
           "The program '"
               + command.get(0)

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.cluster.Fingerprint;
-import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.bootstrap.wiring.Fingerprints;
@@ -302,13 +301,9 @@ class ConfigLoaderTest {
                     "redis://:pw@host",
                     "--token=t0p"),
                 directory,
-                Map.of("Q", "x; $(id)", "N", "5"),
-                StopSequence.TERM),
+                Map.of("Q", "x; $(id)", "N", "5")),
             new WorkerCommand(
-                List.of("sh", "reports", "exports", "--all=reports,exports"),
-                directory,
-                Map.of(),
-                StopSequence.TERM));
+                List.of("sh", "reports", "exports", "--all=reports,exports"), directory, Map.of()));
     assertThat(config.poolings().get(0).command().toString())
         .contains("${ODD}", "redis://***@host", "--token=***");
   }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.queueautoscale.application.workload.Catalog;
-import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.formats.text.BadInputException;
@@ -123,7 +122,7 @@ class DriversConfigTest {
             .resolve("t-1")
             .orElseThrow();
     assertThat(found.command().arguments()).containsExactly("sh", "-q", "t-1");
-    assertThat(found.command().stop()).isEqualTo(StopSequence.QUIET_THEN_TERM);
+    assertThat(found.command().stopPlan().quiet()).isPresent();
     assertThat(
             List.of(
                 found.settings().workers().min(),

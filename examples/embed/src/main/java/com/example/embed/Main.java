@@ -10,7 +10,6 @@ import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.workload.StopSequence;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.Profile;
@@ -76,7 +75,7 @@ public final class Main {
             .withSla(profile.sla().withTarget(Duration.ofSeconds(5)))
             .withWorkers(profile.workers().withBounds(0, 8)),
         // Only a launcher gives a command its meaning, and this one needs none.
-        new WorkerCommand(List.of("thread"), Path.of(""), Map.of(), StopSequence.TERM));
+        new WorkerCommand(List.of("thread"), Path.of(""), Map.of()));
   }
 
   private static void print(ClusterSummary cluster) {

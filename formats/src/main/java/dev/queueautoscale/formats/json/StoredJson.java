@@ -59,7 +59,9 @@ public final class StoredJson {
   private StoredJson() {}
 
   public static String write(Object value) {
-    return JSON.<ObjectNode>valueToTree(value).put("format", FORMAT).toString();
+    ObjectNode tree = JSON.valueToTree(value);
+    NamedStopPlans.addName(tree);
+    return tree.put("format", FORMAT).toString();
   }
 
   public static <T> T read(String json, Class<T> type) throws UnreadableRecordException {
@@ -69,6 +71,7 @@ public final class StoredJson {
       if (format != FORMAT) {
         throw new UnreadableRecordException(format > FORMAT);
       }
+      NamedStopPlans.addPlan(tree, JSON);
       return JSON.treeToValue(tree, type);
     } catch (JsonProcessingException e) {
       throw new UnreadableRecordException(false);
