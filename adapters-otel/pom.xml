@@ -7,17 +7,36 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>adapters-otel</artifactId>
-  <description>Instruments, on the OpenTelemetry API alone.</description>
+  <description>Instruments on the OpenTelemetry API, and the SDK that exports them.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.queueautoscale</groupId>
-      <artifactId>application</artifactId>
+      <artifactId>formats</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-extension-autoconfigure</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-otlp</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-prometheus</artifactId>
+      <version>${opentelemetry.version}-alpha</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.8.0</version>
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>

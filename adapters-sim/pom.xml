@@ -7,13 +7,23 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>adapters-sim</artifactId>
-  <description>A virtual clock, queue and workers, and the rival rules.</description>
+  <description>Sizing without real workers: traces, a virtual queue, the rival rules, replay and the trial report.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.queueautoscale</groupId>
-      <artifactId>application</artifactId>
+      <artifactId>formats</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.univocity</groupId>
+      <artifactId>univocity-parsers</artifactId>
+      <version>2.9.1</version>
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>

@@ -54,7 +54,7 @@ public enum GeneratedLoad {
   public static Trace shaped(
       DoubleUnaryOperator rate, Duration length, Duration meanJobTime, long seed) {
     Trace.Builder trace = new Trace.Builder();
-    Spreader jobs = new Spreader(trace, meanJobTime, seed);
+    JobGenerator jobs = new JobGenerator(trace, meanJobTime, seed);
     for (int second = 0; second < length.toSeconds(); second++) {
       jobs.poisson(second, 1, Math.max(0, rate.applyAsDouble(second)));
     }

@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.domain.time.Seconds;
-import dev.queueautoscale.web.http.Reply;
+import dev.queueautoscale.web.http.Response;
 import dev.queueautoscale.web.http.Route;
 import java.time.Duration;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class Routes {
         "/metrics",
             new Route(
                 query ->
-                    new Reply(200, "text/plain; version=0.0.4; charset=utf-8", prometheus.get()),
+                    new Response(200, "text/plain; version=0.0.4; charset=utf-8", prometheus.get()),
                 false),
         "/api/cluster", new Route(query -> read(api::cluster, json), false),
         "/api/cluster/metrics",
@@ -49,20 +49,20 @@ public final class Routes {
   }
 
   /** An unreachable Redis is not ill health: restarting the manager would not mend it. */
-  private static Reply health(Duration sinceLastTick) {
+  private static Response health(Duration sinceLastTick) {
     return sinceLastTick.compareTo(STALLED) < 0
-        ? Reply.text(200, "ok")
-        : Reply.text(503, "the loop last ran " + Seconds.text(sinceLastTick) + " ago");
+        ? Response.text(200, "ok")
+        : Response.text(503, "the loop last ran " + Seconds.text(sinceLastTick) + " ago");
   }
 
-  private static Reply read(Supplier<Optional<?>> value, Function<Object, String> json) {
+  private static Response read(Supplier<Optional<?>> value, Function<Object, String> json) {
     try {
       return value
           .get()
-          .map(present -> Reply.json(json.apply(present)))
-          .orElse(Reply.text(503, "no leader has published a summary lately"));
+          .map(present -> Response.json(json.apply(present)))
+          .orElse(Response.text(503, "no leader has published a summary lately"));
     } catch (StoreException e) {
-      return Reply.text(503, String.valueOf(e.getMessage()));
+      return Response.text(503, String.valueOf(e.getMessage()));
     }
   }
 }

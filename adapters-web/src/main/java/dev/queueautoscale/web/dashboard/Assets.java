@@ -2,7 +2,7 @@ package dev.queueautoscale.web.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.queueautoscale.web.http.Reply;
+import dev.queueautoscale.web.http.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -30,8 +30,8 @@ final class Assets {
 
   private Assets() {}
 
-  static Map<String, Reply> byPath() {
-    Map<String, Reply> files = new HashMap<>();
+  static Map<String, Response> byPath() {
+    Map<String, Response> files = new HashMap<>();
     files.put("/", read("index.html", "text/html"));
     files.put("/assets/icon.svg", read("icon.svg", "image/svg+xml"));
     files.put("/assets/style.css", read("style.css", "text/css"));
@@ -43,10 +43,10 @@ final class Assets {
     return files;
   }
 
-  private static Reply read(String resource, String type) {
+  private static Response read(String resource, String type) {
     try (InputStream in =
         Objects.requireNonNull(Assets.class.getResourceAsStream(resource), resource)) {
-      return new Reply(200, type + "; charset=utf-8", new String(in.readAllBytes(), UTF_8));
+      return new Response(200, type + "; charset=utf-8", new String(in.readAllBytes(), UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,9 +1,9 @@
 package dev.queueautoscale.web.dashboard;
 
-import dev.queueautoscale.web.history.History;
-import dev.queueautoscale.web.history.Span;
+import dev.queueautoscale.web.history.ChartRange;
+import dev.queueautoscale.web.history.SummarySampler;
 import dev.queueautoscale.web.http.Query;
-import dev.queueautoscale.web.http.Reply;
+import dev.queueautoscale.web.http.Response;
 import dev.queueautoscale.web.http.Route;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,13 +12,13 @@ import java.util.function.Function;
 
 /** The dashboard's paths. */
 public final class Dashboard {
-  private static final Map<String, Span> SPANS =
-      Map.of("5m", Span.MINUTES, "1h", Span.HOUR, "24h", Span.DAY);
+  private static final Map<String, ChartRange> SPANS =
+      Map.of("5m", ChartRange.MINUTES, "1h", ChartRange.HOUR, "24h", ChartRange.DAY);
 
-  private final History history;
+  private final SummarySampler history;
   private final Function<Object, String> json;
 
-  public Dashboard(History history, Function<Object, String> json) {
+  public Dashboard(SummarySampler history, Function<Object, String> json) {
     this.history = history;
     this.json = json;
   }
@@ -31,27 +31,27 @@ public final class Dashboard {
     return routes;
   }
 
-  private Reply overview(Query query) {
+  private Response overview(Query query) {
     String page = query.get("page").orElse("1");
     if (!page.matches("\\d{1,9}")) {
-      return Reply.text(400, "page must be a whole number");
+      return Response.text(400, "page must be a whole number");
     }
     return history
         .snapshot()
         .map(seen -> Overview.of(seen, query.get("filter").orElse(""), Integer.parseInt(page)))
-        .map(overview -> Reply.json(json.apply(overview)))
-        .orElseGet(() -> Reply.text(503, history.trouble()));
+        .map(overview -> Response.json(json.apply(overview)))
+        .orElseGet(() -> Response.text(503, history.trouble()));
   }
 
-  private Reply workload(Query query) {
+  private Response workload(Query query) {
     Optional<String> name = query.get("name");
-    Span span = SPANS.get(query.get("span").orElse("1h"));
+    ChartRange span = SPANS.get(query.get("span").orElse("1h"));
     if (name.isEmpty() || span == null) {
-      return Reply.text(400, "give name=WORKLOAD, and span=5m, 1h or 24h");
+      return Response.text(400, "give name=WORKLOAD, and span=5m, 1h or 24h");
     }
     return history
         .workload(name.get(), span)
-        .map(past -> Reply.json(json.apply(past)))
-        .orElse(Reply.text(404, "no workload has that name"));
+        .map(past -> Response.json(json.apply(past)))
+        .orElse(Response.text(404, "no workload has that name"));
   }
 }

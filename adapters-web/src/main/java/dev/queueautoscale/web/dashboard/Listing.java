@@ -9,21 +9,21 @@ import java.util.Locale;
  *
  * @param page from 1 to {@code pages}
  */
-public record Listing(int matching, int page, int pages, List<Row> rows) {
+public record Listing(int matching, int page, int pages, List<WorkloadRow> rows) {
   static final int PAGE_SIZE = 15;
 
   /** A page that doesn't exist gives the nearest, since workloads come and go between polls. */
   static Listing of(List<WorkloadSummary> workloads, String filter, int wantedPage) {
     String wanted = filter.toLowerCase(Locale.ROOT);
-    List<Row> rows =
+    List<WorkloadRow> rows =
         workloads.stream()
             .filter(
                 workload ->
                     contains(workload.name(), wanted)
                         || workload.memberQueues().stream()
                             .anyMatch(queue -> contains(queue, wanted)))
-            .map(Row::of)
-            .sorted(Row.WORST_FIRST)
+            .map(WorkloadRow::of)
+            .sorted(WorkloadRow.WORST_FIRST)
             .toList();
     int pages = Math.max(1, (rows.size() + PAGE_SIZE - 1) / PAGE_SIZE);
     int page = Math.max(1, Math.min(wantedPage, pages));

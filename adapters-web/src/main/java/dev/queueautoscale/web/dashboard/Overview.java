@@ -3,8 +3,8 @@ package dev.queueautoscale.web.dashboard;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import dev.queueautoscale.web.history.Departure;
+import dev.queueautoscale.web.history.LatestSummary;
 import dev.queueautoscale.web.history.Savings;
-import dev.queueautoscale.web.history.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +15,7 @@ public record Overview(
     Instant generatedAt,
     long ageSeconds,
     Optional<String> staleBecause,
-    Tally tally,
+    TroubleCounts tally,
     Listing listing,
     int totalWorkers,
     int requiredWorkers,
@@ -23,16 +23,16 @@ public record Overview(
     boolean takingTurns,
     ScaleSignal scaleSignal,
     Savings savings,
-    List<Host> managers,
+    List<ManagerRow> managers,
     List<Departure> departures) {
-  static Overview of(Snapshot snapshot, String filter, int page) {
+  static Overview of(LatestSummary snapshot, String filter, int page) {
     ClusterSummary summary = snapshot.summary();
     return new Overview(
         summary.clusterId(),
         summary.generatedAt(),
         snapshot.age().toSeconds(),
         snapshot.staleBecause(),
-        Tally.of(summary.workloads()),
+        TroubleCounts.of(summary.workloads()),
         Listing.of(summary.workloads(), filter, page),
         summary.totalWorkers(),
         summary.requiredWorkers(),
@@ -40,7 +40,7 @@ public record Overview(
         summary.takingTurns(),
         summary.scaleSignal(),
         snapshot.savings(),
-        summary.managers().stream().map(Host::of).toList(),
+        summary.managers().stream().map(ManagerRow::of).toList(),
         snapshot.departures());
   }
 }

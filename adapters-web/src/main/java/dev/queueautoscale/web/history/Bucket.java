@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Boils the samples of one step down to a value for each measure, which is NaN if unknown. */
 final class Bucket {
-  static final List<Measure> MEASURES = List.of(Measure.values());
+  static final List<ChartMetric> MEASURES = List.of(ChartMetric.values());
 
   private final float[] values = new float[MEASURES.size()];
   private final int[] counts = new int[MEASURES.size()];
@@ -18,7 +18,7 @@ final class Bucket {
 
   void add(WorkloadSummary workload) {
     for (int i = 0; i < values.length; i++) {
-      Measure measure = MEASURES.get(i);
+      ChartMetric measure = MEASURES.get(i);
       Optional<? extends Number> known = measure.of(workload);
       if (known.isPresent()) {
         float value = known.get().floatValue();

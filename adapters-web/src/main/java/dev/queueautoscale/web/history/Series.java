@@ -11,15 +11,15 @@ import java.util.stream.LongStream;
 final class Series {
   private static final float[] GAP = new Bucket().row();
 
-  private final Span span;
-  private final Runs closed;
+  private final ChartRange span;
+  private final RunLengthRows closed;
   private final long first;
   private long current;
   private Bucket open = new Bucket();
 
-  Series(Span span, Instant start) {
+  Series(ChartRange span, Instant start) {
     this.span = span;
-    this.closed = new Runs(span.buckets());
+    this.closed = new RunLengthRows(span.buckets());
     this.first = span.bucketOf(start);
     this.current = first;
   }
@@ -49,16 +49,16 @@ final class Series {
     return new Curves(
         Instant.ofEpochSecond(from * step).minus(shift),
         step,
-        curve(Measure.WAIT, from),
-        curve(Measure.ARRIVALS, from),
-        curve(Measure.FORECAST, from),
-        curve(Measure.BACKLOG, from),
-        curve(Measure.FAILURES, from),
-        curve(Measure.WORKERS, from),
-        curve(Measure.TARGET, from));
+        curve(ChartMetric.WAIT, from),
+        curve(ChartMetric.ARRIVALS, from),
+        curve(ChartMetric.FORECAST, from),
+        curve(ChartMetric.BACKLOG, from),
+        curve(ChartMetric.FAILURES, from),
+        curve(ChartMetric.WORKERS, from),
+        curve(ChartMetric.TARGET, from));
   }
 
-  private List<Optional<Float>> curve(Measure measure, long from) {
+  private List<Optional<Float>> curve(ChartMetric measure, long from) {
     int column = Bucket.MEASURES.indexOf(measure);
     return LongStream.rangeClosed(from, current)
         .mapToObj(bucket -> bucket == current ? open.row()[column] : closed.value(bucket, column))

@@ -40,7 +40,7 @@ public final class WebServer implements AutoCloseable {
 
   private final HttpServer server;
   private final ExecutorService threads;
-  private final Gate gate;
+  private final AccessCheck gate;
   private final Map<String, Route> routes;
 
   public WebServer(InetSocketAddress address, Optional<String> token, Map<String, Route> routes)
@@ -48,7 +48,7 @@ public final class WebServer implements AutoCloseable {
     // The JDK's server would wait for ever on a client that stops half-way.
     System.setProperty("sun.net.httpserver.maxReqTime", "10");
     System.setProperty("sun.net.httpserver.maxRspTime", "30");
-    this.gate = new Gate(token);
+    this.gate = new AccessCheck(token);
     this.routes = routes;
     this.server = HttpServer.create(address, 0);
     this.threads =
@@ -70,7 +70,7 @@ public final class WebServer implements AutoCloseable {
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      Reply reply = answer(exchange);
+      Response reply = answer(exchange);
       byte[] body = reply.body().getBytes(UTF_8);
       boolean bodyless = exchange.getRequestMethod().equals("HEAD") || body.length == 0;
       exchange.getResponseHeaders().set("Content-Type", reply.contentType());
@@ -87,20 +87,20 @@ public final class WebServer implements AutoCloseable {
     }
   }
 
-  private Reply answer(HttpExchange exchange) {
+  private Response answer(HttpExchange exchange) {
     if (!Set.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
-      return Reply.text(405, "this API only reads");
+      return Response.text(405, "this API only reads");
     }
     Route route =
         routes.getOrDefault(
             exchange.getRequestURI().getPath(), new Route(query -> notFound(), false));
-    Optional<Reply> refusal =
+    Optional<Response> refusal =
         route.open() ? Optional.empty() : gate.check(exchange.getRequestHeaders());
     return refusal.orElseGet(() -> route.reply().apply(new Query(exchange.getRequestURI())));
   }
 
-  private Reply notFound() {
-    return Reply.text(
+  private Response notFound() {
+    return Response.text(
         404,
         routes.keySet().stream()
             .filter(path -> !path.startsWith("/assets/"))

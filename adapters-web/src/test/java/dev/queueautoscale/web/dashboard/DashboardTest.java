@@ -7,8 +7,8 @@ import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.workload.Workload;
-import dev.queueautoscale.web.history.History;
-import dev.queueautoscale.web.history.Span;
+import dev.queueautoscale.web.history.ChartRange;
+import dev.queueautoscale.web.history.SummarySampler;
 import dev.queueautoscale.web.http.WebServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -38,8 +38,8 @@ class DashboardTest {
                       Workloads.queue(ODD, 0, 2),
                       Workloads.queue("zealous", 0, 2)))
               .toArray(Workload[]::new));
-  private final History history =
-      new History(new ClusterApi(cluster.store.link())::cluster, cluster.clock);
+  private final SummarySampler history =
+      new SummarySampler(new ClusterApi(cluster.store.link())::cluster, cluster.clock);
   private final Dashboard dashboard = new Dashboard(history, Object::toString);
   private WebServer server;
 
@@ -79,14 +79,14 @@ class DashboardTest {
     runWithOneQueueLate();
     Overview all = Overview.of(history.snapshot().orElseThrow(), "", 0);
     assertThat(all.listing().rows())
-        .extracting(Row::name)
+        .extracting(WorkloadRow::name)
         .hasSize(Listing.PAGE_SIZE)
         .startsWith("zealous", "warm", ODD, "idle-10");
 
     Overview idle = Overview.of(history.snapshot().orElseThrow(), "IDLE", 99);
     assertThat(idle.listing().page()).isEqualTo(2);
-    assertThat(idle.listing().rows()).extracting(Row::name).hasSize(5).endsWith("idle-29");
-    assertThat(idle.tally()).isEqualTo(new Tally(23, 1, 0, 0, 0, 0));
+    assertThat(idle.listing().rows()).extracting(WorkloadRow::name).hasSize(5).endsWith("idle-29");
+    assertThat(idle.tally()).isEqualTo(new TroubleCounts(23, 1, 0, 0, 0, 0));
   }
 
   @Test
@@ -94,7 +94,7 @@ class DashboardTest {
     runWithOneQueueLate();
     String name = URLEncoder.encode(ODD, UTF_8);
     assertThat(get("/api/dashboard/workload?span=24h&name=" + name).body())
-        .isEqualTo(history.workload(ODD, Span.DAY).orElseThrow() + "\n");
+        .isEqualTo(history.workload(ODD, ChartRange.DAY).orElseThrow() + "\n");
     assertThat(get("/api/dashboard?filter=" + name).body()).contains("matching=1,", ODD);
   }
 

@@ -4,11 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.bootstrap.config.SizingConfig;
-import dev.queueautoscale.bootstrap.simulate.Comparison;
-import dev.queueautoscale.bootstrap.simulate.Progress;
-import dev.queueautoscale.bootstrap.simulate.Report;
-import dev.queueautoscale.bootstrap.trace.Shaping;
-import dev.queueautoscale.bootstrap.trace.TraceFiles;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
@@ -18,12 +13,17 @@ import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.host.time.SystemClock;
-import dev.queueautoscale.sim.contest.Contest;
-import dev.queueautoscale.sim.contest.Entrant;
-import dev.queueautoscale.sim.contest.Result;
+import dev.queueautoscale.sim.comparison.Comparison;
+import dev.queueautoscale.sim.comparison.Progress;
+import dev.queueautoscale.sim.comparison.Report;
+import dev.queueautoscale.sim.comparison.RunResult;
+import dev.queueautoscale.sim.comparison.ScalingRule;
+import dev.queueautoscale.sim.comparison.Simulation;
 import dev.queueautoscale.sim.trace.GeneratedLoad;
 import dev.queueautoscale.sim.trace.Trace;
 import dev.queueautoscale.sim.trace.TraceException;
+import dev.queueautoscale.sim.trace.TraceFiles;
+import dev.queueautoscale.sim.trace.TraceOptions;
 import dev.queueautoscale.sim.world.View;
 import dev.queueautoscale.sim.world.WorkerModel;
 import java.io.IOException;
@@ -144,21 +144,21 @@ final class SimulateCommand extends Subcommand {
             settings.workers().sleep(),
             settings.workers().concurrency());
     Progress progress = new Progress(terminal().err()::println, new SystemClock());
-    List<Result> results = new ArrayList<>();
+    List<RunResult> results = new ArrayList<>();
     for (Duration sla :
         slas.isEmpty()
             ? List.of(settings.sla().target())
             : slas.stream().distinct().map(Seconds::duration).toList()) {
-      for (Entrant entrant : Entrant.values()) {
-        String run = Names.of(entrant) + " at an SLA of " + Seconds.text(sla);
+      for (ScalingRule rule : ScalingRule.values()) {
+        String run = Names.of(rule) + " at an SLA of " + Seconds.text(sla);
         results.add(
-            new Contest(
+            new Simulation(
                     trace,
                     settings.withSla(settings.sla().withTarget(sla)),
                     model,
                     view,
                     share -> progress.at(run, share))
-                .play(entrant));
+                .play(rule));
       }
     }
     Comparison comparison =
@@ -252,27 +252,22 @@ final class SimulateCommand extends Subcommand {
   }
 
   private Trace trace(WorkloadSettings settings) {
-    Shaping shaping =
-        new Shaping(
+    TraceOptions options =
+        new TraceOptions(
             from,
             Optional.ofNullable(seconds).map(Seconds::duration),
             rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate),
             Optional.ofNullable(jobSeconds).map(Seconds::duration),
             seed);
     if (file != null) {
-      return TraceFiles.read(
-          file,
-          Optional.ofNullable(queue),
-          shaping,
-          settings,
-          warning -> terminal().err().println("queue-autoscale: " + Text.plain(warning)));
+      return TraceFiles.read(file, Optional.ofNullable(queue), options, settings, this::warn);
     }
     try {
       return shape()
           .trace(
-              shaping.rate().orElse(USUAL_RATE),
-              shaping.length().orElse(shape().usualLength()),
-              shaping.jobTimeOrUsual(),
+              options.rate().orElse(USUAL_RATE),
+              options.length().orElse(shape().usualLength()),
+              options.jobTimeOrUsual(),
               seed);
     } catch (TraceException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));

@@ -22,6 +22,10 @@ abstract class Subcommand implements Callable<Integer> {
     return cli().terminal();
   }
 
+  final void warn(String warning) {
+    terminal().err().println("queue-autoscale: " + Text.plain(warning));
+  }
+
   static void require(boolean holds, String problem) {
     if (!holds) {
       throw new BadInputException(problem);

@@ -33,7 +33,7 @@ final class ClusterReader {
   ClusterConfig read(String app, Supplier<Map<String, ConnectionConfig>> connections) {
     Section block = document.root().block("cluster");
     boolean inFile = block.get("enabled").flag(false);
-    boolean enabled = variable("CLUSTER_ENABLED", "true or false", Value::parseFlag).orElse(inFile);
+    boolean enabled = variable("CLUSTER_ENABLED", "true or false", Names::parseFlag).orElse(inFile);
     Backend pickups = backend("PICKUP_TIME_STORE");
     Backend spawns = backend("SPAWN_LATENCY_TRACKER");
     Optional<RedisEndpoint> redis = Optional.empty();

@@ -2,13 +2,13 @@ package dev.queueautoscale.bootstrap.daemon;
 
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.bootstrap.config.HttpConfig;
-import dev.queueautoscale.bootstrap.telemetry.Telemetry;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.host.time.SystemClock;
+import dev.queueautoscale.otel.sdk.Telemetry;
 import dev.queueautoscale.web.api.Routes;
 import dev.queueautoscale.web.dashboard.Dashboard;
-import dev.queueautoscale.web.history.History;
+import dev.queueautoscale.web.history.SummarySampler;
 import dev.queueautoscale.web.http.Route;
 import dev.queueautoscale.web.http.WebServer;
 import java.io.IOException;
@@ -46,8 +46,8 @@ public final class Site {
   }
 
   private static Map<String, Route> dashboard(ClusterApi api, Closeables resources) {
-    History history = new History(api::cluster, new SystemClock());
-    resources.add(new Periodic("history", History.TICK, history::tick));
+    SummarySampler history = new SummarySampler(api::cluster, new SystemClock());
+    resources.add(new Periodic("history", SummarySampler.TICK, history::tick));
     return new Dashboard(history, PublicJson::of).routes();
   }
 

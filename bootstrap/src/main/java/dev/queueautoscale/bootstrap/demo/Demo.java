@@ -87,8 +87,8 @@ public final class Demo {
               + ". Each should be picked up within "
               + Seconds.text(SLA)
               + ".");
-      Load load = new Load(jobs, length, clock);
-      Screen screen = new Screen(out, load);
+      DemoLoad load = new DemoLoad(jobs, length, clock);
+      DemoScreen screen = new DemoScreen(out, load);
       Injector injector =
           Wiring.of(
               config,
@@ -115,11 +115,11 @@ public final class Demo {
                 : Intent.RUN;
           });
       producer.join();
-      screen.conclude(jobs.tally(SLA), SLA);
+      screen.conclude(jobs.totals(SLA), SLA);
     }
   }
 
-  private void show(Event event, Screen screen) {
+  private void show(Event event, DemoScreen screen) {
     if (event instanceof Event.ScalingDecisionMade made) {
       screen.show(made.observation(), made.decision());
     } else if (event instanceof Event.WorkerOutput

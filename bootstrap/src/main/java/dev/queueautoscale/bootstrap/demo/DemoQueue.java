@@ -19,7 +19,7 @@ final class DemoQueue implements AutoCloseable {
   record Job(long id, Duration work) {}
 
   /** How the jobs fared. */
-  record Tally(long jobs, long done, long onTime, Duration work, Duration longestWait) {}
+  record Totals(long jobs, long done, long onTime, Duration work, Duration longestWait) {}
 
   private final Connection connection;
 
@@ -58,7 +58,7 @@ final class DemoQueue implements AutoCloseable {
     execute("UPDATE jobs SET completed_at = unixepoch('subsec') WHERE id = " + job.id());
   }
 
-  synchronized Tally tally(Duration sla) throws SQLException {
+  synchronized Totals totals(Duration sla) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet row =
             statement.executeQuery(
@@ -66,7 +66,7 @@ final class DemoQueue implements AutoCloseable {
                     + Seconds.of(sla)
                     + "), total(completed_at - reserved_at), max(reserved_at - available_at) FROM jobs")) {
       row.next();
-      return new Tally(
+      return new Totals(
           row.getLong(1),
           row.getLong(2),
           row.getLong(3),

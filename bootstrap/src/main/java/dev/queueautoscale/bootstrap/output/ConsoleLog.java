@@ -32,11 +32,12 @@ public final class ConsoleLog implements EventSink {
   @Override
   public void accept(Event event) {
     if (!(event instanceof Event.WorkerOutput output)) {
-      Wordings.of(event).ifPresent(line -> write(line, event.getClass().getSimpleName()));
+      EventMessages.of(event).ifPresent(line -> write(line, event.getClass().getSimpleName()));
     } else if (format == Format.JSON) {
       out.accept(
           json(
-                  new Wordings.Line(Wordings.Level.INFO, output.workload(), output.line()),
+                  new EventMessages.Line(
+                      EventMessages.Level.INFO, output.workload(), output.line()),
                   "WorkerOutput")
               .put("pid", output.pid())
               .toString());
@@ -46,14 +47,14 @@ public final class ConsoleLog implements EventSink {
   }
 
   public void note(String message) {
-    write(new Wordings.Line(Wordings.Level.INFO, "", message), "");
+    write(new EventMessages.Line(EventMessages.Level.INFO, "", message), "");
   }
 
   public void error(String message) {
-    write(new Wordings.Line(Wordings.Level.ERROR, "", message), "");
+    write(new EventMessages.Line(EventMessages.Level.ERROR, "", message), "");
   }
 
-  private void write(Wordings.Line line, String event) {
+  private void write(EventMessages.Line line, String event) {
     out.accept(
         format == Format.JSON
             ? json(line, event).toString()
@@ -64,7 +65,7 @@ public final class ConsoleLog implements EventSink {
                     (line.workload().isEmpty() ? "" : line.workload() + ": ") + line.message()));
   }
 
-  private ObjectNode json(Wordings.Line line, String event) {
+  private ObjectNode json(EventMessages.Line line, String event) {
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()

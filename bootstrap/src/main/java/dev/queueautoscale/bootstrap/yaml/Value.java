@@ -6,7 +6,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -130,7 +129,7 @@ public final class Value {
   }
 
   public boolean flag(boolean fallback) {
-    return parsed("true or false", Value::parseFlag).orElse(fallback);
+    return parsed("true or false", Names::parseFlag).orElse(fallback);
   }
 
   public <E extends Enum<E>> Optional<E> choice(Class<E> type) {
@@ -185,14 +184,6 @@ public final class Value {
       problem("must be " + expected + ", not '" + asWritten() + "'");
     }
     return value;
-  }
-
-  public static Optional<Boolean> parseFlag(String text) {
-    return switch (text.strip().toLowerCase(Locale.ROOT)) {
-      case "true", "yes", "on", "1" -> Optional.of(true);
-      case "false", "no", "off", "0" -> Optional.of(false);
-      default -> Optional.empty();
-    };
   }
 
   private static Optional<Double> parseNumber(String text) {

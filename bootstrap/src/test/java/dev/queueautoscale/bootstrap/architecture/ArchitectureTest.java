@@ -89,14 +89,25 @@ class ArchitectureTest {
     "host, com.fasterxml.jackson..",
     "redis, com.fasterxml.jackson.. io.lettuce.. io.netty.util",
     "sql, org.sqlite..",
-    "otel, io.opentelemetry.api..",
-    "sim, java..",
+    "otel, io.opentelemetry.. io.prometheus..",
+    "sim, com.univocity.. org.apache.commons..",
     "web, com.sun.net.httpserver com.fasterxml.jackson.."
   })
   void anAdapterKnowsTheApplicationAndItsOwnLibrariesButNoOtherAdapter(
       String adapter, String libraries) {
     mayUseOnly(
         adapter, (ROOT + "application.. " + ROOT + "formats.. java.. " + libraries).split(" "));
+  }
+
+  @Test
+  void instrumentsUseTheOpenTelemetryApiAndNotItsSdk() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(ROOT + "otel.sdk")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.opentelemetry.sdk..", "io.opentelemetry.exporter..")
+        .check(MAIN);
   }
 
   @Test

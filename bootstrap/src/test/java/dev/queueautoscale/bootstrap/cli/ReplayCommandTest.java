@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.bootstrap.recording.JsonLines;
-import dev.queueautoscale.bootstrap.recording.ObservationReader;
+import dev.queueautoscale.formats.observation.JsonLines;
+import dev.queueautoscale.formats.observation.ObservationReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

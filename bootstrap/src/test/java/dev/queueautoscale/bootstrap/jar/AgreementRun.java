@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.redis.testing.LocalRedis;
-import dev.queueautoscale.sim.contest.Contest;
-import dev.queueautoscale.sim.contest.Entrant;
+import dev.queueautoscale.sim.comparison.ScalingRule;
+import dev.queueautoscale.sim.comparison.Simulation;
 import dev.queueautoscale.sim.trace.GeneratedLoad;
 import dev.queueautoscale.sim.trace.Trace;
 import dev.queueautoscale.sim.world.Score;
@@ -41,13 +41,13 @@ class AgreementRun {
             second -> second % 150 < 50 ? 10 : 0.5, ofMinutes(10), ofSeconds(2), 1);
     WorkloadSettings settings = Profile.BALANCED.settings();
     Score simulated =
-        new Contest(
+        new Simulation(
                 trace,
                 settings.withWorkers(settings.workers().withBounds(0, MAX)),
                 new WorkerModel(BOOT, Duration.ZERO, 1),
                 View.LIST,
                 share -> {})
-            .play(Entrant.DEADLINE)
+            .play(ScalingRule.DEADLINE)
             .score();
 
     try (LocalRedis redis = new LocalRedis(data);

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.queueautoscale.bootstrap.recording.JsonLines;
-import dev.queueautoscale.bootstrap.recording.ObservationReader;
+import dev.queueautoscale.formats.observation.JsonLines;
+import dev.queueautoscale.formats.observation.ObservationReader;
 import dev.queueautoscale.host.state.StateFiles;
 import java.io.IOException;
 import java.io.InputStream;

@@ -8,6 +8,7 @@ import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.otel.counter.EventCounters;
 import dev.queueautoscale.otel.gauge.SummaryGauges;
+import dev.queueautoscale.otel.sdk.Telemetry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -24,6 +24,14 @@ public final class Names {
         .findFirst();
   }
 
+  public static Optional<Boolean> parseFlag(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on", "1" -> Optional.of(true);
+      case "false", "no", "off", "0" -> Optional.of(false);
+      default -> Optional.empty();
+    };
+  }
+
   public static List<String> all(Class<? extends Enum<?>> type) {
     return Stream.of(type.getEnumConstants()).map(Names::of).toList();
   }

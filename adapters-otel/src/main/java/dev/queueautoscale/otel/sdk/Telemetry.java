@@ -1,0 +1,111 @@
+package dev.queueautoscale.otel.sdk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.queueautoscale.formats.text.BadInputException;
+import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.MeterProvider;
+import io.opentelemetry.exporter.prometheus.PrometheusMetricReader;
+import io.opentelemetry.sdk.OpenTelemetrySdk;
+import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
+import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * The OpenTelemetry SDK, started only if something will read it. It sends nothing unless told to.
+ */
+public final class Telemetry implements AutoCloseable {
+  private static final List<String> EXPORT_VARIABLES =
+      List.of(
+          "OTEL_EXPORTER_OTLP_ENDPOINT",
+          "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT",
+          "OTEL_METRICS_EXPORTER");
+
+  private final Optional<PrometheusMetricReader> reader;
+  private final Optional<OpenTelemetrySdk> sdk;
+
+  /** With {@code scraped}, the metrics can be had as Prometheus's text. */
+  public Telemetry(Map<String, String> environment, boolean scraped, Consumer<String> problems) {
+    SdkLog.sendTo(problems);
+    boolean exported =
+        EXPORT_VARIABLES.stream().anyMatch(name -> !environment.getOrDefault(name, "").isBlank());
+    reader =
+        scraped
+            ? Optional.of(PrometheusMetricReader.builder().setOtelScopeLabelsEnabled(false).build())
+            : Optional.empty();
+    sdk = exported || scraped ? Optional.of(start(exported, reader)) : Optional.empty();
+  }
+
+  private static OpenTelemetrySdk start(boolean exported, Optional<PrometheusMetricReader> reader) {
+    try {
+      return AutoConfiguredOpenTelemetrySdk.builder()
+          .addPropertiesSupplier(
+              () ->
+                  Map.of(
+                      "otel.service.name",
+                      "queue-autoscale",
+                      // The default of 2,000 series an instrument would drop queues.
+                      "otel.java.metrics.cardinality.limit",
+                      "50000",
+                      "otel.metrics.exporter",
+                      exported ? "otlp" : "none",
+                      "otel.exporter.otlp.protocol",
+                      "http/protobuf"))
+          // There are neither, whatever the workers' variables ask for.
+          .addPropertiesCustomizer(
+              configured -> Map.of("otel.traces.exporter", "none", "otel.logs.exporter", "none"))
+          .addMeterProviderCustomizer(
+              (provider, configured) -> reader.map(provider::registerMetricReader).orElse(provider))
+          // The last export must come after the drain.
+          .disableShutdownHook()
+          .build()
+          .getOpenTelemetrySdk();
+    } catch (ConfigurationException | IllegalArgumentException e) {
+      // What follows a colon is the value, which may be a header with a key in it.
+      throw new BadInputException(
+          "the OTEL_* environment variables are wrong: "
+              + String.valueOf(e.getMessage()).replaceAll("(?s)[:=].*", ""));
+    }
+  }
+
+  public Meter meter() {
+    return sdk.map(OpenTelemetrySdk::getMeterProvider)
+        .orElse(MeterProvider.noop())
+        .get("queue-autoscale");
+  }
+
+  /** Only ours: the SDK's own have no help text, which Prometheus's linter refuses. */
+  public synchronized String prometheusText() {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try {
+      PrometheusTextFormatWriter.create()
+          .write(
+              text,
+              new MetricSnapshots(
+                  reader.orElseThrow().collect().stream()
+                      .filter(
+                          metric ->
+                              metric
+                                  .getMetadata()
+                                  .getPrometheusName()
+                                  .startsWith("queue_autoscale_"))
+                      .toList()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString(UTF_8);
+  }
+
+  @Override
+  public void close() {
+    sdk.ifPresent(OpenTelemetrySdk::close);
+  }
+}

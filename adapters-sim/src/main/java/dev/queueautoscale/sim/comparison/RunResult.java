@@ -1,0 +1,10 @@
+package dev.queueautoscale.sim.comparison;
+
+import dev.queueautoscale.sim.world.Score;
+import dev.queueautoscale.sim.world.Timeline;
+import java.time.Duration;
+import java.util.List;
+
+/** How one rule did under one SLA, and whether that kept the SLA's percentile. */
+public record RunResult(
+    ScalingRule rule, Duration sla, Score score, boolean meetsSla, List<Timeline.Point> timeline) {}

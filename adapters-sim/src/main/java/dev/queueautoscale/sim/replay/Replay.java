@@ -1,0 +1,59 @@
+package dev.queueautoscale.sim.replay;
+
+import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.sizing.Sizer;
+import dev.queueautoscale.formats.observation.JsonLines;
+import dev.queueautoscale.formats.observation.ObservationReader;
+import dev.queueautoscale.formats.text.Text;
+import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Turns recorded observations into decisions, with the manager's own sizing and no host limit. */
+public final class Replay {
+  private final Function<String, Optional<WorkloadSettings>> settings;
+  private final UnaryOperator<String> unknownWorkload;
+  private final Map<String, Sizer> sizers = new HashMap<>();
+
+  /** Both take a workload's name; {@code unknownWorkload} words the error if it has no settings. */
+  public Replay(
+      Function<String, Optional<WorkloadSettings>> settings,
+      UnaryOperator<String> unknownWorkload) {
+    this.settings = settings;
+    this.unknownWorkload = unknownWorkload;
+  }
+
+  /** Flushes each decision before it reads on, and stops early if nobody reads {@code out}. */
+  public void run(ObservationReader in, PrintWriter out) {
+    for (Optional<Observation> next = in.next(); next.isPresent(); next = in.next()) {
+      out.print(JsonLines.decision(next.get(), decide(next.get(), in)) + "\n");
+      out.flush();
+      if (out.checkError()) {
+        return;
+      }
+    }
+    if (sizers.isEmpty()) {
+      in.warn("there are no observations");
+    }
+  }
+
+  private Decision decide(Observation seen, ObservationReader in) {
+    Sizer sizer = sizers.computeIfAbsent(seen.workload(), name -> new Sizer(settingsOf(name, in)));
+    if (sizer.history().filter(state -> seen.at().isBefore(state.measured().at())).isPresent()) {
+      in.warn(
+          "at goes back in time, so sizing starts afresh; if these lines are one run, sort them");
+    }
+    return sizer.decide(seen);
+  }
+
+  private WorkloadSettings settingsOf(String name, ObservationReader in) {
+    return settings
+        .apply(name)
+        .orElseThrow(() -> in.problem(Text.plain(unknownWorkload.apply(name))));
+  }
+}

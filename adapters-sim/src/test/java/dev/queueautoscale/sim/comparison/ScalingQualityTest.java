@@ -1,0 +1,147 @@
+package dev.queueautoscale.sim.comparison;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.queueautoscale.domain.forecast.StandardPolicy;
+import dev.queueautoscale.domain.settings.Recycling;
+import dev.queueautoscale.domain.settings.SlaSettings;
+import dev.queueautoscale.domain.settings.WorkerSettings;
+import dev.queueautoscale.sim.trace.GeneratedLoad;
+import dev.queueautoscale.sim.trace.Trace;
+import dev.queueautoscale.sim.world.Score;
+import dev.queueautoscale.sim.world.View;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Guards the default strategy on generated loads. The bounds leave room for chance, not for a
+ * fault.
+ */
+class ScalingQualityTest {
+  @ParameterizedTest
+  @CsvSource({"STEADY, 1.15", "RAMP, 1.15", "BURSTS, 1.6", "CRON, 1.55", "DAILY, 1.55"})
+  void isHardlyEverLateAndCheaperThanAnyRivalThatIsOnTime(GeneratedLoad load, double mostCost) {
+    Trace trace = load.trace(5, ofHours(2), ofSeconds(2), 7);
+    Setup setup = Setup.of(30, 2, 300);
+    List<Score> rivals =
+        Stream.of(
+                ScalingRule.HYBRID,
+                ScalingRule.HORIZON_RULE,
+                ScalingRule.HPA_RULE,
+                ScalingRule.FIXED_POOL)
+            .map(rival -> setup.simulation(trace, View.COUNTERS).play(rival).score())
+            .toList();
+    for (View view : View.values()) {
+      Score score = setup.score(trace, view);
+      assertThat(score.latePercent()).as("%s", view).isLessThan(0.5);
+      assertThat(score.cost()).as("%s", view).isLessThan(mostCost);
+      assertThat(score.startsPerHour()).as("%s", view).isLessThan(600);
+      // On a load that never changes, a pool chosen in hindsight is as good.
+      assertThat(rivals)
+          .as("%s", view)
+          .noneMatch(rival -> rival.latePercent() < 0.5 && rival.cost() < 0.95 * score.cost());
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theForecastSavesJobsOnARampWithASlowBoot(View view) {
+    double[] late = new double[2];
+    for (int seed = 0; seed < 5; seed++) {
+      Trace ramp =
+          GeneratedLoad.shaped(
+              second -> 2 + Math.max(0, second - 900) / 20, ofMinutes(35), ofSeconds(3), seed);
+      late[0] +=
+          Setup.of(10, 60, 500).withPolicy(StandardPolicy.MODERATE).score(ramp, view).latePercent();
+      late[1] +=
+          Setup.of(10, 60, 500).withPolicy(StandardPolicy.DISABLED).score(ramp, view).latePercent();
+    }
+    assertThat(late[0]).isLessThan(late[1]);
+  }
+
+  @Test
+  void aStricterPercentileBuysShorterWaits() {
+    Trace trace = GeneratedLoad.BURSTS.trace(5, ofHours(2), ofSeconds(4), 1);
+    assertThat(
+            IntStream.of(99, 90, 50)
+                .mapToObj(
+                    percentile ->
+                        Setup.of(30, 2, 300)
+                            .with(
+                                base ->
+                                    base.withSla(
+                                        new SlaSettings(
+                                            ofSeconds(30), percentile, ofSeconds(300), 20)))
+                            .score(trace, View.LIST)
+                            .meanWaitSeconds()))
+        .isSorted()
+        .doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"8, 0, LIST", "8, 0, COUNTERS", "1, 3, LIST", "1, 3, COUNTERS"})
+  void threadedOrSleepingWorkersCostLittleMore(int concurrency, int sleep, View view) {
+    Setup setup =
+        Setup.of(30, 2, 300)
+            .with(
+                base ->
+                    base.withWorkers(
+                        new WorkerSettings(
+                            0,
+                            300,
+                            concurrency,
+                            ofSeconds(sleep),
+                            ofSeconds(10),
+                            ofHours(1),
+                            Recycling.NEVER,
+                            false)));
+    Score score = setup.score(GeneratedLoad.RAMP.trace(20, ofHours(1), ofSeconds(2), 1), view);
+    assertThat(score.latePercent()).isLessThan(0.5);
+    assertThat(score.cost()).isLessThan(1.35);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 50", "120, 1"})
+  void lingeringKeepsTheLastWorkerForATrickle(int lingerSeconds, int starts) {
+    Trace.Builder jobs = new Trace.Builder();
+    IntStream.range(0, 50).forEach(i -> jobs.add(60 * i + 0.5, 0.2));
+    Trace trickle = jobs.build(GeneratedLoad.START);
+    Set<Double> started = new HashSet<>();
+    int[] before = {0};
+    Setup.of(30, 2, 10)
+        .with(
+            base ->
+                base.withWorkers(
+                    new WorkerSettings(
+                        0,
+                        10,
+                        1,
+                        Duration.ZERO,
+                        ofSeconds(lingerSeconds),
+                        ofHours(1),
+                        Recycling.NEVER,
+                        false)))
+        .watch(
+            trickle,
+            View.COUNTERS,
+            () -> 1,
+            (world, decision) -> {
+              if (world.workers() > before[0]) {
+                started.add(world.seconds());
+              }
+              before[0] = world.workers();
+            });
+    assertThat(started).hasSize(starts);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.queueautoscale.web.dashboard;
+
+import static java.util.Comparator.comparingInt;
+
+import dev.queueautoscale.application.summary.Explanation;
+import dev.queueautoscale.application.summary.WorkloadSummary;
+import dev.queueautoscale.domain.decision.SlaState;
+import java.util.Comparator;
+import java.util.Optional;
+
+/**
+ * A workload in the list.
+ *
+ * @param blind whether its queues can't be read
+ */
+public record WorkloadRow(
+    String name,
+    SlaState slaState,
+    double slaTargetSeconds,
+    Optional<Double> oldestJobAge,
+    boolean ageIsLowerBound,
+    Optional<Long> pending,
+    int currentWorkers,
+    int targetWorkers,
+    boolean crashing,
+    boolean blind,
+    boolean paused,
+    boolean pinned) {
+
+  /** Healthy rows go by name, or they would swap places under the pointer at every poll. */
+  static final Comparator<WorkloadRow> WORST_FIRST =
+      comparingInt(WorkloadRow::rank)
+          .thenComparingDouble(row -> -row.lateness())
+          .thenComparing(WorkloadRow::name);
+
+  static WorkloadRow of(WorkloadSummary workload) {
+    return new WorkloadRow(
+        workload.name(),
+        workload.slaState(),
+        workload.slaTargetSeconds(),
+        workload.oldestJobAge(),
+        workload.explanation().inputs().filter(Explanation.Inputs::ageIsLowerBound).isPresent(),
+        workload.pending(),
+        workload.currentWorkers(),
+        workload.targetWorkers(),
+        !workload.crashingOn().isEmpty(),
+        workload.sourceError().isPresent(),
+        workload.paused(),
+        workload.pin().isPresent());
+  }
+
+  private int rank() {
+    if (slaState == SlaState.BREACHED) {
+      return 0;
+    } else if (crashing || slaState == SlaState.AT_RISK) {
+      return 1;
+    } else if (slaState == SlaState.UNKNOWN) {
+      return 2;
+    } else if (paused || pinned) {
+      return 3;
+    }
+    return currentWorkers > 0 || targetWorkers > 0 ? 4 : 5;
+  }
+
+  private double lateness() {
+    return slaState.troubled() ? oldestJobAge.orElse(0.0) / slaTargetSeconds : 0;
+  }
+}

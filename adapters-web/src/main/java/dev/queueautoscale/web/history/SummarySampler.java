@@ -1,0 +1,107 @@
+package dev.queueautoscale.web.history;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Samples the cluster's summary into memory. Readers get what was last sampled, so an open page
+ * costs the store nothing, and still has something to show when the store is down.
+ */
+public final class SummarySampler {
+  /** How often {@link #tick} must be called. */
+  public static final Duration TICK = ofSeconds(2);
+
+  private static final int WORKLOADS_PER_TICK = 250;
+  private static final int MOST_TICKS = 5;
+  private static final Duration SLACK = ofSeconds(3);
+  private static final String NO_SUMMARY = "no leader has published a summary lately";
+
+  private final Supplier<Optional<ClusterSummary>> summaries;
+  private final Clock clock;
+  private final Departures departures = new Departures();
+  private @Nullable ClusterHistory archive;
+  private Instant advancedAt;
+  private String trouble = NO_SUMMARY;
+  private int ticks;
+
+  public SummarySampler(Supplier<Optional<ClusterSummary>> summaries, Clock clock) {
+    this.summaries = summaries;
+    this.clock = clock;
+    this.advancedAt = clock.now();
+  }
+
+  /** Samples, if it is time to. The store is read outside the lock, since it may hang. */
+  public void tick() {
+    if (due()) {
+      try {
+        summaries.get().ifPresentOrElse(this::add, () -> failed(NO_SUMMARY));
+      } catch (StoreException e) {
+        failed("this manager is cut off from the cluster: " + e.getMessage());
+      }
+    }
+  }
+
+  private synchronized boolean due() {
+    ticks = (ticks + 1) % ticksPerSample();
+    return ticks == 0;
+  }
+
+  /** A large summary is costly to fetch and parse, so it is read less often. */
+  private int ticksPerSample() {
+    int workloads = archive == null ? 0 : archive.latest().workloads().size();
+    return Math.min(MOST_TICKS, 1 + workloads / WORKLOADS_PER_TICK);
+  }
+
+  /** One sample may be missed before that counts as a break. */
+  private Duration patience() {
+    return TICK.multipliedBy(2L * ticksPerSample()).plus(SLACK);
+  }
+
+  private synchronized void add(ClusterSummary summary) {
+    trouble = NO_SUMMARY;
+    if (archive == null) {
+      archive = new ClusterHistory(summary);
+    } else if (summary.generatedAt().equals(archive.latest().generatedAt())) {
+      return;
+    } else {
+      archive.add(summary, patience());
+    }
+    advancedAt = clock.now();
+    departures.look(summary, advancedAt);
+  }
+
+  private synchronized void failed(String reason) {
+    trouble = reason;
+  }
+
+  /** Why there is no snapshot, or no newer one. */
+  public synchronized String trouble() {
+    return trouble;
+  }
+
+  /** Empty until the first summary has been seen. */
+  public synchronized Optional<LatestSummary> snapshot() {
+    Duration age = Duration.between(advancedAt, clock.now());
+    return Optional.ofNullable(archive)
+        .map(
+            seen ->
+                new LatestSummary(
+                    seen.latest(),
+                    age,
+                    age.compareTo(patience()) > 0 ? Optional.of(trouble) : Optional.empty(),
+                    departures.recent(),
+                    seen.savings()));
+  }
+
+  public synchronized Optional<WorkloadHistory> workload(String name, ChartRange span) {
+    return Optional.ofNullable(archive).flatMap(seen -> seen.workload(name, span));
+  }
+}
