@@ -18,6 +18,9 @@
     <module>adapters-otel</module>
     <module>adapters-web</module>
     <module>adapters-sim</module>
+    <module>config-keys</module>
+    <module>drivers</module>
+    <module>config</module>
     <module>bootstrap</module>
     <module>benchmarks</module>
   </modules>

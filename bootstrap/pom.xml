@@ -17,6 +17,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.queueautoscale</groupId>
+      <artifactId>config</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.queueautoscale</groupId>
       <artifactId>adapters-host</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -58,11 +63,6 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-      <version>2.7</version>
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>

@@ -20,7 +20,8 @@ public final class WorkerBuilder {
 
   public static ProcessBuilder of(List<String> prefix, WorkerCommand command) {
     ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(prefix.stream(), command.arguments().stream()).toList())
+        new ProcessBuilder(
+                Stream.concat(prefix.stream(), command.arguments().stream()).toArray(String[]::new))
             .directory(command.directory().toFile())
             .redirectInput(ProcessBuilder.Redirect.DISCARD.file());
     builder.environment().keySet().removeIf(name -> name.startsWith(OWN_VARIABLES));

@@ -13,7 +13,7 @@ import java.util.OptionalLong;
 
 /**
  * Learns the ages and departures of a list's opaque jobs, by finding where the newest job of the
- * last look has moved to: whatever lies behind it has arrived since.
+ * last read has moved to: whatever lies behind it has arrived since.
  *
  * <p>Identical or huge payloads, or more arrivals than the search reaches, make it count too few
  * arrivals. Jobs then seem older than they are, never younger.
@@ -33,7 +33,7 @@ public final class ListFollower {
   private long departed;
   private boolean watched;
   private Duration lastWait = Duration.ZERO;
-  private Instant lookedAt = Instant.MIN;
+  private Instant readAt = Instant.MIN;
 
   /** Jobs first seen by this time were found waiting, rather than seen to arrive. */
   private Instant unwatchedUntil = Instant.MIN;
@@ -49,11 +49,11 @@ public final class ListFollower {
     long arrived = length == 0 ? 0 : arrivals(reply, length);
     newest = length == 0 ? NO_MARKER : reply.bytes(3);
     oldest = length == 0 ? NO_MARKER : reply.bytes(4);
-    watched = !now.isAfter(lookedAt.plus(LONGEST_GAP));
+    watched = !now.isAfter(readAt.plus(LONGEST_GAP));
     if (!watched) {
       unwatchedUntil = now;
     }
-    lookedAt = now;
+    readAt = now;
     long left = Math.max(0, waiting.jobs() + arrived - length);
     departed += left;
     lastWait = left == 0 ? Duration.ZERO : waiting.ageBehind(left - 1, now);
@@ -72,15 +72,15 @@ public final class ListFollower {
 
   /** Since we first saw the job that has so many ahead of it. */
   public Age ageBehind(long ahead) {
-    Duration age = waiting.ageBehind(ahead, lookedAt);
-    return new Age(age, ahead < length() && !lookedAt.minus(age).isAfter(unwatchedUntil));
+    Duration age = waiting.ageBehind(ahead, readAt);
+    return new Age(age, ahead < length() && !readAt.minus(age).isAfter(unwatchedUntil));
   }
 
   public Age age() {
     return ageBehind(0);
   }
 
-  /** Of the last job to have left since the previous look. */
+  /** Of the last job to have left since the previous read. */
   public Duration lastWait() {
     return lastWait;
   }

@@ -12,7 +12,7 @@ import java.util.Set;
 public interface QueueLayout {
   /** Makes sense of one read. */
   interface Reader {
-    ReadResult read(ScriptReply reply, ReadContext look);
+    ReadResult read(ScriptReply reply, ReadContext context);
 
     /** Queues that the overview shows to have jobs. */
     default Set<String> mentioned() {
@@ -26,7 +26,7 @@ public interface QueueLayout {
   /** Under Redis Cluster they must share a slot. */
   List<String> keys(String queue);
 
-  List<Object> arguments(ReadContext look);
+  List<Object> arguments(ReadContext context);
 
   /** A script for what is kept for all queues together. */
   default Optional<Script.Call> overview(List<String> queues, Instant wallTime) {

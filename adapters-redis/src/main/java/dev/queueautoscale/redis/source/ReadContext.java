@@ -8,12 +8,12 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * One look at one queue.
+ * One read of one queue.
  *
  * @param now the steady time, for ages that come of watching
  * @param wallTime for ages that come of stamps
  */
-public record ReadContext(String queue, Memory memory, Instant now, Instant wallTime) {
+public record ReadContext(String queue, QueueState state, Instant now, Instant wallTime) {
   /** Zero for a stamp from a clock that is ahead. */
   public Age since(double unixSeconds) {
     return Age.of(atLeastZero(Seconds.unix(wallTime) - unixSeconds));

@@ -32,7 +32,7 @@ public final class RedisSource implements QueueSource {
   private final InstantSource wallClock;
   private final int queuesPerScript;
   private final Finder finder;
-  private final Map<String, Memory> memories = new HashMap<>();
+  private final Map<String, QueueState> states = new HashMap<>();
   private Set<String> mentioned = Set.of();
   private Instant readAt = Instant.MIN;
 
@@ -92,12 +92,12 @@ public final class RedisSource implements QueueSource {
       if (i % queuesPerScript == 0) {
         batches.add(new ArrayList<>());
       }
-      Memory memory = memories.computeIfAbsent(queues.get(i), queue -> new Memory());
-      memory.usedAt = now;
-      batches.get(batches.size() - 1).add(new ReadContext(queues.get(i), memory, now, wallTime));
+      QueueState state = states.computeIfAbsent(queues.get(i), queue -> new QueueState());
+      state.usedAt = now;
+      batches.get(batches.size() - 1).add(new ReadContext(queues.get(i), state, now, wallTime));
     }
-    if (memories.size() > queues.size()) {
-      memories.values().removeIf(memory -> now.isAfter(memory.usedAt.plus(REMEMBERED)));
+    if (states.size() > queues.size()) {
+      states.values().removeIf(state -> now.isAfter(state.usedAt.plus(REMEMBERED)));
     }
     return batches;
   }
@@ -105,9 +105,9 @@ public final class RedisSource implements QueueSource {
   private Script.Call call(List<ReadContext> batch) {
     List<String> keys = new ArrayList<>();
     List<Object> arguments = new ArrayList<>();
-    for (ReadContext look : batch) {
-      List<String> ownKeys = layout.keys(look.queue());
-      List<Object> own = layout.arguments(look);
+    for (ReadContext context : batch) {
+      List<String> ownKeys = layout.keys(context.queue());
+      List<Object> own = layout.arguments(context);
       keys.addAll(ownKeys);
       arguments.add(ownKeys.size());
       arguments.add(own.size());
@@ -122,14 +122,16 @@ public final class RedisSource implements QueueSource {
       QueueLayout.Reader reader,
       Map<String, ReadResult> results) {
     for (int i = 0; i < batch.size(); i++) {
-      ReadContext look = batch.get(i);
+      ReadContext context = batch.get(i);
       try {
         ScriptReply all = new ScriptReply(reply.get());
         results.put(
-            look.queue(),
-            all.isArray(i) ? reader.read(all.array(i), look) : new ReadResult.Blind(all.text(i)));
+            context.queue(),
+            all.isArray(i)
+                ? reader.read(all.array(i), context)
+                : new ReadResult.Blind(all.text(i)));
       } catch (RedisFailure e) {
-        results.put(look.queue(), new ReadResult.Blind(String.valueOf(e.getMessage())));
+        results.put(context.queue(), new ReadResult.Blind(String.valueOf(e.getMessage())));
       }
     }
   }

@@ -8,7 +8,7 @@ public final class Scripts {
 
   private Scripts() {}
 
-  /** For a resource that defines {@code look(keys, arguments)}. */
+  /** For a resource that defines {@code read_queue(keys, arguments)}. */
   public static Script perQueue(Class<?> owner, String resource) {
     return new Script(owner, SHARED + "helpers.lua", resource, SHARED + "each.lua");
   }

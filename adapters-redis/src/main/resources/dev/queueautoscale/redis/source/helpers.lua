@@ -5,7 +5,7 @@ local call = redis.call
 local REACH, LONGEST = 10000, 262144
 
 -- Looks at a list whose head is index 0 or -1, given the newest and the oldest payload of the last
--- look ('' for none). Returns its length, how far each of the two now lies from its own end (-1 if
+-- read ('' for none). Returns its length, how far each of the two now lies from its own end (-1 if
 -- not found), and the newest and the oldest payload now ('' if too long). Or just {0}.
 local function follow(key, head, newest, oldest)
   local length, tail = call('LLEN', key), -1 - head

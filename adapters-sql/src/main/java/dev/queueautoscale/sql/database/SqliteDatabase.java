@@ -15,7 +15,7 @@ import org.sqlite.SQLiteConfig;
 public record SqliteDatabase(Path file, Path scratch) implements Database {
   private static final int BUSY_TIMEOUT_MS = 2000;
 
-  private static final int STEPS_PER_LOOK = 100_000;
+  private static final int STEPS_PER_TIMEOUT_CHECK = 100_000;
 
   @Override
   public Connection open() throws SQLException {
@@ -31,7 +31,7 @@ public record SqliteDatabase(Path file, Path scratch) implements Database {
     // The driver's own query timeout covers only the wait for a lock.
     ProgressHandler.setHandler(
         connection,
-        STEPS_PER_LOOK,
+        STEPS_PER_TIMEOUT_CHECK,
         new ProgressHandler() {
           @Override
           protected int progress() {

@@ -18,7 +18,8 @@ public record CustomQuery(String sql) implements QueueQuery {
       Pattern.compile("'[^']*'|\"[^\"]*\"|--[^\\n]*|(?<!:):queue\\b");
 
   @Override
-  public Map<String, QueueReading> read(Round round, List<String> queues) throws SQLException {
+  public Map<String, QueueReading> read(SqlSession session, List<String> queues)
+      throws SQLException {
     String positional =
         PARAMETER
             .matcher(sql)
@@ -35,7 +36,7 @@ public record CustomQuery(String sql) implements QueueQuery {
     Map<String, QueueReading> readings = new HashMap<>();
     for (String queue : queues) {
       try (PreparedStatement statement =
-          round.prepare(positional, Collections.nCopies(uses, queue))) {
+          session.prepare(positional, Collections.nCopies(uses, queue))) {
         if (readings.isEmpty() && statement.getParameterMetaData().getParameterCount() != uses) {
           throw new SQLException("the query may have no parameter but :queue");
         }

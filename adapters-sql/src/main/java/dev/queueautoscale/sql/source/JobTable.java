@@ -44,8 +44,9 @@ public record JobTable(
   private static final int MOST_LISTED = 10_000;
 
   @Override
-  public Map<String, QueueReading> read(Round round, List<String> queues) throws SQLException {
-    String select = select(round);
+  public Map<String, QueueReading> read(SqlSession session, List<String> queues)
+      throws SQLException {
+    String select = select(session);
     Map<String, QueueReading> readings = new HashMap<>();
     for (int from = 0; from < queues.size(); from += QUEUES_A_STATEMENT) {
       List<String> batch = queues.subList(from, Math.min(queues.size(), from + QUEUES_A_STATEMENT));
@@ -53,7 +54,8 @@ public record JobTable(
           IntStream.range(0, batch.size())
               .mapToObj(i -> "SELECT " + i + " AS n, " + select)
               .collect(joining(" UNION ALL "));
-      try (PreparedStatement statement = round.prepare(sql, queue.isPresent() ? batch : List.of());
+      try (PreparedStatement statement =
+              session.prepare(sql, queue.isPresent() ? batch : List.of());
           ResultSet rows = statement.executeQuery()) {
         while (rows.next()) {
           readings.put(batch.get(rows.getInt(1)), ReadingRow.reading(ReadingRow.figures(rows, 2)));
@@ -64,35 +66,35 @@ public record JobTable(
   }
 
   @Override
-  public Set<String> list(Round round) throws SQLException {
+  public Set<String> list(SqlSession session) throws SQLException {
     String column =
-        round
+        session
             .database()
             .quote(queue.orElseThrow(() -> new SQLException("the table has no queue column")));
-    return round.texts(
+    return session.texts(
         "SELECT DISTINCT "
             + column
             + " FROM "
-            + table(round)
+            + table(session)
             + " WHERE "
-            + all(unfinished(round))
+            + all(unfinished(session))
             + " LIMIT "
             + MOST_LISTED,
         List.of());
   }
 
   /** All of one queue's SELECT but the keyword. */
-  private String select(Round round) throws SQLException {
-    Database database = round.database();
-    String now = round.now();
+  private String select(SqlSession session) throws SQLException {
+    Database database = session.database();
+    String now = session.now();
     String due =
         dueAt.isPresent()
-            ? database.unixSeconds(round.connection(), table(round), dueAt.get())
+            ? database.unixSeconds(session.connection(), table(session), dueAt.get())
             : now;
     String free = reservedAt.map(column -> database.quote(column) + " IS NULL").orElse("1 = 1");
     String lapse =
         retryAfter.isPresent()
-            ? database.unixSeconds(round.connection(), table(round), reservedAt.orElseThrow())
+            ? database.unixSeconds(session.connection(), table(session), reservedAt.orElseThrow())
                 + " + "
                 + Seconds.of(retryAfter.get())
             : "NULL";
@@ -112,12 +114,12 @@ public record JobTable(
             + " THEN 1 ELSE 0 END AS waits, "
             + dueAt.map(database::untyped).orElse("NULL")
             + " AS stamp FROM "
-            + table(round)
+            + table(session)
             + " WHERE "
             + all(
                 Stream.of(
                         queue.map(column -> database.quote(column) + " = ?").stream(),
-                        unfinished(round),
+                        unfinished(session),
                         Stream.of(
                             "(NOT (" + free + ") OR coalesce(" + due + ", 0) <= " + now + ")"))
                     .flatMap(part -> part))
@@ -139,15 +141,15 @@ public record JobTable(
     return String.join(", ", columns) + " FROM (" + rows + ") unfinished";
   }
 
-  private String table(Round round) {
+  private String table(SqlSession session) {
     return Pattern.compile("\\.")
         .splitAsStream(name)
-        .map(round.database()::quote)
+        .map(session.database()::quote)
         .collect(joining("."));
   }
 
-  private Stream<String> unfinished(Round round) {
-    return finishedAt.stream().map(column -> round.database().quote(column) + " IS NULL");
+  private Stream<String> unfinished(SqlSession session) {
+    return finishedAt.stream().map(column -> session.database().quote(column) + " IS NULL");
   }
 
   private static String all(Stream<String> conditions) {

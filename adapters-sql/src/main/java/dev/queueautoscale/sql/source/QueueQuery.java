@@ -8,10 +8,10 @@ import java.util.Set;
 
 /** A way to read queues from a database. */
 public interface QueueQuery {
-  Map<String, QueueReading> read(Round round, List<String> queues) throws SQLException;
+  Map<String, QueueReading> read(SqlSession session, List<String> queues) throws SQLException;
 
   /** The queues that have unfinished jobs. */
-  default Set<String> list(Round round) throws SQLException {
+  default Set<String> list(SqlSession session) throws SQLException {
     throw new SQLException("a query can't list queues");
   }
 }

@@ -22,7 +22,7 @@ public final class SqlSource implements QueueSource {
   private static final Duration LIST_EVERY = ofSeconds(3);
 
   private interface Work<T> {
-    T on(Round round) throws SQLException;
+    T on(SqlSession session) throws SQLException;
   }
 
   private final Database database;
@@ -42,7 +42,7 @@ public final class SqlSource implements QueueSource {
   public Map<String, ReadResult> read(List<String> queues, Instant now) {
     Map<String, ReadResult> results = new HashMap<>();
     try {
-      inRound(round -> query.read(round, queues))
+      inSession(session -> query.read(session, queues))
           .forEach((queue, reading) -> results.put(queue, new ReadResult.Seen(reading)));
     } catch (SQLException e) {
       queues.forEach(queue -> results.put(queue, new ReadResult.Blind(database.describe(e))));
@@ -57,13 +57,13 @@ public final class SqlSource implements QueueSource {
     }
     listAt = now.plus(LIST_EVERY);
     try {
-      return DiscoveryResult.of(inRound(query::list));
+      return DiscoveryResult.of(inSession(query::list));
     } catch (SQLException e) {
       return DiscoveryResult.failed(database.describe(e));
     }
   }
 
-  private <T> T inRound(Work<T> work) throws SQLException {
+  private <T> T inSession(Work<T> work) throws SQLException {
     boolean keep = false;
     try {
       Connection connection = kept;
@@ -72,7 +72,7 @@ public final class SqlSource implements QueueSource {
         kept = connection;
       }
       database.begin(connection);
-      T result = work.on(new Round(database, connection, wallClock.instant()));
+      T result = work.on(new SqlSession(database, connection, wallClock.instant()));
       keep = database.end(connection);
       return result;
     } finally {

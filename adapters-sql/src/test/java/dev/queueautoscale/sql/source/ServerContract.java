@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
-import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.sql.database.ServerDatabase;
 import dev.queueautoscale.sql.testing.LocalDatabase;
@@ -43,7 +42,7 @@ abstract class ServerContract extends QueueSourceContract {
   @BeforeEach
   void create() throws SQLException {
     app = server().connect();
-    execute("DROP TABLE IF EXISTS jobs, cache, stamped");
+    execute("DROP TABLE IF EXISTS jobs, stamped");
     execute(
         "CREATE TABLE jobs (id SERIAL, queue VARCHAR(255), available_at INTEGER, reserved_at INTEGER, failed_at INTEGER)");
   }
@@ -118,22 +117,6 @@ abstract class ServerContract extends QueueSourceContract {
                 read("q").backlog(), read("failed").backlog(), read("q").inFlight().orElseThrow()))
         .containsExactly(0L, 0L, 1L);
     assertThat(source().discover(List.of("*"), clock.now()).queues()).containsOnly("q");
-  }
-
-  @Test
-  void toLaravelAnOldLockIsAWaitingJobAndItsCacheTableHasPauses() throws SQLException {
-    query = new LaravelTables("jobs", ofSeconds(90), List.of("shop-cache-"));
-    lockedFailedAndFuture();
-    assertThat(read("q").oldestAge()).contains(Age.of(ofSeconds(3510)));
-    assertThat(read("q").paused()).isFalse();
-    execute(
-        "CREATE TABLE cache ("
-            + ServerDatabase.parse(server().url(), Optional.empty()).quote("key")
-            + " VARCHAR(255), expiration INTEGER)");
-    execute(
-        "INSERT INTO cache VALUES ('shop-cache-illuminate:queue:paused:database:q', ?)", in(60));
-    assertThat(read("q").paused()).isTrue();
-    assertThat(watch("q", 60).paused()).isFalse();
   }
 
   @Test

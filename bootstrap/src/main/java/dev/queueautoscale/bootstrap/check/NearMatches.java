@@ -3,9 +3,9 @@ package dev.queueautoscale.bootstrap.check;
 import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.bootstrap.config.ConnectionConfig;
+import dev.queueautoscale.drivers.celery.CeleryLayout;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.redis.connection.RedisFailure;
-import dev.queueautoscale.redis.layout.Celery;
 import dev.queueautoscale.redis.survey.Survey;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +36,7 @@ final class NearMatches {
             own ->
                 "no such key: "
                     + own.layout().keys(queue).stream()
-                        .map(key -> key.replace(Celery.USUAL_SEPARATOR, "\\x06\\x16"))
+                        .map(key -> key.replace(CeleryLayout.USUAL_SEPARATOR, "\\x06\\x16"))
                         .collect(joining(", ")));
   }
 

@@ -4,15 +4,16 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.bootstrap.driver.Driver;
+import dev.queueautoscale.drivers.command.CommandSource;
+import dev.queueautoscale.drivers.laravel.database.LaravelTables;
+import dev.queueautoscale.drivers.redislist.ListLayout;
 import dev.queueautoscale.formats.text.Names;
-import dev.queueautoscale.host.command.CommandSource;
+import dev.queueautoscale.host.launch.HostProgramRunner;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
-import dev.queueautoscale.redis.layout.PlainList;
 import dev.queueautoscale.redis.source.QueueLayout;
 import dev.queueautoscale.redis.source.RedisSource;
 import dev.queueautoscale.sql.database.Database;
 import dev.queueautoscale.sql.source.JobTable;
-import dev.queueautoscale.sql.source.LaravelTables;
 import dev.queueautoscale.sql.source.QueueQuery;
 import dev.queueautoscale.sql.source.SqlSource;
 import java.time.Duration;
@@ -49,7 +50,7 @@ public sealed interface ConnectionConfig {
     @Override
     public String toString() {
       return endpoint
-          + (layout instanceof PlainList list ? ", popped from the " + Names.of(list.head()) : "")
+          + (layout instanceof ListLayout list ? ", popped from the " + Names.of(list.head()) : "")
           + (prefixes.equals(List.of("")) ? "" : ", prefix " + String.join(" or ", prefixes));
     }
   }
@@ -91,7 +92,8 @@ public sealed interface ConnectionConfig {
 
     @Override
     public QueueSource open() {
-      return new CommandSource(queue -> observe.forQueues(List.of(queue)), TIMEOUT);
+      return new CommandSource(
+          new HostProgramRunner(), queue -> observe.forQueues(List.of(queue)), TIMEOUT);
     }
 
     @Override

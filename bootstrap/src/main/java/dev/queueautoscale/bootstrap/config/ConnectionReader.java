@@ -4,16 +4,16 @@ import dev.queueautoscale.bootstrap.driver.Driver;
 import dev.queueautoscale.bootstrap.driver.LaravelApp;
 import dev.queueautoscale.bootstrap.yaml.Section;
 import dev.queueautoscale.bootstrap.yaml.Value;
+import dev.queueautoscale.drivers.bullmq.BullMqLayout;
+import dev.queueautoscale.drivers.celery.CeleryLayout;
+import dev.queueautoscale.drivers.laravel.redis.LaravelLayout;
+import dev.queueautoscale.drivers.redislist.Head;
+import dev.queueautoscale.drivers.redislist.ListLayout;
+import dev.queueautoscale.drivers.redisstream.StreamLayout;
+import dev.queueautoscale.drivers.rq.RqLayout;
+import dev.queueautoscale.drivers.sidekiq.SidekiqLayout;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
-import dev.queueautoscale.redis.layout.BullMq;
-import dev.queueautoscale.redis.layout.Celery;
-import dev.queueautoscale.redis.layout.Head;
-import dev.queueautoscale.redis.layout.Laravel;
-import dev.queueautoscale.redis.layout.PlainList;
-import dev.queueautoscale.redis.layout.Rq;
-import dev.queueautoscale.redis.layout.Sidekiq;
-import dev.queueautoscale.redis.layout.StreamGroup;
 import dev.queueautoscale.redis.source.QueueLayout;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -74,13 +74,13 @@ final class ConnectionReader {
     List<String> prefixes = prefixes(driver);
     QueueLayout layout =
         switch (driver) {
-          case LARAVEL_REDIS -> new Laravel(prefixes, laravel().cachePrefixes(), clustered);
-          case SIDEKIQ -> new Sidekiq(prefixes.get(0));
+          case LARAVEL_REDIS -> new LaravelLayout(prefixes, laravel().cachePrefixes(), clustered);
+          case SIDEKIQ -> new SidekiqLayout(prefixes.get(0));
           case CELERY -> celery(prefixes.get(0));
-          case BULLMQ -> new BullMq(prefixes.get(0));
-          case RQ -> new Rq();
-          case REDIS_STREAM -> new StreamGroup(section.get("group").text().orElse(""));
-          default -> new PlainList(section.get("head").choice(Head.class).orElse(Head.LEFT));
+          case BULLMQ -> new BullMqLayout(prefixes.get(0));
+          case RQ -> new RqLayout();
+          case REDIS_STREAM -> new StreamLayout(section.get("group").text().orElse(""));
+          default -> new ListLayout(section.get("head").choice(Head.class).orElse(Head.LEFT));
         };
     return endpoint.map(each -> new ConnectionConfig.Redis(driver, each, layout, prefixes));
   }
@@ -97,16 +97,16 @@ final class ConnectionReader {
     };
   }
 
-  private Celery celery(String prefix) {
+  private CeleryLayout celery(String prefix) {
     List<Integer> steps =
         section.get("priority_steps").list("priority_steps: [0, 3, 6, 9]").stream()
             .map(step -> step.integer(0))
             .distinct()
             .toList();
-    return new Celery(
+    return new CeleryLayout(
         prefix,
-        section.get("priority_separator").text().orElse(Celery.USUAL_SEPARATOR),
-        steps.isEmpty() ? Celery.USUAL_STEPS : steps,
+        section.get("priority_separator").text().orElse(CeleryLayout.USUAL_SEPARATOR),
+        steps.isEmpty() ? CeleryLayout.USUAL_STEPS : steps,
         section.get("acks_late").flag(false));
   }
 

@@ -25,14 +25,14 @@ import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.domain.capacity.HostLimits;
+import dev.queueautoscale.drivers.redislist.Head;
+import dev.queueautoscale.drivers.redislist.ListLayout;
 import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.coordination.RedisControlStore;
 import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
 import dev.queueautoscale.redis.coordination.RedisSampleStore;
-import dev.queueautoscale.redis.layout.Head;
-import dev.queueautoscale.redis.layout.PlainList;
 import dev.queueautoscale.redis.source.RedisSource;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -152,7 +152,7 @@ class ClusterSizeRun {
                         Map.of(
                             "main",
                             new RedisSource(
-                                redis, new PlainList(Head.LEFT), InstantSource.system())))),
+                                redis, new ListLayout(Head.LEFT), InstantSource.system())))),
                 Runnable::run,
                 resources.add(new RedisCoordinationStore(redis, "shop", ClusterTiming.DEFAULT)),
                 resources.add(new RedisControlStore(redis, "shop")),

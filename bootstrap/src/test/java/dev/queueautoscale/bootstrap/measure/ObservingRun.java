@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.drivers.bullmq.BullMqLayout;
+import dev.queueautoscale.drivers.celery.CeleryLayout;
+import dev.queueautoscale.drivers.laravel.redis.LaravelLayout;
+import dev.queueautoscale.drivers.redislist.Head;
+import dev.queueautoscale.drivers.redislist.ListLayout;
+import dev.queueautoscale.drivers.redisstream.StreamLayout;
+import dev.queueautoscale.drivers.rq.RqLayout;
+import dev.queueautoscale.drivers.sidekiq.SidekiqLayout;
 import dev.queueautoscale.redis.connection.RedisUrl;
-import dev.queueautoscale.redis.layout.BullMq;
-import dev.queueautoscale.redis.layout.Celery;
-import dev.queueautoscale.redis.layout.Head;
-import dev.queueautoscale.redis.layout.Laravel;
-import dev.queueautoscale.redis.layout.PlainList;
-import dev.queueautoscale.redis.layout.Rq;
-import dev.queueautoscale.redis.layout.Sidekiq;
-import dev.queueautoscale.redis.layout.StreamGroup;
 import dev.queueautoscale.redis.source.QueueLayout;
 import dev.queueautoscale.redis.source.RedisSource;
 import dev.queueautoscale.redis.testing.LocalRedis;
@@ -53,13 +53,14 @@ class ObservingRun {
 
   static Stream<QueueLayout> layouts() {
     return Stream.of(
-        new PlainList(Head.LEFT),
-        new StreamGroup(""),
-        new Laravel(List.of("a_database_", "a-database-"), List.of("a_cache_", "a-cache-"), false),
-        new Sidekiq(""),
-        new Celery("", Celery.USUAL_SEPARATOR, Celery.USUAL_STEPS, false),
-        new BullMq("bull"),
-        new Rq());
+        new ListLayout(Head.LEFT),
+        new StreamLayout(""),
+        new LaravelLayout(
+            List.of("a_database_", "a-database-"), List.of("a_cache_", "a-cache-"), false),
+        new SidekiqLayout(""),
+        new CeleryLayout("", CeleryLayout.USUAL_SEPARATOR, CeleryLayout.USUAL_STEPS, false),
+        new BullMqLayout("bull"),
+        new RqLayout());
   }
 
   @ParameterizedTest
@@ -68,7 +69,7 @@ class ObservingRun {
     RedisCommands<String, String> client = redis.client();
     for (String queue : QUEUES.subList(0, 100)) {
       String key = layout.keys(queue).get(0);
-      if (layout instanceof StreamGroup) {
+      if (layout instanceof StreamLayout) {
         IntStream.range(0, 50).forEach(i -> client.xadd(key, Map.of("job", "x".repeat(500))));
       } else {
         client.rpush(
@@ -76,7 +77,7 @@ class ObservingRun {
             IntStream.range(0, 50)
                 .mapToObj(
                     i ->
-                        layout instanceof Rq || layout instanceof BullMq
+                        layout instanceof RqLayout || layout instanceof BullMqLayout
                             ? "" + (i + 1)
                             : "{\"delivery_tag\":" + i + ",\"body\":\"" + "x".repeat(500) + "\"}")
                 .toArray(String[]::new));
@@ -116,7 +117,7 @@ class ObservingRun {
     Timings theirs = new Timings();
     try (QueueSource source =
         new RedisSource(
-            RedisUrl.parse(redis.url()), new PlainList(Head.LEFT), InstantSource.system())) {
+            RedisUrl.parse(redis.url()), new ListLayout(Head.LEFT), InstantSource.system())) {
       for (int round = 0; round < 1500; round++) {
         double read =
             Timings.millis(

@@ -1,3 +1,0 @@
-local function look(keys, arguments)
-  return follow(keys[1], -1, arguments[1], arguments[2])
-end

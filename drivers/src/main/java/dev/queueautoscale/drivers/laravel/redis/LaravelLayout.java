@@ -1,0 +1,147 @@
+package dev.queueautoscale.drivers.laravel.redis;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.redis.connection.Script;
+import dev.queueautoscale.redis.connection.ScriptReply;
+import dev.queueautoscale.redis.source.Backlog;
+import dev.queueautoscale.redis.source.Finder;
+import dev.queueautoscale.redis.source.KeyScan;
+import dev.queueautoscale.redis.source.ListFollower;
+import dev.queueautoscale.redis.source.Payloads;
+import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
+import dev.queueautoscale.redis.source.Scripts;
+import dev.queueautoscale.redis.source.Split;
+import java.io.Reader;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Laravel's Redis queues. A worker moves due and abandoned jobs to the list before each pop, so an
+ * idle one would take those at once.
+ *
+ * @param prefixes those that the app may have; the first that has the queue is read
+ * @param cachePrefixes those that its cache's keys may have, after the first prefix
+ * @param clustered whether this is Redis Cluster
+ */
+public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, boolean clustered)
+    implements QueueLayout {
+  private static final Script READ = Scripts.perQueue(LaravelLayout.class, "laravel.lua");
+  private static final Script PAUSED = Scripts.whole(LaravelLayout.class, "laravel-paused.lua");
+  private static final Pattern KEY = Pattern.compile("(?s)queues:(.+?)(?::delayed|:reserved)?");
+  private static final String PAUSE_ALL = "illuminate:queues:paused";
+  private static final String PAUSE_ONE = "illuminate:queue:paused:redis:";
+
+  @Override
+  public Script script() {
+    return READ;
+  }
+
+  @Override
+  public List<String> keys(String queue) {
+    return prefixes.stream()
+        .flatMap(prefix -> spellings(prefix, queue).map(name -> prefix + "queues:" + name))
+        .flatMap(key -> Stream.of(key, key + ":delayed", key + ":reserved"))
+        .toList();
+  }
+
+  /** On a cluster, Laravel 13.5 and later put braces round a name that has none. */
+  private Stream<String> spellings(String prefix, String queue) {
+    if (!clustered || queue.contains("{")) {
+      return Stream.of(queue);
+    }
+    return prefix.contains("{")
+        ? Stream.of(queue, "{" + queue + "}")
+        : Stream.of("{" + queue + "}");
+  }
+
+  @Override
+  public List<Object> arguments(ReadContext context) {
+    List<Object> markers = context.state().list(0).markers();
+    return List.of(context.wallSeconds(), markers.get(0), markers.get(1));
+  }
+
+  @Override
+  public Optional<Script.Call> overview(List<String> queues, Instant wallTime) {
+    List<String> names =
+        Stream.concat(Stream.of(PAUSE_ALL), queues.stream().map(queue -> PAUSE_ONE + queue))
+            .toList();
+    List<String> keys =
+        prefixes.stream()
+            .flatMap(prefix -> cachePrefixes.stream().map(cache -> prefix + cache))
+            .flatMap(prefix -> names.stream().map(name -> prefix + name))
+            .toList();
+    return clustered || queues.isEmpty()
+        ? Optional.empty()
+        : Optional.of(PAUSED.with(List.of(), keys));
+  }
+
+  @Override
+  public Reader reader(ScriptReply overview) {
+    List<String> pauses = overview.texts();
+    return (reply, context) -> {
+      ListFollower list = context.state().list(0).saw(reply.arrayOrEmpty(0), context.now());
+      Split delayed = Split.of(reply.arrayOrEmpty(1));
+      Split reserved = Split.of(reply.arrayOrEmpty(2));
+      Backlog backlog =
+          new Backlog()
+              .waiting(list.length(), age(list, context))
+              .waiting(delayed.due(), context.since(delayed.firstDue()))
+              .waiting(reserved.due(), context.since(reserved.firstDue()))
+              .delayed(delayed.later(), context.until(delayed.firstLater()));
+      boolean paused =
+          pauses.stream()
+              .anyMatch(
+                  key -> key.endsWith(PAUSE_ALL) || key.endsWith(PAUSE_ONE + context.queue()));
+      return new ReadResult.Seen(
+          backlog.reading(
+              paused,
+              new Counters(
+                  OptionalLong.of(reserved.later()),
+                  list.departed(),
+                  OptionalLong.empty(),
+                  OptionalLong.empty())));
+    };
+  }
+
+  /**
+   * Stamps tell when a job was made. For a retry that is not when it fell due, and watching serves.
+   */
+  private static Age age(ListFollower list, ReadContext context) {
+    JsonNode job = Payloads.parse(list.head());
+    if (job.path("attempts").asInt() > 0) {
+      return list.age();
+    }
+    // Horizon's stamp comes without the delay, so it is believed only for a job that shows none.
+    boolean undelayed =
+        list.age().atLeast() && !job.at("/data/command").asText().matches("(?s).*\"delay\";[^N].*");
+    return Payloads.unix(job.path("createdAt").asDouble())
+        .map(created -> created + job.path("delay").asDouble())
+        .or(() -> Payloads.unix(job.path("pushedAt").asDouble()).filter(pushed -> undelayed))
+        .map(context::since)
+        .orElseGet(list::age);
+  }
+
+  @Override
+  public Finder finder() {
+    return new KeyScan(
+        "*queues:*",
+        "",
+        key ->
+            prefixes.stream()
+                .flatMap(prefix -> KeyScan.after(prefix, key).stream())
+                .filter(rest -> !rest.endsWith(":notify"))
+                .map(KEY::matcher)
+                .filter(Matcher::matches)
+                .map(match -> match.group(1))
+                .findFirst());
+  }
+}

@@ -1,0 +1,7 @@
+package dev.queueautoscale.drivers.redislist;
+
+/** The end of a list that workers pop from. */
+public enum Head {
+  LEFT,
+  RIGHT
+}

@@ -1,0 +1,158 @@
+package dev.queueautoscale.drivers.redislist;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.queueautoscale.application.contract.QueueSourceContract;
+import dev.queueautoscale.application.source.QueueSource;
+import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.redis.connection.RedisUrl;
+import dev.queueautoscale.redis.source.ListFollower;
+import dev.queueautoscale.redis.source.RedisSource;
+import dev.queueautoscale.redis.testing.LocalRedis;
+import dev.queueautoscale.redis.testing.SharedRedis;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ListLayoutTest {
+  @Nested
+  class PoppedFromTheLeft extends Cases {
+    PoppedFromTheLeft() {
+      super(Head.LEFT, Head.LEFT);
+    }
+  }
+
+  @Nested
+  class PoppedFromTheRight extends Cases {
+    PoppedFromTheRight() {
+      super(Head.RIGHT, Head.RIGHT);
+    }
+  }
+
+  @Nested
+  class PoppedFromTheEndThatTheConfigDoesNotName extends Cases {
+    PoppedFromTheEndThatTheConfigDoesNotName() {
+      super(Head.LEFT, Head.RIGHT);
+    }
+  }
+
+  abstract static class Cases extends QueueSourceContract {
+    private final SharedRedis redis = SharedRedis.emptied();
+    private final QueueSource source;
+    private final Head actual;
+    private Supplier<String> payloads = () -> UUID.randomUUID().toString();
+
+    Cases(Head configured, Head actual) {
+      this.source =
+          new RedisSource(
+              RedisUrl.parse(redis.url()), new ListLayout(configured), InstantSource.system());
+      this.actual = actual;
+    }
+
+    @AfterEach
+    void close() {
+      source.close();
+    }
+
+    @Override
+    protected QueueSource source() {
+      return source;
+    }
+
+    @Override
+    protected void push(String queue, int jobs) {
+      String[] values = Stream.generate(payloads).limit(jobs).toArray(String[]::new);
+      if (actual == Head.LEFT) {
+        redis.client().rpush(queue, values);
+      } else {
+        redis.client().lpush(queue, values);
+      }
+    }
+
+    @Override
+    protected void take(String queue, int jobs) {
+      redis
+          .client()
+          .ltrim(queue, actual == Head.LEFT ? jobs : 0, actual == Head.LEFT ? -1 : -1 - jobs);
+    }
+
+    @Override
+    protected QueueSource unreachable() {
+      return new RedisSource(
+          RedisUrl.parse("redis://127.0.0.1:" + LocalRedis.freePort()),
+          new ListLayout(Head.LEFT),
+          InstantSource.system());
+    }
+
+    @Test
+    void countsDeparturesInAListFarLongerThanItReads() {
+      watch("emails", 1);
+      push("emails", 5 * ListFollower.REACH);
+      watch("emails", 3);
+      take("emails", 700);
+      push("emails", 900);
+      assertThat(read("emails").counters().departed()).hasValue(700);
+    }
+
+    @Test
+    void jobsFoundWaitingMayBeOlderThanTheyLook() {
+      push("emails", 2);
+      watch("emails", 4);
+      push("emails", 2);
+      assertThat(read("emails").oldestAge()).contains(new Age(ofSeconds(4), true));
+      take("emails", 2);
+      assertThat(watch("emails", 1).oldestAge()).contains(Age.of(ofSeconds(1)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1, 40", "3, 1, 40", "1000000, 1, 25000", "1000000, 300000, 3"})
+    void identicalManyOrHugePayloadsNeverLookYoungerThanTheyAre(
+        int kinds, int bytes, int mostPerSecond) {
+      Random random = new Random(kinds);
+      payloads = () -> random.nextInt(kinds) + "x".repeat(bytes);
+      Deque<Instant> waiting = new ArrayDeque<>();
+      for (int second = 0; second < 12; second++) {
+        clock.sleep(ofSeconds(1));
+        int leaving = Math.min(waiting.size(), random.nextInt(mostPerSecond));
+        int arriving = 1 + random.nextInt(mostPerSecond);
+        take("emails", leaving);
+        push("emails", arriving);
+        IntStream.range(0, leaving).forEach(i -> waiting.remove());
+        waiting.addAll(Collections.nCopies(arriving, clock.now()));
+
+        QueueReading reading = read("emails");
+
+        assertThat(reading.backlog()).isEqualTo(waiting.size());
+        assertThat(reading.oldestAge().orElseThrow().duration())
+            .isBetween(Duration.between(waiting.peek(), clock.now()), ofSeconds(second));
+      }
+    }
+
+    @Test
+    void aKeyOfAnotherTypeBlindsOnlyItself() {
+      redis.client().set("a", "text");
+      push("b", 1);
+      Map<String, ReadResult> results = source.read(List.of("a", "b"), clock.now());
+      assertThat(((ReadResult.Blind) results.get("a")).reason()).contains("WRONGTYPE");
+      assertThat(results.get("b")).isInstanceOf(ReadResult.Seen.class);
+    }
+  }
+}
