@@ -7,14 +7,13 @@ import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
-import dev.queueautoscale.bootstrap.check.ConnectionCheck;
-import dev.queueautoscale.bootstrap.check.Findings;
-import dev.queueautoscale.bootstrap.config.Config;
-import dev.queueautoscale.bootstrap.config.HttpConfig;
-import dev.queueautoscale.bootstrap.daemon.Listeners;
-import dev.queueautoscale.bootstrap.output.SettingsText;
 import dev.queueautoscale.bootstrap.wiring.Adapters;
 import dev.queueautoscale.bootstrap.wiring.Admission;
+import dev.queueautoscale.config.Config;
+import dev.queueautoscale.config.HttpConfig;
+import dev.queueautoscale.config.SettingsText;
+import dev.queueautoscale.config.check.ConnectionCheck;
+import dev.queueautoscale.config.check.Findings;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.SystemClock;
@@ -31,8 +30,7 @@ final class CheckCommand extends Subcommand {
   public Integer call() throws IOException {
     Config config = cli().config().whole();
     StateDirectory state = config.home().prepare();
-    Listeners.build(
-        config,
+    config.listeners(
         new ClusterApi(
             new InMemoryCoordinationStore(
                 new SystemClock(), ClusterTiming.DEFAULT, CheckpointStore.inMemory())));

@@ -3,11 +3,11 @@ package dev.queueautoscale.bootstrap.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.queueautoscale.bootstrap.driver.Driver;
-import dev.queueautoscale.bootstrap.init.Draft;
-import dev.queueautoscale.bootstrap.init.SafeUrl;
-import dev.queueautoscale.bootstrap.init.Scouting;
+import dev.queueautoscale.config.init.Draft;
+import dev.queueautoscale.config.init.SafeUrl;
+import dev.queueautoscale.config.init.Scouting;
 import dev.queueautoscale.domain.text.Figures;
+import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.formats.text.Text;

@@ -1,6 +1,6 @@
 package dev.queueautoscale.bootstrap.cli;
 
-import dev.queueautoscale.bootstrap.config.SizingConfig;
+import dev.queueautoscale.config.SizingConfig;
 import dev.queueautoscale.formats.observation.ObservationReader;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.sim.replay.Replay;

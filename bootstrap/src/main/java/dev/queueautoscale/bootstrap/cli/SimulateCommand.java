@@ -3,7 +3,7 @@ package dev.queueautoscale.bootstrap.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.queueautoscale.bootstrap.config.SizingConfig;
+import dev.queueautoscale.config.SizingConfig;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;

@@ -19,12 +19,12 @@ import dev.queueautoscale.application.manager.Intent;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.workload.Workload;
-import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Admission;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.KeptPortsModule;
 import dev.queueautoscale.bootstrap.wiring.Wiring;
+import dev.queueautoscale.config.Config;
 import dev.queueautoscale.host.session.Sessions;
 import dev.queueautoscale.host.state.HostLock;
 import dev.queueautoscale.host.state.LockHeldException;
@@ -98,7 +98,7 @@ public final class Daemon {
       ClusterApi api = ports.getInstance(ClusterApi.class);
       Telemetry telemetry =
           closedLast.add(new Telemetry(environment, config.http().isPresent(), log::error));
-      Listeners.build(config, api);
+      config.listeners(api);
       EventCounters counters = new EventCounters(telemetry.meter(), config.cluster().settings());
       closedLast.add(
           new SummaryGauges(telemetry.meter(), api, config.cluster().settings().enabled()));
@@ -136,7 +136,7 @@ public final class Daemon {
               Modules.override(options.dryRun().orElse(Modules.EMPTY_MODULE))
                   .with(new KeptPortsModule(ports)));
       listeners =
-          Listeners.build(config, api).stream()
+          config.listeners(api).stream()
               .<EventSink>map(listener -> resources.add(new IsolatedListener(listener, log)))
               .toList();
       ControlLoop current = injector.getInstance(ControlLoop.class);

@@ -1,9 +1,9 @@
 package dev.queueautoscale.bootstrap.daemon;
 
 import dev.queueautoscale.application.api.ClusterApi;
-import dev.queueautoscale.bootstrap.config.Config;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Admission;
+import dev.queueautoscale.config.Config;
 import dev.queueautoscale.formats.text.BadInputException;
 import java.io.IOException;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Reloader {
         throw new BadInputException(
             "a reload can't change " + String.join(", ", fixed) + "; use run --replace");
       }
-      Listeners.build(next, api);
+      next.listeners(api);
       Admission.require(next);
       log.note("reloaded " + next.file());
       return Optional.of(next);

@@ -1,8 +1,8 @@
 package dev.queueautoscale.bootstrap.daemon;
 
 import dev.queueautoscale.application.api.ClusterApi;
-import dev.queueautoscale.bootstrap.config.HttpConfig;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
+import dev.queueautoscale.config.HttpConfig;
 import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.otel.sdk.Telemetry;

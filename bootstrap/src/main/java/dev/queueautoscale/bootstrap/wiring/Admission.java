@@ -5,7 +5,7 @@ import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
-import dev.queueautoscale.bootstrap.config.Config;
+import dev.queueautoscale.config.Config;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.host.state.HostIdentity;
 import java.io.IOException;
@@ -19,7 +19,7 @@ public final class Admission {
   /** Why it would, if so. This host's own manager is no obstacle, since it would be replaced. */
   public static Optional<String> objection(Config config, Roster roster) throws IOException {
     Optional<String> ownSeat = HostIdentity.peek(config.home().state(), HostIdentity.hostName());
-    Fingerprint own = Fingerprints.of(config);
+    Fingerprint own = config.fingerprint();
     return roster.members().stream()
         .map(member -> member.heartbeat().manager())
         .filter(

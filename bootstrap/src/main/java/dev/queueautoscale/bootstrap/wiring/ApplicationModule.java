@@ -19,8 +19,7 @@ import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
-import dev.queueautoscale.bootstrap.config.Config;
-import dev.queueautoscale.bootstrap.config.KnownSecrets;
+import dev.queueautoscale.config.Config;
 import java.util.concurrent.Executor;
 
 /** Wires the application. It asks for nothing but the config and the ports. */
@@ -36,10 +35,10 @@ public final class ApplicationModule extends AbstractModule {
   ManagerConfig config(ManagerIdentity identity) {
     return new ManagerConfig(
         config.cluster().settings(),
-        new ManagerInfo(identity, Version.current(), Fingerprints.of(config)),
+        new ManagerInfo(identity, Version.current(), config.fingerprint()),
         config.catalog(),
         config.limits(),
-        KnownSecrets.of(config, System.getenv()));
+        config.secrets());
   }
 
   @Provides

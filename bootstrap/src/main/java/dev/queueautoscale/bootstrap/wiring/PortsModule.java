@@ -20,7 +20,7 @@ import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
-import dev.queueautoscale.bootstrap.config.Config;
+import dev.queueautoscale.config.Config;
 import dev.queueautoscale.host.load.LinuxHostProbe;
 import dev.queueautoscale.host.session.Guard;
 import dev.queueautoscale.host.session.SessionLauncher;

@@ -5,7 +5,7 @@ import com.google.inject.Injector;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.bootstrap.config.Config;
+import dev.queueautoscale.config.Config;
 
 /** Puts a manager together. */
 public final class Wiring {

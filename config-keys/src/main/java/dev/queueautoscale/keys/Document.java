@@ -1,0 +1,131 @@
+package dev.queueautoscale.keys;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.queueautoscale.domain.text.Figures;
+import dev.queueautoscale.formats.text.BadInputException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** A YAML file being read, and every problem found in it so far. */
+public final class Document {
+  static final int MOST_BYTES = 2 << 20;
+  static final int DEEPEST = 20;
+  private static final int MOST_ALIASES = 10_000;
+  private static final int MOST_PROBLEMS_SHOWN = 50;
+
+  private record Problem(int line, String message) {}
+
+  private final Path file;
+  private final Variables variables;
+  private final Set<Problem> problems = new LinkedHashSet<>();
+  private final Section root;
+
+  public Document(Path file, Map<String, String> environment) {
+    this.file = file;
+    this.variables = new Variables(environment);
+    this.root = new Section(this, "", 1, compose(file));
+  }
+
+  public Section root() {
+    return root;
+  }
+
+  /** What relative paths in the file start from. */
+  public Path directory() {
+    return requireNonNull(file.toAbsolutePath().normalize().getParent());
+  }
+
+  /** A problem with an environment variable that stands in for the file's settings. */
+  public void problemInEnvironment(String message) {
+    problem(0, message);
+  }
+
+  /** Fails with every problem found, in the order of their lines. */
+  public void enforce() {
+    if (!problems.isEmpty()) {
+      String listed =
+          problems.stream()
+              .sorted(Comparator.comparingInt(Problem::line))
+              .limit(MOST_PROBLEMS_SHOWN)
+              .map(
+                  problem ->
+                      "\n  "
+                          + (problem.line() == 0 ? "environment" : file + ":" + problem.line())
+                          + ": "
+                          + problem.message())
+              .collect(joining());
+      throw new BadInputException(
+          Figures.count(problems.size(), "problem")
+              + " in the config"
+              + (problems.size() > MOST_PROBLEMS_SHOWN ? ", of which the first are:" : ":")
+              + listed);
+    }
+  }
+
+  void problem(int line, String message) {
+    problems.add(new Problem(line, message));
+  }
+
+  Variables variables() {
+    return variables;
+  }
+
+  private static @Nullable Node compose(Path file) {
+    LoaderOptions options = new LoaderOptions();
+    options.setNestingDepthLimit(DEEPEST);
+    options.setMaxAliasesForCollections(MOST_ALIASES);
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+      if (bytes.length > MOST_BYTES) {
+        throw new BadInputException(
+            file + ": a config may have at most " + (MOST_BYTES >> 20) + " MiB");
+      }
+      return new Yaml(options).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
+    } catch (IOException e) {
+      throw new BadInputException(
+          "can't read the config "
+              + file
+              + ": "
+              + BadInputException.reason(e)
+              + "; name it with -c FILE or QUEUE_AUTOSCALE_CONFIG");
+    } catch (MarkedYAMLException e) {
+      // Not the library's own message: it quotes the line, which may hold a password.
+      String context =
+          e.getContextMark() == null || e.getContext() == null
+              ? ""
+              : " (" + e.getContext() + " from line " + (e.getContextMark().getLine() + 1) + ")";
+      throw new BadInputException(
+          file
+              + ":"
+              + (e.getProblemMark().getLine() + 1)
+              + ": broken YAML: "
+              + e.getProblem().replaceAll("(?s)(alias|tag handle|tag is not allowed:) .*", "$1")
+              + context
+              + "; indent and separate with plain spaces, and quote values that hold any of { } [ ] : # * ! &");
+    } catch (YAMLException e) {
+      throw new BadInputException(
+          file
+              + ": "
+              + (e.getCause() instanceof CharacterCodingException
+                  ? "is not UTF-8 text; save it as UTF-8"
+                  : "broken YAML: " + e.getMessage()));
+    }
+  }
+}
