@@ -4,7 +4,7 @@ import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.sizing.Sizer;
-import dev.queueautoscale.formats.observation.JsonLines;
+import dev.queueautoscale.formats.observation.ObservationJson;
 import dev.queueautoscale.formats.observation.ObservationReader;
 import dev.queueautoscale.formats.text.Text;
 import java.io.PrintWriter;
@@ -31,7 +31,7 @@ public final class Replay {
   /** Flushes each decision before it reads on, and stops early if nobody reads {@code out}. */
   public void run(ObservationReader in, PrintWriter out) {
     for (Optional<Observation> next = in.next(); next.isPresent(); next = in.next()) {
-      out.print(JsonLines.decision(next.get(), decide(next.get(), in)) + "\n");
+      out.print(ObservationJson.line(next.get(), decide(next.get(), in)));
       out.flush();
       if (out.checkError()) {
         return;

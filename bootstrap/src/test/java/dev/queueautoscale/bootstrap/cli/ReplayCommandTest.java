@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.formats.observation.JsonLines;
+import dev.queueautoscale.formats.observation.ObservationJson;
 import dev.queueautoscale.formats.observation.ObservationReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -65,8 +65,8 @@ class ReplayCommandTest {
             new ObservationReader(
                     new ByteArrayInputStream(line.getBytes(UTF_8)), "in", warning -> {})
                 .next()
-                .map(JsonLines::observation))
-        .contains(line);
+                .map(ObservationJson::line))
+        .contains(line + "\n");
   }
 
   @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.queueautoscale.formats.observation.JsonLines;
+import dev.queueautoscale.formats.observation.ObservationJson;
 import dev.queueautoscale.formats.observation.ObservationReader;
 import dev.queueautoscale.host.state.StateFiles;
 import java.io.IOException;
@@ -55,7 +55,7 @@ class FormatOneTest {
       for (String line : Files.readAllLines(STORED.resolve("recording.jsonl"))) {
         assertKept(
             JSON.readTree(line),
-            JSON.readTree(JsonLines.observation(reader.next().orElseThrow())),
+            JSON.readTree(ObservationJson.line(reader.next().orElseThrow())),
             line);
       }
     }

@@ -1,6 +1,6 @@
 package dev.queueautoscale.formats.observation;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.Hints;
@@ -8,186 +8,105 @@ import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
-import dev.queueautoscale.domain.time.Seconds;
-import dev.queueautoscale.formats.text.Names;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
- * An observation as one line of a recording. Fields are only ever added, and none changes meaning.
+ * An observation as JSON: a line of a recording, or what an {@code observe} program prints. A
+ * component's name is its field's, and its type gives the unit and range (see {@link
+ * ObservationJson}). Fields are only ever added, and none changes meaning.
  */
-final class ObservationLine {
-  static final Set<String> FIELDS =
-      Set.of(
-          "at",
-          "queue",
-          "workers",
-          "draining",
-          "pending_workers",
-          "backlog",
-          "oldest_age_seconds",
-          "oldest_age_at_least",
-          "paused",
-          "delayed",
-          "wake_in_seconds",
-          "takeable",
-          "takeable_age_seconds",
-          "reported_in_flight",
-          "throttled",
-          "in_flight",
-          "departed_total",
-          "completed_total",
-          "failed_total",
-          "job_seconds",
-          "pickup_seconds",
-          "spawn_seconds");
+@JsonInclude(JsonInclude.Include.NON_DEFAULT)
+record ObservationLine(
+    Optional<Instant> at,
+    Optional<String> queue,
+    OptionalInt workers,
+    int draining,
+    int pendingWorkers,
+    OptionalLong backlog,
+    Optional<Duration> oldestAgeSeconds,
+    boolean oldestAgeAtLeast,
+    boolean paused,
+    long delayed,
+    Optional<Duration> wakeInSeconds,
+    OptionalLong takeable,
+    Optional<Duration> takeableAgeSeconds,
+    OptionalLong reportedInFlight,
+    boolean throttled,
+    OptionalLong inFlight,
+    OptionalLong departedTotal,
+    OptionalLong completedTotal,
+    OptionalLong failedTotal,
+    List<Duration> jobSeconds,
+    List<Duration> pickupSeconds,
+    Optional<List<Duration>> spawnSeconds) {
+  private static final QueueReading BLIND =
+      new QueueReading(0, Optional.empty(), false, Counters.NONE);
 
-  /** The year 5138. Anything later is a time in milliseconds. */
-  private static final double LATEST = 1e11;
-
-  private static final double LONGEST_SECONDS = 4e9;
-  private static final double MOST_JOBS = 1e15;
-  private static final double MOST_WORKERS = 1e8;
-
-  private final Map<String, JsonNode> fields = new HashMap<>();
-
-  ObservationLine(JsonNode object) {
-    if (!object.isObject()) {
-      throw new IllegalArgumentException(
-          "must be a JSON object, such as {\"at\":1800000000,\"queue\":\"emails\",\"workers\":2,\"backlog\":40}");
-    }
-    object.properties().stream()
-        .filter(field -> !field.getValue().isNull())
-        .forEach(field -> fields.put(field.getKey().toLowerCase(Locale.ROOT), field.getValue()));
+  static ObservationLine of(Observation seen) {
+    QueueReading reading = seen.reading().orElse(BLIND);
+    Hints hints = reading.hints();
+    Optional<Hints.Takeable> takeable = hints.takeable();
+    return new ObservationLine(
+        Optional.of(seen.at()),
+        Optional.of(seen.workload()),
+        OptionalInt.of(seen.workers().running()),
+        seen.workers().draining(),
+        seen.workers().pending(),
+        seen.reading().stream().mapToLong(QueueReading::backlog).findAny(),
+        reading.oldestAge().map(Age::duration),
+        reading.oldestAge().filter(Age::atLeast).isPresent(),
+        reading.paused(),
+        hints.delayed(),
+        hints.wakeIn(),
+        takeable.stream().mapToLong(Hints.Takeable::backlog).findAny(),
+        takeable.flatMap(Hints.Takeable::oldestAge).map(Age::duration),
+        hints.reportedInFlight(),
+        hints.throttled(),
+        reading.counters().inFlight(),
+        reading.counters().departed(),
+        reading.counters().completed(),
+        reading.counters().failed(),
+        seen.samples().jobs(),
+        seen.samples().pickups(),
+        seen.samples().spawns());
   }
 
-  Set<String> names() {
-    return fields.keySet();
-  }
-
-  /** Fails with an {@link IllegalArgumentException} that names the field. */
+  /** Fails with an {@link IllegalArgumentException} that names the missing field. */
   Observation observation() {
-    Instant at = Seconds.instant(number("at", required("at"), LATEST, "Unix seconds"));
-    JsonNode queue = required("queue");
-    if (queue.isContainerNode()) {
-      throw new IllegalArgumentException("queue must be a name");
-    }
-    required("workers");
-    WorkerCounts workers =
-        new WorkerCounts(workers("workers"), workers("draining"), workers("pending_workers"));
-    Optional<Age> age =
-        field("oldest_age_seconds")
-            .map(
-                value ->
-                    new Age(seconds("oldest_age_seconds", value), flag("oldest_age_at_least")));
-    Counters counters =
-        new Counters(
-            jobs("in_flight"),
-            jobs("departed_total"),
-            jobs("completed_total"),
-            jobs("failed_total"));
-    Optional<QueueReading> reading =
-        jobs("backlog").stream()
-            .mapToObj(
-                backlog ->
-                    new QueueReading(
-                        backlog,
-                        backlog == 0 ? Optional.of(Age.of(Duration.ZERO)) : age,
-                        flag("paused"),
-                        counters,
-                        hints()))
-            .findFirst();
     return new Observation(
-        at,
-        queue.asText(),
-        workers,
-        reading,
-        new Samples(
-            samples("job_seconds").orElse(List.of()),
-            samples("pickup_seconds").orElse(List.of()),
-            samples("spawn_seconds")));
+        at.orElseThrow(() -> missing("at")),
+        queue.orElseThrow(() -> missing("queue")),
+        new WorkerCounts(workers.orElseThrow(() -> missing("workers")), draining, pendingWorkers),
+        reading(),
+        new Samples(jobSeconds, pickupSeconds, spawnSeconds));
   }
 
-  private Hints hints() {
-    Optional<Age> age =
-        field("takeable_age_seconds").map(value -> Age.of(seconds("takeable_age_seconds", value)));
-    return new Hints(
-        jobs("delayed").orElse(0),
-        field("wake_in_seconds").map(value -> seconds("wake_in_seconds", value)),
-        jobs("takeable").stream().mapToObj(jobs -> new Hints.Takeable(jobs, age)).findFirst(),
-        jobs("reported_in_flight"),
-        flag("throttled"));
-  }
-
-  private Optional<JsonNode> field(String name) {
-    return Optional.ofNullable(fields.get(name));
-  }
-
-  private JsonNode required(String name) {
-    return field(name)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    name + " is missing; every observation has at, queue and workers"));
-  }
-
-  private int workers(String name) {
-    return (int) whole(name, MOST_WORKERS).orElse(0);
-  }
-
-  private OptionalLong jobs(String name) {
-    return whole(name, MOST_JOBS);
-  }
-
-  private OptionalLong whole(String name, double most) {
-    return field(name).stream()
-        .mapToLong(
-            value -> {
-              double number = number(name, value, most, "a whole number");
-              if (number != Math.rint(number)) {
-                throw new IllegalArgumentException(name + " must be a whole number");
-              }
-              return (long) number;
-            })
-        .findFirst();
-  }
-
-  private boolean flag(String name) {
-    return field(name)
-        .map(
-            value ->
-                Names.parseFlag(value.asText())
-                    .orElseThrow(
-                        () -> new IllegalArgumentException(name + " must be true or false")))
-        .orElse(false);
-  }
-
-  private Optional<List<Duration>> samples(String name) {
-    return field(name)
-        .map(
-            value ->
-                (value.isArray() ? value.valueStream() : Stream.of(value))
-                    .map(sample -> seconds(name, sample))
-                    .toList());
-  }
-
-  private static Duration seconds(String name, JsonNode value) {
-    return Seconds.duration(number(name, value, LONGEST_SECONDS, "seconds"));
-  }
-
-  private static double number(String name, JsonNode value, double most, String unit) {
-    double number = value.isBoolean() ? Double.NaN : value.asDouble(Double.NaN);
-    if (!(number >= 0 && number <= most)) {
-      throw new IllegalArgumentException(name + " must be " + unit + " from 0 to " + (long) most);
+  /** Absent without a backlog, which means that the source was blind. */
+  Optional<QueueReading> reading() {
+    if (backlog.isEmpty()) {
+      return Optional.empty();
     }
-    return number;
+    Optional<Age> oldest =
+        backlog.getAsLong() == 0
+            ? Optional.of(Age.of(Duration.ZERO))
+            : oldestAgeSeconds.map(age -> new Age(age, oldestAgeAtLeast));
+    Optional<Hints.Takeable> part =
+        takeable.isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                new Hints.Takeable(takeable.getAsLong(), takeableAgeSeconds.map(Age::of)));
+    Counters counters = new Counters(inFlight, departedTotal, completedTotal, failedTotal);
+    Hints hints = new Hints(delayed, wakeInSeconds, part, reportedInFlight, throttled);
+    return Optional.of(new QueueReading(backlog.getAsLong(), oldest, paused, counters, hints));
+  }
+
+  private static IllegalArgumentException missing(String field) {
+    return new IllegalArgumentException(
+        field + " is missing; every observation has at, queue and workers");
   }
 }

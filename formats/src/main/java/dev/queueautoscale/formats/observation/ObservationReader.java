@@ -1,11 +1,11 @@
 package dev.queueautoscale.formats.observation;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Names;
@@ -13,6 +13,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,19 +21,13 @@ import java.util.function.Consumer;
 /** Reads observations one at a time, never waiting for more input than the next one. */
 public final class ObservationReader {
   static final int LONGEST_LINE = 8 << 20;
-  private static final int DEEPEST = 10;
   private static final int MOST_WARNINGS = 10;
-  private static final ObjectMapper JSON =
-      new ObjectMapper(
-          JsonFactory.builder()
-              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              .streamReadConstraints(
-                  StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
-              .build());
 
   private final String name;
   private final Metered in;
   private final JsonParser parser;
+  private final ObjectReader lines =
+      ObservationJson.MAPPER.readerFor(ObservationLine.class).withHandler(new UnknownFields());
   private final Consumer<String> warnings;
   private final Set<String> warned = new HashSet<>();
   private int line = 1;
@@ -42,7 +37,7 @@ public final class ObservationReader {
       throws IOException {
     this.name = name;
     this.in = new Metered(in);
-    this.parser = JSON.createParser(this.in);
+    this.parser = ObservationJson.MAPPER.createParser(this.in);
     this.warnings = warnings;
   }
 
@@ -54,19 +49,12 @@ public final class ObservationReader {
         return Optional.empty();
       }
       line = parser.currentTokenLocation().getLineNr();
-      ObservationLine fields = new ObservationLine(JSON.readTree(parser));
-      for (String field : fields.names()) {
-        if (!ObservationLine.FIELDS.contains(field)) {
-          warn(
-              "ignoring the unknown field '"
-                  + field
-                  + "'"
-                  + Names.nearest(field, ObservationLine.FIELDS)
-                      .map(right -> "; did you mean " + right + "?")
-                      .orElse(""));
-        }
+      if (!parser.isExpectedStartObjectToken()) {
+        parser.skipChildren();
+        throw problem(
+            "must be a JSON object, such as {\"at\":1800000000,\"queue\":\"emails\",\"workers\":2,\"backlog\":40}");
       }
-      return Optional.of(fields.observation());
+      return Optional.of(lines.<ObservationLine>readValue(parser).observation());
     } catch (JsonProcessingException e) {
       throw problem(
           "is not one JSON object a line: "
@@ -96,6 +84,23 @@ public final class ObservationReader {
     return name + ":" + (line > 0 ? line : parser.currentLocation().getLineNr()) + ": ";
   }
 
+  private final class UnknownFields extends DeserializationProblemHandler {
+    @Override
+    public boolean handleUnknownProperty(
+        DeserializationContext context,
+        JsonParser value,
+        JsonDeserializer<?> bean,
+        Object type,
+        String field) {
+      List<String> known = bean.getKnownPropertyNames().stream().map(String::valueOf).toList();
+      String hint =
+          Names.nearest(field, known).map(right -> "; did you mean " + right + "?").orElse("");
+      warn("ignoring the unknown field '" + field + "'" + hint);
+      return false;
+    }
+  }
+
+  /** Refuses an observation that is too long before it has all been read. */
   private static final class Metered extends FilterInputStream {
     private long count;
 
@@ -106,7 +111,8 @@ public final class ObservationReader {
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
       if (count > LONGEST_LINE) {
-        throw new IOException("an observation may have at most " + (LONGEST_LINE >> 20) + " MiB");
+        throw new IllegalArgumentException(
+            "an observation may have at most " + (LONGEST_LINE >> 20) + " MiB");
       }
       int read = super.read(buffer, offset, length);
       count += read;

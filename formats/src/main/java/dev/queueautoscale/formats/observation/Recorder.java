@@ -41,7 +41,7 @@ public final class Recorder implements EventSink, AutoCloseable {
   public void accept(Event event) {
     if (!broken && event instanceof Event.ScalingDecisionMade made) {
       try {
-        write((JsonLines.observation(made.observation()) + "\n").getBytes(UTF_8));
+        write(ObservationJson.line(made.observation()).getBytes(UTF_8));
       } catch (IOException e) {
         broken = true;
         dropUnfinishedLine();
