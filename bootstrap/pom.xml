@@ -60,6 +60,12 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
+      <!-- The core alone: logback-classic and Log4j 2 take several times its memory and start-up. -->
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-core</artifactId>
+      <version>1.6.8</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -70,6 +76,7 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- Silences the Redis and database clients, whose messages can hold passwords. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>

@@ -3,6 +3,7 @@ package dev.queueautoscale.otel.sdk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.formats.text.Text;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.MeterProvider;
 import io.opentelemetry.exporter.prometheus.PrometheusMetricReader;
@@ -14,10 +15,16 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 
 /**
  * The OpenTelemetry SDK, started only if something will read it. It sends nothing unless told to.
@@ -29,12 +36,15 @@ public final class Telemetry implements AutoCloseable {
           "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT",
           "OTEL_METRICS_EXPORTER");
 
+  private static final Logger SDK_LOG = Logger.getLogger("io.opentelemetry");
+  private static final int MOST_COMPLAINTS = 20;
+
   private final Optional<PrometheusMetricReader> reader;
   private final Optional<OpenTelemetrySdk> sdk;
 
   /** With {@code scraped}, the metrics can be had as Prometheus's text. */
   public Telemetry(Map<String, String> environment, boolean scraped, Consumer<String> problems) {
-    SdkLog.sendTo(problems);
+    passOnComplaints(problems);
     boolean exported =
         EXPORT_VARIABLES.stream().anyMatch(name -> !environment.getOrDefault(name, "").isBlank());
     reader =
@@ -42,6 +52,24 @@ public final class Telemetry implements AutoCloseable {
             ? Optional.of(PrometheusMetricReader.builder().setOtelScopeLabelsEnabled(false).build())
             : Optional.empty();
     sdk = exported || scraped ? Optional.of(start(exported, reader)) : Optional.empty();
+  }
+
+  /** Each complaint, such as a failed export, goes once, with no stack trace or URL's password. */
+  private static void passOnComplaints(Consumer<String> problems) {
+    Set<String> said = new HashSet<>();
+    SDK_LOG.setUseParentHandlers(false);
+    SDK_LOG.setLevel(Level.WARNING);
+    SDK_LOG.addHandler(
+        new StreamHandler() {
+          @Override
+          public synchronized void publish(LogRecord entry) {
+            String message =
+                String.valueOf(entry.getMessage()).replaceAll("://[^/\\s]*@", "://***@");
+            if (said.size() < MOST_COMPLAINTS && said.add(message)) {
+              problems.accept("OpenTelemetry: " + Text.plain(message));
+            }
+          }
+        });
   }
 
   private static OpenTelemetrySdk start(boolean exported, Optional<PrometheusMetricReader> reader) {

@@ -37,14 +37,9 @@ final class DemoCommand extends Subcommand {
     }
     BooleanSupplier interrupted = terminal().trapSignals().apply(false).stop();
     Path directory = Files.createTempDirectory("queue-autoscale-demo");
-    try {
-      new Demo(
-              directory,
-              ofSeconds(seconds),
-              terminal().out(),
-              new ConsoleLog(
-                  terminal().err()::println, InstantSource.system(), ConsoleLog.Format.TEXT))
-          .run(interrupted);
+    try (ConsoleLog log =
+        new ConsoleLog(terminal().err(), InstantSource.system(), ConsoleLog.Format.TEXT)) {
+      new Demo(directory, ofSeconds(seconds), terminal().out(), log).run(interrupted);
     } finally {
       StateFiles.deleteTree(directory);
     }

@@ -4,7 +4,6 @@ import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.IsolatedListener;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.bootstrap.daemon.Daemon;
-import dev.queueautoscale.bootstrap.output.BackgroundLines;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.DryRunModule;
@@ -91,10 +90,7 @@ final class RunCommand extends Subcommand {
     TrialReport report = new TrialReport(trial);
     try (Closeables resources = new Closeables()) {
       ConsoleLog log =
-          new ConsoleLog(
-              resources.add(new BackgroundLines(terminal().err(), logFormat)),
-              InstantSource.system(),
-              logFormat);
+          resources.add(new ConsoleLog(terminal().err(), InstantSource.system(), logFormat));
       List<EventSink> observers = new ArrayList<>(dryRun ? List.of(report) : List.of());
       if (record != null) {
         // On a thread of its own, since a disk can hang.

@@ -47,8 +47,8 @@ public final class GuardDuty {
     }
     try (HostLock lock = HostLock.acquire(state, LockHolder.guard(clock.now()), false, clock);
         PrintWriter out =
-            new PrintWriter(Files.newOutputStream(state.resolve("guard.log")), true, UTF_8)) {
-      ConsoleLog log = new ConsoleLog(out::println, InstantSource.system(), ConsoleLog.Format.TEXT);
+            new PrintWriter(Files.newOutputStream(state.resolve("guard.log")), true, UTF_8);
+        ConsoleLog log = new ConsoleLog(out, InstantSource.system(), ConsoleLog.Format.TEXT)) {
       log.note("no manager took over, so the guard is asking the workers to stop");
       // With no config it knows no secrets to mask, so it leaves the workers' output out.
       Supervisor supervisor =

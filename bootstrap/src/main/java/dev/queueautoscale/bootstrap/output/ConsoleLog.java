@@ -1,86 +1,138 @@
 package dev.queueautoscale.bootstrap.output;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import ch.qos.logback.core.AppenderBase;
+import ch.qos.logback.core.AsyncAppenderBase;
+import ch.qos.logback.core.ContextBase;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.formats.text.Names;
-import dev.queueautoscale.formats.text.Text;
+import dev.queueautoscale.bootstrap.output.LogLine.Level;
+import dev.queueautoscale.domain.text.Figures;
+import dev.queueautoscale.formats.json.PublicJson;
+import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** The operator's log: a line per change, and none for a tick that changes nothing. */
-public final class ConsoleLog implements EventSink {
+/**
+ * The operator's log: a line per change, and none for a tick that changes nothing. Logback writes
+ * it on a thread of its own, so that a reader that stalls can't stall the loop.
+ */
+public final class ConsoleLog implements EventSink, AutoCloseable {
+  static final int MOST_CHARACTERS_WAITING = 4 << 20;
+
+  /** About what a line's time and level take, beside its message. */
+  private static final int PREFIX_CHARACTERS = 32;
+
+  private static final int CLOSE_WAIT_MILLIS = 2000;
+
   /** How a line is written. */
   public enum Format {
     TEXT,
     JSON
   }
 
-  private final Consumer<String> out;
+  private final PrintWriter out;
   private final InstantSource wallClock;
   private final Format format;
+  private final AsyncAppenderBase<LogLine> queue = new AsyncAppenderBase<>();
 
-  public ConsoleLog(Consumer<String> out, InstantSource wallClock, Format format) {
+  /**
+   * Logback bounds its queue by lines, which differ a thousandfold in size, and counts no drops.
+   */
+  private final AtomicLong charactersWaiting = new AtomicLong();
+
+  private final AtomicLong dropped = new AtomicLong();
+
+  public ConsoleLog(PrintWriter out, InstantSource wallClock, Format format) {
     this.out = out;
     this.wallClock = wallClock;
     this.format = format;
+    AppenderBase<LogLine> printer =
+        new AppenderBase<>() {
+          @Override
+          protected void append(LogLine line) {
+            dequeued(line);
+          }
+        };
+    queue.setContext(new ContextBase());
+    queue.setName("log");
+    queue.setQueueSize(MOST_CHARACTERS_WAITING / PREFIX_CHARACTERS);
+    queue.setNeverBlock(true);
+    queue.setMaxFlushTime(CLOSE_WAIT_MILLIS);
+    queue.addAppender(printer);
+    printer.start();
+    queue.start();
   }
 
   @Override
   public void accept(Event event) {
-    if (!(event instanceof Event.WorkerOutput output)) {
-      EventMessages.of(event).ifPresent(line -> write(line, event.getClass().getSimpleName()));
-    } else if (format == Format.JSON) {
-      out.accept(
-          json(
-                  new EventMessages.Line(
-                      EventMessages.Level.INFO, output.workload(), output.line()),
-                  "WorkerOutput")
-              .put("pid", output.pid())
-              .toString());
-    } else {
-      out.accept(time() + " [" + output.workload() + " " + output.pid() + "] " + output.line());
-    }
+    EventMessages.of(event).ifPresent(message -> enqueue(line(event, message)));
   }
 
   public void note(String message) {
-    write(new EventMessages.Line(EventMessages.Level.INFO, "", message), "");
+    enqueue(line(Level.INFO, message));
   }
 
   public void error(String message) {
-    write(new EventMessages.Line(EventMessages.Level.ERROR, "", message), "");
+    enqueue(line(Level.ERROR, message));
   }
 
-  private void write(EventMessages.Line line, String event) {
-    out.accept(
-        format == Format.JSON
-            ? json(line, event).toString()
-            : time()
-                + " "
-                + String.format("%-5s ", line.level())
-                + Text.plain(
-                    (line.workload().isEmpty() ? "" : line.workload() + ": ") + line.message()));
+  private LogLine line(Event event, EventMessages.Message message) {
+    return new LogLine(
+        now(),
+        message.level(),
+        Optional.of(event.getClass().getSimpleName()),
+        message.workload(),
+        message.text(),
+        event instanceof Event.WorkerOutput output
+            ? OptionalLong.of(output.pid())
+            : OptionalLong.empty());
   }
 
-  private ObjectNode json(EventMessages.Line line, String event) {
-    ObjectNode json =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("time", wallClock.instant().truncatedTo(ChronoUnit.MILLIS).toString())
-            .put("level", Names.of(line.level()));
-    if (!event.isEmpty()) {
-      json.put("event", event);
+  private LogLine line(Level level, String message) {
+    return new LogLine(
+        now(), level, Optional.empty(), Optional.empty(), message, OptionalLong.empty());
+  }
+
+  private Instant now() {
+    return wallClock.instant().truncatedTo(ChronoUnit.MILLIS);
+  }
+
+  private synchronized void enqueue(LogLine line) {
+    if (charactersWaiting.get() >= MOST_CHARACTERS_WAITING) {
+      dropped.incrementAndGet();
+    } else {
+      charactersWaiting.addAndGet(size(line));
+      queue.doAppend(line);
     }
-    if (!line.workload().isEmpty()) {
-      json.put("workload", line.workload());
-    }
-    return json.put("message", line.message());
   }
 
-  private Instant time() {
-    return wallClock.instant().truncatedTo(ChronoUnit.SECONDS);
+  private void dequeued(LogLine line) {
+    print(line);
+    if (charactersWaiting.addAndGet(-size(line)) == 0) {
+      long lost = dropped.getAndSet(0);
+      if (lost > 0) {
+        String lines = Figures.count(lost, "line");
+        print(line(Level.ERROR, lines + " dropped, since the log was not being read fast enough"));
+      }
+      out.flush();
+    }
+  }
+
+  private void print(LogLine line) {
+    out.print((format == Format.JSON ? PublicJson.line(line) : line.text()) + "\n");
+  }
+
+  private static int size(LogLine line) {
+    return PREFIX_CHARACTERS + line.message().length();
+  }
+
+  /** Waits a moment for the last lines to be read. */
+  @Override
+  public void close() {
+    queue.stop();
   }
 }

@@ -1,7 +1,10 @@
 package dev.queueautoscale.bootstrap.output;
 
+import static dev.queueautoscale.domain.text.Figures.count;
+import static dev.queueautoscale.domain.time.Seconds.text;
+
 import dev.queueautoscale.application.event.Event;
-import dev.queueautoscale.domain.text.Figures;
+import dev.queueautoscale.bootstrap.output.LogLine.Level;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.util.HashMap;
@@ -9,200 +12,147 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** What the log says of each event that it mentions. */
+/** What the log says of each event. One that is not listed here is not logged. */
 final class EventMessages {
   private static final int NOT_EXECUTABLE = 126;
   private static final int NOT_FOUND = 127;
 
-  enum Level {
-    INFO,
-    WARN,
-    ERROR
-  }
+  /** In place of a workload's name, for a message about the manager or its cluster. */
+  private static final String MANAGER = "";
 
-  /** The workload is empty for a line about none. */
-  record Line(Level level, String workload, String message) {}
+  record Message(Level level, Optional<String> workload, String text) {}
 
-  private static final Map<Class<?>, Function<Event, Line>> LINES = new HashMap<>();
+  private static final Map<Class<?>, Function<Event, Message>> MESSAGES = new HashMap<>();
 
   static {
-    ofTheManager();
-    ofWorkloads();
-    ofWorkers();
-  }
-
-  private EventMessages() {}
-
-  static Optional<Line> of(Event event) {
-    return Optional.ofNullable(LINES.get(event.getClass())).map(wording -> wording.apply(event));
-  }
-
-  private static void ofTheManager() {
-    on(
-        Event.AutoscaleManagerStarted.class,
-        e ->
-            info(
-                "",
-                "managing "
-                    + Figures.count(e.workloads(), "workload")
-                    + " of "
-                    + e.clusterId()
-                    + " as "
-                    + e.managerId()));
+    on(Event.AutoscaleManagerStarted.class, EventMessages::started);
     on(
         Event.AutoscaleManagerDraining.class,
-        e ->
-            info(
-                "",
-                "stopping; waiting for " + Figures.count(e.workers(), "worker") + " to finish"));
-    on(
-        Event.AutoscaleManagerStopped.class,
-        e ->
-            info("", e.handedOver() ? "replaced; the workers pass to the new manager" : "stopped"));
-    on(
-        Event.CapacityShortfallChanged.class,
-        e ->
-            new Line(
-                e.takingTurns() ? Level.WARN : Level.INFO,
-                "",
-                e.takingTurns()
-                    ? "the minimums don't fit in room for "
-                        + Figures.count(e.capacity(), "worker")
-                        + "; workloads with jobs come first and take turns"
-                    : "the minimums fit again"));
+        e -> info(MANAGER, "stopping; waiting for %s to finish", count(e.workers(), "worker")));
+    on(Event.AutoscaleManagerStopped.class, EventMessages::stopped);
+    on(Event.CapacityShortfallChanged.class, EventMessages::shortfall);
     on(
         Event.CoordinationLost.class,
-        e -> warn("", "cut off from the cluster, so holding this host's workers: " + e.reason()));
-    on(Event.CoordinationRecovered.class, e -> info("", "back in the cluster"));
-    on(
-        Event.ClusterLeaderChanged.class,
         e ->
-            info(
-                "",
-                e.currentLeaderId()
-                    .map(id -> id + " leads the cluster")
-                    .orElse("the cluster has no leader")));
-    on(
-        Event.ClusterManagerPresenceChanged.class,
-        e ->
-            info(
-                "",
-                Figures.count(e.managerIds().size(), "manager")
-                    + listed("joined", e.addedManagerIds())
-                    + listed("left", e.removedManagerIds())));
+            warn(
+                MANAGER,
+                "cut off from the cluster, so holding this host's workers: %s",
+                e.reason()));
+    on(Event.CoordinationRecovered.class, e -> info(MANAGER, "back in the cluster"));
+    on(Event.ClusterLeaderChanged.class, EventMessages::leader);
+    on(Event.ClusterManagerPresenceChanged.class, EventMessages::presence);
     on(
         Event.DiscoveryHindered.class,
-        e -> warn("", "connection " + e.connection() + ": " + e.trouble()));
-    on(Event.ListenerFailed.class, e -> error("", e.listener() + " " + e.trouble()));
-  }
+        e -> warn(MANAGER, "connection %s: %s", e.connection(), e.trouble()));
+    on(Event.ListenerFailed.class, e -> error(MANAGER, "%s %s", e.listener(), e.trouble()));
 
-  private static void ofWorkloads() {
     on(
         Event.WorkersScaled.class,
-        e ->
-            info(
-                e.workload(),
-                e.from() + " -> " + Figures.count(e.to(), "worker") + " (" + e.reason() + ")"));
+        e -> info(e.workload(), "%s -> %s (%s)", e.from(), count(e.to(), "worker"), e.reason()));
     on(
         Event.SlaBreachPredicted.class,
-        e ->
-            warn(
-                e.workload(),
-                "jobs may wait "
-                    + Seconds.text(e.predictedWait())
-                    + "; the SLA is "
-                    + Seconds.text(e.sla())));
+        e -> warn(e.workload(), "jobs may wait %s; the SLA is %s", e.predictedWait(), e.sla()));
     on(
         Event.SlaBreached.class,
-        e ->
-            warn(
-                e.workload(),
-                "SLA of "
-                    + Seconds.text(e.sla())
-                    + " breached; a job has waited "
-                    + Seconds.text(e.oldestAge())));
-    on(
-        Event.SlaRecovered.class,
-        e -> info(e.workload(), "back within the SLA of " + Seconds.text(e.sla())));
+        e -> warn(e.workload(), "SLA of %s breached; a job has waited %s", e.sla(), e.oldestAge()));
+    on(Event.SlaRecovered.class, e -> info(e.workload(), "back within the SLA of %s", e.sla()));
     on(
         Event.SourceLost.class,
-        e -> warn(e.workload(), "can't read the queue, so holding its workers: " + e.reason()));
+        e -> warn(e.workload(), "can't read the queue, so holding its workers: %s", e.reason()));
     on(Event.SourceRecovered.class, e -> info(e.workload(), "the queue can be read again"));
     on(Event.QueueDiscovered.class, e -> info(e.workload(), "discovered"));
     on(Event.QueueForgotten.class, e -> info(e.workload(), "forgotten, since it has been quiet"));
-    on(
-        Event.RestartHalted.class,
-        e ->
-            error(
-                e.workload(),
-                "the restart has halted, since a new worker failed; this host keeps "
-                    + Figures.count(e.oldWorkersLeft(), "old worker")));
+    on(Event.RestartHalted.class, EventMessages::halted);
     on(
         Event.ExclusiveLeaseLost.class,
         e ->
             warn(
                 e.workload(), "stopping the exclusive worker, since this host has no lease on it"));
-  }
 
-  private static void ofWorkers() {
+    on(Event.WorkerOutput.class, e -> new Message(Level.INFO, Optional.of(e.workload()), e.line()));
     on(
         Event.WorkersAdopted.class,
-        e -> info(e.workload(), "adopted " + Figures.count(e.workers(), "worker")));
+        e -> info(e.workload(), "adopted %s", count(e.workers(), "worker")));
     on(Event.WorkerExited.class, EventMessages::exited);
     on(
         Event.WorkerRecycled.class,
-        e -> info(e.workload(), "replacing worker " + e.pid() + ": " + e.reason()));
-    on(
-        Event.WorkerOrphaned.class,
-        e ->
-            warn(
-                e.workload(),
-                "worker "
-                    + e.pid()
-                    + " died and left processes behind; they count against workers.max until they end or the shutdown timeout passes"));
-    on(
-        Event.WorkerSlowToStop.class,
-        e ->
-            info(
-                e.workload(),
-                "worker "
-                    + e.pid()
-                    + " is still there "
-                    + Seconds.text(e.waited())
-                    + " after it was asked to stop; waiting up to "
-                    + Seconds.text(e.timeout())
-                    + " (if it has no job and its command is a script, end that with exec)"));
-    on(
-        Event.WorkerKilled.class,
-        e ->
-            error(
-                e.workload(),
-                "worker "
-                    + e.pid()
-                    + " did not stop within "
-                    + Seconds.text(e.waited())
-                    + " and was killed; its job may be lost"));
+        e -> info(e.workload(), "replacing worker %s: %s", e.pid(), e.reason()));
+    on(Event.WorkerOrphaned.class, EventMessages::orphaned);
+    on(Event.WorkerSlowToStop.class, EventMessages::slowToStop);
+    on(Event.WorkerKilled.class, EventMessages::killed);
     on(
         Event.WorkerLaunchFailed.class,
-        e -> error(e.workload(), "can't start a worker: " + e.reason() + nextStart(e.backoff())));
+        e -> error(e.workload(), "can't start a worker: %s%s", e.reason(), nextStart(e.backoff())));
   }
 
-  private static Line exited(Event.WorkerExited event) {
-    int code = event.exitCode().orElse(-1);
-    String hint =
-        code == NOT_EXECUTABLE || code == NOT_FOUND
-            ? ", so a program in its command is missing or not executable"
-            : "";
-    return new Line(
-        code == 0 ? Level.INFO : Level.WARN,
-        event.workload(),
-        "worker "
-            + event.pid()
-            + " exited"
-            + (event.exitCode().isPresent() ? " with code " + code : "")
-            + hint
-            + nextStart(event.backoff()));
+  private EventMessages() {}
+
+  static Optional<Message> of(Event event) {
+    return Optional.ofNullable(MESSAGES.get(event.getClass())).map(each -> each.apply(event));
+  }
+
+  private static Message started(Event.AutoscaleManagerStarted e) {
+    String workloads = count(e.workloads(), "workload");
+    return info(MANAGER, "managing %s of %s as %s", workloads, e.clusterId(), e.managerId());
+  }
+
+  private static Message stopped(Event.AutoscaleManagerStopped e) {
+    return info(
+        MANAGER, e.handedOver() ? "replaced; the workers pass to the new manager" : "stopped");
+  }
+
+  private static Message shortfall(Event.CapacityShortfallChanged e) {
+    String text =
+        "the minimums don't fit in room for %s; workloads with jobs come first and take turns";
+    return e.takingTurns()
+        ? warn(MANAGER, text, count(e.capacity(), "worker"))
+        : info(MANAGER, "the minimums fit again");
+  }
+
+  private static Message leader(Event.ClusterLeaderChanged e) {
+    return e.currentLeaderId()
+        .map(id -> info(MANAGER, "%s leads the cluster", id))
+        .orElse(info(MANAGER, "the cluster has no leader"));
+  }
+
+  private static Message presence(Event.ClusterManagerPresenceChanged e) {
+    String changes = listed("joined", e.addedManagerIds()) + listed("left", e.removedManagerIds());
+    return info(MANAGER, "%s%s", count(e.managerIds().size(), "manager"), changes);
+  }
+
+  private static Message halted(Event.RestartHalted e) {
+    String text = "the restart has halted, since a new worker failed; this host keeps %s";
+    return error(e.workload(), text, count(e.oldWorkersLeft(), "old worker"));
+  }
+
+  private static Message exited(Event.WorkerExited e) {
+    int code = e.exitCode().orElse(-1);
+    String how = e.exitCode().isPresent() ? " with code " + code : "";
+    if (code == NOT_EXECUTABLE || code == NOT_FOUND) {
+      how += ", so a program in its command is missing or not executable";
+    }
+    Level level = code == 0 ? Level.INFO : Level.WARN;
+    return message(
+        level, e.workload(), "worker %s exited%s%s", e.pid(), how, nextStart(e.backoff()));
+  }
+
+  private static Message orphaned(Event.WorkerOrphaned e) {
+    String text =
+        "worker %s died and left processes behind; they count against workers.max until they end or the shutdown timeout passes";
+    return warn(e.workload(), text, e.pid());
+  }
+
+  private static Message slowToStop(Event.WorkerSlowToStop e) {
+    String text =
+        "worker %s is still there %s after it was asked to stop; waiting up to %s (if it has no job and its command is a script, end that with exec)";
+    return info(e.workload(), text, e.pid(), e.waited(), e.timeout());
+  }
+
+  private static Message killed(Event.WorkerKilled e) {
+    String text = "worker %s did not stop within %s and was killed; its job may be lost";
+    return error(e.workload(), text, e.pid(), e.waited());
   }
 
   private static String nextStart(Duration backoff) {
@@ -213,19 +163,29 @@ final class EventMessages {
     return ids.isEmpty() ? "" : "; " + verb + ": " + String.join(", ", ids);
   }
 
-  private static <E extends Event> void on(Class<E> type, Function<E, Line> wording) {
-    LINES.put(type, event -> wording.apply(type.cast(event)));
+  private static <E extends Event> void on(Class<E> type, Function<E, Message> message) {
+    MESSAGES.put(type, event -> message.apply(type.cast(event)));
   }
 
-  private static Line info(String workload, String message) {
-    return new Line(Level.INFO, workload, message);
+  private static Message info(String workload, String text, Object... values) {
+    return message(Level.INFO, workload, text, values);
   }
 
-  private static Line warn(String workload, String message) {
-    return new Line(Level.WARN, workload, message);
+  private static Message warn(String workload, String text, Object... values) {
+    return message(Level.WARN, workload, text, values);
   }
 
-  private static Line error(String workload, String message) {
-    return new Line(Level.ERROR, workload, message);
+  private static Message error(String workload, String text, Object... values) {
+    return message(Level.ERROR, workload, text, values);
+  }
+
+  /** Puts a value in place of each {@code %s}, and a duration as in "1.5 s". */
+  private static Message message(Level level, String workload, String text, Object... values) {
+    Object[] shown =
+        Stream.of(values)
+            .map(each -> each instanceof Duration d ? Seconds.text(d) : each)
+            .toArray();
+    return new Message(
+        level, Optional.of(workload).filter(name -> !name.equals(MANAGER)), text.formatted(shown));
   }
 }

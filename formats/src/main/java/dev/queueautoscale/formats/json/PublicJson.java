@@ -1,5 +1,6 @@
 package dev.queueautoscale.formats.json;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -20,7 +21,15 @@ public final class PublicJson {
           .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
           .build();
 
+  private static final ObjectMapper LINES =
+      JSON.copy().setDefaultPropertyInclusion(JsonInclude.Include.NON_ABSENT);
+
   private PublicJson() {}
+
+  /** On one line, and without the fields that are unknown. */
+  public static String line(Object value) {
+    return LINES.valueToTree(value).toString();
+  }
 
   public static String of(Object value) {
     return JSON.valueToTree(value).toPrettyString();
