@@ -21,6 +21,7 @@
     <module>config-keys</module>
     <module>drivers</module>
     <module>config</module>
+    <module>embedding</module>
     <module>bootstrap</module>
     <module>benchmarks</module>
   </modules>

@@ -11,6 +11,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>jakarta.inject</groupId>
+      <artifactId>jakarta.inject-api</artifactId>
+      <version>2.0.1</version>
+    </dependency>
+    <dependency>
       <groupId>dev.queueautoscale</groupId>
       <artifactId>domain</artifactId>
       <version>${project.version}</version>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.queueautoscale</groupId>
-      <artifactId>application</artifactId>
+      <artifactId>embedding</artifactId>
       <version>0.1.0</version>
     </dependency>
   </dependencies>

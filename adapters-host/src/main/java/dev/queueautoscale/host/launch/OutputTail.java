@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Follows the file that a worker writes to, and keeps it small. */
 public final class OutputTail {
@@ -17,11 +18,11 @@ public final class OutputTail {
   static final int MOST_BYTES_KEPT = 8 << 20;
   static final int LONGEST_LINE = 16 << 10;
 
-  private final Path file;
+  private final Supplier<Path> location;
   private long offset;
 
-  public OutputTail(Path file, long offset) {
-    this.file = file;
+  public OutputTail(Supplier<Path> location, long offset) {
+    this.location = location;
     this.offset = offset;
   }
 
@@ -31,6 +32,7 @@ public final class OutputTail {
 
   /** The new whole lines, and with {@code last} the unfinished one too. */
   public List<String> read(boolean last) {
+    Path file = location.get();
     if (file.toFile().length() == offset) {
       return List.of();
     }

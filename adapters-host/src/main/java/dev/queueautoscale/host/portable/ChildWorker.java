@@ -31,7 +31,7 @@ final class ChildWorker implements WorkerProcess {
     this.workload = workload;
     this.process = process;
     this.outputFile = outputFile;
-    this.output = new OutputTail(outputFile, 0);
+    this.output = new OutputTail(() -> outputFile, 0);
     this.clock = clock;
     this.startedAt = clock.now();
   }

@@ -90,4 +90,19 @@ public final class Proc {
       return "";
     }
   }
+
+  /**
+   * Whether another JVM has a descriptor that links to {@code target}. False where none can be
+   * seen.
+   */
+  public static boolean anyJavaHasOpen(String target) {
+    return ProcessHandle.allProcesses()
+        .map(ProcessHandle::pid)
+        .filter(pid -> pid != ProcessHandle.current().pid() && link(pid, "exe").contains("/java"))
+        .anyMatch(
+            pid ->
+                Stream.ofNullable(ROOT.resolve(pid + "/fd").toFile().list())
+                    .flatMap(Stream::of)
+                    .anyMatch(descriptor -> link(pid, "fd/" + descriptor).equals(target)));
+  }
 }

@@ -32,7 +32,6 @@ public final class SessionLauncher implements WorkerLauncher {
   private final String bootId;
   private final double pageMb;
   private final List<SessionWorker> workers = new ArrayList<>();
-  private boolean hasAdopted;
 
   public SessionLauncher(
       StateDirectory state, Sessions sessions, Optional<Guard> guard, Clock clock)
@@ -67,7 +66,7 @@ public final class SessionLauncher implements WorkerLauncher {
     try {
       watchManager();
       // Recorded first, so that a manager killed in the next instant leaves no stray behind.
-      Files.createDirectories(files.directory());
+
       files.save(record);
       process = WorkerBuilder.of(sessions.prefix(), workload.command(), files.output()).start();
     } catch (IOException e) {
@@ -98,15 +97,7 @@ public final class SessionLauncher implements WorkerLauncher {
 
   @Override
   public List<WorkerProcess> adopt() {
-    if (hasAdopted) {
-      // After a reload. These are still our children, whose exit codes can be had.
-      return workers.stream()
-          .filter(worker -> !worker.forgotten())
-          .<WorkerProcess>map(worker -> worker)
-          .sorted(Comparator.comparing(WorkerProcess::startedAt))
-          .toList();
-    }
-    hasAdopted = true;
+
     try (Stream<Path> entries = Files.list(directory)) {
       List<WorkerProcess> adopted = new ArrayList<>();
       ProcessTable table = Proc.scan();
@@ -129,15 +120,13 @@ public final class SessionLauncher implements WorkerLauncher {
   }
 
   private Optional<WorkerProcess> adopt(WorkerFiles files, ProcessTable table) throws IOException {
-    Optional<WorkerRecord> stored = files.load().filter(record -> record.bootId().equals(bootId));
-    if (stored.isEmpty()) {
+    WorkerRecord stored = files.load().orElse(WorkerRecord.unknown(bootId, clock.now()));
+    WorkerRecord record =
+        stored.leader().isPresent() ? stored : foundByOutput(stored, files, table);
+    if (!record.bootId().equals(bootId) || record.leader().isEmpty()) {
       files.delete();
       return Optional.empty();
     }
-    WorkerRecord record =
-        stored.get().leader().isPresent()
-            ? stored.get()
-            : foundByOutput(stored.get(), files, table);
     SessionWorker worker = track(files, record, Optional.empty());
     List<ProcessStat> session = worker.sessionIn(table);
     // While nobody watched, the session may have ended and its number passed to a stranger's.
@@ -147,7 +136,7 @@ public final class SessionLauncher implements WorkerLauncher {
                 process ->
                     record.leader().equals(Optional.of(process.id()))
                         || record.mains().stream().anyMatch(main -> main.id().equals(process.id()))
-                        || writesTo(process, files));
+                        || files.outputOf(process).isPresent());
     worker.see(ours ? session : List.of(), table);
     return Optional.of(worker);
   }
@@ -155,7 +144,7 @@ public final class SessionLauncher implements WorkerLauncher {
   private static WorkerRecord foundByOutput(
       WorkerRecord record, WorkerFiles files, ProcessTable table) {
     return table.all().stream()
-        .filter(process -> writesTo(process, files))
+        .filter(process -> files.outputOf(process).isPresent())
         .min(Comparator.comparingLong(process -> process.id().startTicks()))
         .map(
             first ->
@@ -164,12 +153,6 @@ public final class SessionLauncher implements WorkerLauncher {
                         ? first.id()
                         : new ProcessId(first.session(), -1)))
         .orElse(record);
-  }
-
-  private static boolean writesTo(ProcessStat process, WorkerFiles files) {
-    return Stream.of("fd/1", "fd/2")
-        .anyMatch(
-            descriptor -> Proc.link(process.pid(), descriptor).equals(files.output().toString()));
   }
 
   @Override
@@ -194,7 +177,7 @@ public final class SessionLauncher implements WorkerLauncher {
 
   @Override
   public void close() {
-    workers.stream().filter(worker -> !worker.gone()).forEach(SessionWorker::saveOffset);
+    workers.stream().filter(worker -> !worker.gone()).forEach(SessionWorker::save);
     guard.ifPresent(
         watching -> watching.release(workers.stream().anyMatch(worker -> !worker.gone())));
   }

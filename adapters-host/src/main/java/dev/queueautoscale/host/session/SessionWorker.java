@@ -14,6 +14,8 @@ import dev.queueautoscale.host.proc.ProcessStat;
 import dev.queueautoscale.host.proc.ProcessTable;
 import dev.queueautoscale.host.state.StateFiles;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -49,7 +51,7 @@ final class SessionWorker implements WorkerProcess {
   private List<ProcessStat> family = List.of();
 
   private boolean gone;
-  private boolean forgotten;
+
   private Instant offsetDue = Instant.MIN;
   private @Nullable Process deadlineGuard;
 
@@ -67,16 +69,12 @@ final class SessionWorker implements WorkerProcess {
     this.guard = guard;
     this.meter = meter;
     this.clock = clock;
-    this.output = new OutputTail(files.output(), record.outputOffset());
+    this.output = new OutputTail(this::outputFile, record.outputOffset());
     this.quietStep = record.stopPlan().quiet().map(QuietStep::new);
   }
 
   boolean gone() {
     return gone;
-  }
-
-  boolean forgotten() {
-    return forgotten;
   }
 
   List<ProcessStat> sessionIn(ProcessTable table) {
@@ -91,6 +89,9 @@ final class SessionWorker implements WorkerProcess {
       return;
     }
     meter.see(family, clock.now());
+    if (!files.saved()) {
+      save();
+    }
     WorkerRecord next =
         record.withMains(
             MainProcess.succeeding(
@@ -171,14 +172,26 @@ final class SessionWorker implements WorkerProcess {
     if (!gone
         && output.offset() != record.outputOffset()
         && (output.offset() < record.outputOffset() || !clock.now().isBefore(offsetDue))) {
-      saveOffset();
+      save();
     }
     return lines;
   }
 
-  void saveOffset() {
+  /** Once the file has been deleted, the worker's own descriptor is the only way to it. */
+  private Path outputFile() {
+    return Files.exists(files.output())
+        ? files.output()
+        : session.stream()
+            .flatMap(process -> files.outputOf(process).stream())
+            .findFirst()
+            .orElse(files.output());
+  }
+
+  /** Writes all that a successor needs, since the state directory may have been deleted. */
+  void save() {
     offsetDue = clock.now().plus(OFFSET_SAVED_EVERY);
-    update(record.readTo(output.offset()));
+    write(record.readTo(output.offset()));
+    signalled.forEach(files::claimSignal);
   }
 
   @Override
@@ -221,7 +234,7 @@ final class SessionWorker implements WorkerProcess {
 
   @Override
   public void forget() {
-    forgotten = true;
+
     files.delete();
   }
 
@@ -261,12 +274,16 @@ final class SessionWorker implements WorkerProcess {
 
   private void update(WorkerRecord next) {
     if (!next.equals(record)) {
-      record = next;
-      try {
-        files.save(next);
-      } catch (IOException e) {
-        // The earlier record still identifies the worker, and supervision must go on.
-      }
+      write(next);
+    }
+  }
+
+  private void write(WorkerRecord next) {
+    record = next;
+    try {
+      files.save(next);
+    } catch (IOException e) {
+      // The earlier record still identifies the worker, and supervision must go on.
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.queueautoscale.host.session;
 
 import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.host.proc.ProcessId;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,15 +27,30 @@ record WorkerRecord(
     Optional<Instant> drainingSince,
     boolean asked,
     long outputOffset) {
-
   static WorkerRecord starting(Workload workload, String generation, String bootId, Instant now) {
+    Duration timeout = workload.settings().workers().shutdownTimeout();
+    return unled(workload.name(), bootId, now, timeout, generation, workload.command().stopPlan());
+  }
+
+  /** For a worker whose record is spoilt. It belongs to no workload, and so is drained. */
+  static WorkerRecord unknown(String bootId, Instant now) {
+    return unled("", bootId, now, WorkerSettings.DEFAULT.shutdownTimeout(), "", StopPlan.TERM);
+  }
+
+  private static WorkerRecord unled(
+      String workload,
+      String bootId,
+      Instant now,
+      Duration timeout,
+      String generation,
+      StopPlan plan) {
     return new WorkerRecord(
-        workload.name(),
+        workload,
         bootId,
         now,
-        workload.settings().workers().shutdownTimeout(),
+        timeout,
         generation,
-        workload.command().stopPlan(),
+        plan,
         Optional.empty(),
         List.of(),
         Optional.empty(),
@@ -44,51 +60,29 @@ record WorkerRecord(
 
   /** Until it has been looked at, a process counts as a wrapper. */
   WorkerRecord ledBy(ProcessId id) {
-    return new WorkerRecord(
-        workload,
-        bootId,
-        startedAt,
-        shutdownTimeout,
-        generation,
-        stopPlan,
-        Optional.of(id),
-        List.of(new MainProcess(id, true)),
-        drainingSince,
-        asked,
-        outputOffset);
+    return with(
+        Optional.of(id), List.of(new MainProcess(id, true)), drainingSince, asked, outputOffset);
   }
 
   WorkerRecord withMains(List<MainProcess> next) {
-    return new WorkerRecord(
-        workload,
-        bootId,
-        startedAt,
-        shutdownTimeout,
-        generation,
-        stopPlan,
-        leader,
-        next,
-        drainingSince,
-        asked,
-        outputOffset);
+    return with(leader, next, drainingSince, asked, outputOffset);
   }
 
   WorkerRecord draining(Instant now, boolean byRequest) {
-    return new WorkerRecord(
-        workload,
-        bootId,
-        startedAt,
-        shutdownTimeout,
-        generation,
-        stopPlan,
-        leader,
-        mains,
-        drainingSince.or(() -> Optional.of(now)),
-        asked || byRequest,
-        outputOffset);
+    return with(
+        leader, mains, drainingSince.or(() -> Optional.of(now)), asked || byRequest, outputOffset);
   }
 
   WorkerRecord readTo(long offset) {
+    return with(leader, mains, drainingSince, asked, offset);
+  }
+
+  private WorkerRecord with(
+      Optional<ProcessId> leader,
+      List<MainProcess> mains,
+      Optional<Instant> drainingSince,
+      boolean asked,
+      long outputOffset) {
     return new WorkerRecord(
         workload,
         bootId,
@@ -100,6 +94,6 @@ record WorkerRecord(
         mains,
         drainingSince,
         asked,
-        offset);
+        outputOffset);
   }
 }

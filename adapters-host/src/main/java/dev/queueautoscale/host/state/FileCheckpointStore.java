@@ -3,7 +3,7 @@ package dev.queueautoscale.host.state;
 import static java.time.Duration.ofDays;
 
 import dev.queueautoscale.application.cluster.CheckpointStore;
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Keeps each workload's history in a file of the state directory. */
+/** Keeps each workload's checkpoint in a file of the state directory. */
 public final class FileCheckpointStore implements CheckpointStore {
   /** Discovered queues come and go, and their files must not pile up. */
   private static final Duration KEPT = ofDays(7);
@@ -28,16 +28,16 @@ public final class FileCheckpointStore implements CheckpointStore {
   }
 
   @Override
-  public Optional<SizingState> load(String workload) {
+  public Optional<Checkpoint> load(String workload) {
     try {
-      return StateFiles.read(file(workload), SizingState.class);
+      return StateFiles.read(file(workload), Checkpoint.class);
     } catch (IOException e) {
       return Optional.empty();
     }
   }
 
   @Override
-  public void save(String workload, SizingState history) {
+  public void save(String workload, Checkpoint checkpoint) {
     try {
       Files.createDirectories(directory);
       if (saves++ % SAVES_PER_SWEEP == 0) {
@@ -48,7 +48,7 @@ public final class FileCheckpointStore implements CheckpointStore {
                     new File[0]))
             .forEach(File::delete);
       }
-      StateFiles.write(file(workload), history);
+      StateFiles.write(file(workload), checkpoint);
     } catch (IOException e) {
       // A full disk must not stop the scaling, and the next checkpoint tries again.
     }

@@ -16,28 +16,31 @@ import java.util.UUID;
  */
 public record HostIdentity(String token, long incarnation) {
   /** Counts a new holder of the lock, and gives it its identity. */
-  public static ManagerIdentity take(
-      StateDirectory directory, String host, Optional<String> chosenId) throws IOException {
+  public static ManagerIdentity take(HostLock lock, String host, Optional<String> chosenId)
+      throws IOException {
+    StateDirectory directory = lock.directory();
     Path file = directory.resolve("seat.json");
-    HostIdentity seat =
+    HostIdentity identity =
         StateFiles.read(file, HostIdentity.class)
             .map(last -> new HostIdentity(last.token, last.incarnation + 1))
             .orElseGet(() -> new HostIdentity(UUID.randomUUID().toString(), 1));
-    StateFiles.write(file, seat);
-    String name = seat.name(directory, host);
+    lock.keep(file, identity);
+    String name = identity.name(directory, host);
     return new ManagerIdentity(
-        chosenId.orElse(host + "-" + name.substring(0, 6)), host, name, seat.incarnation);
+        chosenId.orElse(host + "-" + name.substring(0, 6)), host, name, identity.incarnation);
   }
 
-  /** The seat's name, if a manager has ever held it. */
+  /** The lock's id, if a manager has ever held it. */
   public static Optional<String> peek(StateDirectory directory, String host) throws IOException {
-    Optional<HostIdentity> seat =
+    Optional<HostIdentity> identity =
         StateFiles.read(directory.resolve("seat.json"), HostIdentity.class);
-    return seat.isPresent() ? Optional.of(seat.get().name(directory, host)) : Optional.empty();
+    return identity.isPresent()
+        ? Optional.of(identity.get().name(directory, host))
+        : Optional.empty();
   }
 
   /**
-   * With the host and path in it, a directory that was copied or baked into an image is a new seat.
+   * With the host and path in it, a directory that was copied or baked into an image gets a new id.
    */
   private String name(StateDirectory directory, String host) throws IOException {
     return Digest.of(token + " " + host + " " + directory.path().toRealPath());

@@ -1,22 +1,29 @@
 package dev.queueautoscale.host.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.json.StoredJson;
+import dev.queueautoscale.host.proc.Proc;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lets one manager run per state directory. The kernel frees it however its holder ends. A holder
@@ -36,13 +43,21 @@ public final class HostLock implements AutoCloseable {
   private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
   private final StateDirectory directory;
-  private final FileChannel channel;
   private final LockHolder holder;
 
-  private HostLock(StateDirectory directory, FileChannel channel, LockHolder holder) {
+  /** The files that say who holds the lock, to be put back with it. */
+  private final Map<Path, String> kept = new HashMap<>();
+
+  private FileChannel channel;
+  private Optional<Object> lockedFile;
+
+  private HostLock(StateDirectory directory, FileChannel channel, LockHolder holder)
+      throws IOException {
     this.directory = directory;
     this.channel = channel;
     this.holder = holder;
+    this.lockedFile = fileAtLockPath();
+    keep(directory.resolve("holder.json"), holder);
   }
 
   /** Takes the lock; with {@code replace}, from a running manager too. */
@@ -53,9 +68,13 @@ public final class HostLock implements AutoCloseable {
     boolean asked = false;
     try {
       while (true) {
-        Optional<FileChannel> locked = tryLock(directory);
+        // A manager whose directory was deleted is about to put its lock back.
+        boolean deleted =
+            !Files.exists(directory.resolve("holder.json"))
+                && Proc.anyJavaHasOpen(
+                    directory.path().toRealPath().resolve("lock") + " (deleted)");
+        Optional<FileChannel> locked = deleted ? Optional.empty() : tryLock(directory);
         if (locked.isPresent()) {
-          StateFiles.write(directory.resolve("holder.json"), me);
           return new HostLock(directory, locked.get(), me);
         }
         Optional<LockHolder> other =
@@ -91,6 +110,54 @@ public final class HostLock implements AutoCloseable {
     return StateFiles.read(directory.resolve("holder.json"), LockHolder.class);
   }
 
+  StateDirectory directory() {
+    return directory;
+  }
+
+  synchronized void keep(Path file, Object value) throws IOException {
+    StateFiles.writeDurably(file, value);
+    kept.put(file, StoredJson.write(value));
+  }
+
+  /**
+   * Puts the lock and its files back if they were deleted or spoilt, and returns whether any was.
+   *
+   * @throws LockHeldException if another process has locked a new file in its place
+   */
+  public synchronized boolean restore() throws IOException, LockHeldException {
+    boolean replaced = channel.isOpen() && !fileAtLockPath().equals(lockedFile);
+    if (replaced) {
+      FileChannel fresh =
+          lockFile(directory.create())
+              .orElseThrow(
+                  () ->
+                      new LockHeldException(
+                          "another manager has taken this host's lock, whose file was deleted"));
+      channel.close();
+      channel = fresh;
+      lockedFile = fileAtLockPath();
+    }
+    for (Map.Entry<Path, String> file : kept.entrySet()) {
+      if (channel.isOpen()
+          && file.getKey().toFile().length() != file.getValue().getBytes(UTF_8).length) {
+        StateFiles.writeText(file.getKey(), file.getValue());
+        replaced = true;
+      }
+    }
+    return replaced;
+  }
+
+  /** Tells one file from another that has taken its name. */
+  private Optional<Object> fileAtLockPath() throws IOException {
+    try {
+      BasicFileAttributes file =
+          Files.readAttributes(directory.resolve("lock"), BasicFileAttributes.class);
+      return Optional.of(Objects.requireNonNullElse(file.fileKey(), file.creationTime()));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
   public boolean handoverRequested() {
     Path request = directory.resolve("handover");
     try {
@@ -101,7 +168,7 @@ public final class HostLock implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     unlock(directory, channel);
   }
 
@@ -123,27 +190,35 @@ public final class HostLock implements AutoCloseable {
     if (!OPEN.add(directory.path())) {
       return Optional.empty();
     }
-    FileChannel channel = null;
-    FileLock lock = null;
+    Optional<FileChannel> locked = Optional.empty();
     try {
-      channel =
-          FileChannel.open(
-              directory.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      lock = channel.tryLock();
-      return lock == null ? Optional.empty() : Optional.of(channel);
+      locked = lockFile(directory);
+      return locked;
     } finally {
-      if (lock == null) {
-        unlock(directory, channel);
+      if (locked.isEmpty()) {
+        OPEN.remove(directory.path());
       }
     }
   }
 
-  private static void unlock(StateDirectory directory, @Nullable FileChannel channel)
-      throws IOException {
+  private static Optional<FileChannel> lockFile(StateDirectory directory) throws IOException {
+    FileChannel channel =
+        FileChannel.open(
+            directory.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    FileLock lock = null;
     try {
-      if (channel != null) {
+      lock = channel.tryLock();
+      return lock == null ? Optional.empty() : Optional.of(channel);
+    } finally {
+      if (lock == null) {
         channel.close();
       }
+    }
+  }
+
+  private static void unlock(StateDirectory directory, FileChannel channel) throws IOException {
+    try {
+      channel.close();
     } finally {
       OPEN.remove(directory.path());
     }

@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.queueautoscale.formats.json.StoredJson;
 import dev.queueautoscale.formats.json.UnreadableRecordException;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,11 +26,27 @@ public final class StateFiles {
     writeText(file, StoredJson.write(value));
   }
 
-  public static void writeText(Path file, String text) throws IOException {
+  /** For what must survive a power cut: the content is on the disk before the name points to it. */
+  public static void writeDurably(Path file, Object value) throws IOException {
+    writeText(
+        file,
+        StoredJson.write(value),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.TRUNCATE_EXISTING,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.SYNC);
+    try (FileChannel directory = FileChannel.open(file.resolveSibling("."))) {
+      directory.force(true);
+    } catch (IOException e) {
+      // Not every system can sync a directory; the old content is then still whole.
+    }
+  }
+
+  public static void writeText(Path file, String text, OpenOption... options) throws IOException {
     Path draft =
         file.resolveSibling(file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
     try {
-      Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(Files.writeString(draft, text, options), file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       Files.deleteIfExists(draft);
       throw e;

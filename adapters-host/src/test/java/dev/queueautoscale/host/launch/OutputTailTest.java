@@ -18,7 +18,7 @@ class OutputTailTest {
   @BeforeEach
   void open() {
     file = directory.resolve("out");
-    tail = new OutputTail(file, 0);
+    tail = new OutputTail(() -> file, 0);
   }
 
   private void write(String text) throws IOException {
@@ -55,7 +55,7 @@ class OutputTailTest {
   @Test
   void aFloodOfShortLinesIsCutToItsEnd(@TempDir Path flooded) throws IOException {
     Path log = Files.writeString(flooded.resolve("log"), "y\n".repeat(100_000) + "last\n");
-    assertThat(new OutputTail(log, 0).read(false))
+    assertThat(new OutputTail(() -> log, 0).read(false))
         .hasSize(OutputTail.MOST_LINES_A_READ + 1)
         .endsWith("last")
         .first()

@@ -56,21 +56,44 @@ class HostLockTest {
   }
 
   @Test
-  void successiveHoldersShareAnIdButACopyElsewhereDoesNot() throws IOException {
+  void successiveHoldersShareAnIdButACopyElsewhereDoesNot() throws Exception {
     Files.writeString(
         state.resolve("seat.json"), "{\"format\":1,\"token\":\"t\",\"incarnation\":4}");
-    ManagerIdentity first = HostIdentity.take(state, "web1", Optional.empty());
-    assertThat(HostIdentity.take(state, "web1", Optional.empty()))
+    ManagerIdentity first = identity("web1", Optional.empty());
+    assertThat(identity("web1", Optional.empty()))
         .isEqualTo(new ManagerIdentity(first.id(), "web1", first.lockId(), 6));
     assertThat(first.id()).startsWith("web1-");
-    assertThat(HostIdentity.take(state, "web2", Optional.of(first.id())).lockId())
-        .isNotEqualTo(first.lockId());
+    assertThat(identity("web2", Optional.of(first.id())).lockId()).isNotEqualTo(first.lockId());
   }
 
   @Test
   void aFileOfALaterFormatIsNotMisread() throws IOException {
     Files.writeString(state.resolve("seat.json"), "{\"format\":2}");
-    assertThatThrownBy(() -> HostIdentity.take(state, "web1", Optional.empty()))
+    assertThatThrownBy(() -> identity("web1", Optional.empty()))
         .hasMessageContaining("later release");
+  }
+
+  private ManagerIdentity identity(String host, Optional<String> id)
+      throws IOException, LockHeldException {
+    try (HostLock lock = acquire(false)) {
+      return HostIdentity.take(lock, host, id);
+    }
+  }
+
+  @Test
+  void aDeletedDirectoryIsPutBackWithItsLockAndItsIdentity() throws Exception {
+    ManagerIdentity before;
+    try (HostLock lock = acquire(false)) {
+      before = HostIdentity.take(lock, "web1", Optional.empty());
+      assertThat(lock.restore()).isFalse();
+      StateFiles.deleteTree(state.path());
+      assertThat(lock.restore()).isTrue();
+      assertThat(HostLock.holder(state)).isPresent();
+      theDirectoryIsItsOwnersAlone();
+      Files.writeString(state.resolve("holder.json"), "");
+      assertThat(lock.restore()).isTrue();
+      assertThat(HostLock.holder(state)).isPresent();
+    }
+    assertThat(identity("web1", Optional.empty()).id()).isEqualTo(before.id());
   }
 }

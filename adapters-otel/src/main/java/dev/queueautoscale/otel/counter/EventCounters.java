@@ -3,13 +3,13 @@ package dev.queueautoscale.otel.counter;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.workload.Catalog;
+import dev.queueautoscale.application.workload.RunnableWorkloads;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.Meter;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -59,12 +59,13 @@ public final class EventCounters implements EventSink {
   }
 
   /**
-   * Starts these series at zero, since a scraper's {@code increase} can't see a first sample, and
-   * ends all others.
+   * Starts the configured workloads' series at zero, since a scraper's {@code increase} can't see a
+   * first sample, and ends those of workloads that the config no longer has.
    */
-  public void track(List<String> workloads) {
-    byWorkload.keySet().retainAll(Set.copyOf(workloads));
-    workloads.forEach(this::of);
+  public void track(Catalog catalog) {
+    RunnableWorkloads runnable = catalog.runnable();
+    byWorkload.keySet().removeIf(workload -> !runnable.covers(workload));
+    runnable.named().forEach(this::of);
   }
 
   @Override

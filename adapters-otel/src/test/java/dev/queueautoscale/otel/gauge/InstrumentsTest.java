@@ -10,6 +10,8 @@ import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestStore;
+import dev.queueautoscale.application.testing.Workloads;
+import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.otel.counter.EventCounters;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.metrics.Meter;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class InstrumentsTest {
@@ -98,7 +101,8 @@ class InstrumentsTest {
     EventCounters counters =
         new EventCounters(
             meter, new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()));
-    counters.track(List.of("emails"));
+    counters.track(
+        Catalog.of(Stream.of("emails").map(name -> Workloads.queue(name, 0, 1)).toList()));
     cluster.leader().log.all().forEach(counters::accept);
     assertThat(scrape())
         .containsOnly(

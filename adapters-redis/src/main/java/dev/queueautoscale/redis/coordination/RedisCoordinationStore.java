@@ -15,7 +15,7 @@ import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import dev.queueautoscale.formats.json.StoredJson;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
@@ -142,9 +142,9 @@ public final class RedisCoordinationStore implements CoordinationStore {
     publication
         .checkpoints()
         .forEach(
-            (workload, history) -> {
+            (workload, checkpoint) -> {
               allKeys.add(checkpointKey(workload));
-              arguments.add(StoredJson.write(history));
+              arguments.add(StoredJson.write(checkpoint));
             });
     publication
         .plan()
@@ -158,15 +158,15 @@ public final class RedisCoordinationStore implements CoordinationStore {
   }
 
   @Override
-  public Map<String, SizingState> checkpoints(List<String> workloads) {
+  public Map<String, Checkpoint> checkpoints(List<String> workloads) {
     List<Optional<String>> stored = space.get(workloads.stream().map(this::checkpointKey).toList());
-    Map<String, SizingState> found = new HashMap<>();
+    Map<String, Checkpoint> found = new HashMap<>();
     for (int i = 0; i < workloads.size(); i++) {
       String workload = workloads.get(i);
       stored
           .get(i)
-          .flatMap(json -> Records.readIfAble(json, SizingState.class))
-          .ifPresent(history -> found.put(workload, history));
+          .flatMap(json -> Records.readIfAble(json, Checkpoint.class))
+          .ifPresent(checkpoint -> found.put(workload, checkpoint));
     }
     return found;
   }

@@ -59,7 +59,7 @@ for i = 9, #ARGV do
   end
 end
 
-local since, week = redis.call('GET', founded) or string.format('%d', now), 7 * 24 * 3600
+local since, week = string.format('%d', tonumber(redis.call('GET', founded) or now) or now), 7 * 24 * 3600
 redis.call('SET', founded, since, 'EX', week)
 
 return {'ADMITTED', now, ids, redis.call('HGET', lease, 'id') or '', token, recommendation, granted, tonumber(since)}

@@ -4,6 +4,7 @@ import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.sizing.Sizer;
+import dev.queueautoscale.domain.sizing.SizingState;
 import dev.queueautoscale.formats.observation.ObservationJson;
 import dev.queueautoscale.formats.observation.ObservationReader;
 import dev.queueautoscale.formats.text.Text;
@@ -19,6 +20,7 @@ public final class Replay {
   private final Function<String, Optional<WorkloadSettings>> settings;
   private final UnaryOperator<String> unknownWorkload;
   private final Map<String, Sizer> sizers = new HashMap<>();
+  private final Map<String, SizingState> states = new HashMap<>();
 
   /** Both take a workload's name; {@code unknownWorkload} words the error if it has no settings. */
   public Replay(
@@ -44,11 +46,14 @@ public final class Replay {
 
   private Decision decide(Observation seen, ObservationReader in) {
     Sizer sizer = sizers.computeIfAbsent(seen.workload(), name -> new Sizer(settingsOf(name, in)));
-    if (sizer.history().filter(state -> seen.at().isBefore(state.measured().at())).isPresent()) {
+    Optional<SizingState> before = Optional.ofNullable(states.get(seen.workload()));
+    if (before.filter(state -> seen.at().isBefore(state.measured().at())).isPresent()) {
       in.warn(
           "at goes back in time, so sizing starts afresh; if these lines are one run, sort them");
     }
-    return sizer.decide(seen);
+    Sizer.Result result = sizer.size(before, seen);
+    result.state().ifPresent(next -> states.put(seen.workload(), next));
+    return result.decision();
   }
 
   private WorkloadSettings settingsOf(String name, ObservationReader in) {

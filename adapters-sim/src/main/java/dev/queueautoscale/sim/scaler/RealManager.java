@@ -3,7 +3,7 @@ package dev.queueautoscale.sim.scaler;
 import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.manager.Manager;
-import dev.queueautoscale.application.manager.Ports;
+import dev.queueautoscale.application.manager.ManualWiring;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.source.Sources;
@@ -13,7 +13,6 @@ import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.sim.world.View;
 import dev.queueautoscale.sim.world.World;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -34,15 +33,11 @@ public final class RealManager implements Scaler {
                 List.of(QUEUE),
                 settings,
                 new WorkerCommand(List.of("sim"), Path.of(""), Map.of())));
+    ManagerConfig config =
+        ManagerConfig.alone("sim", workloads, new Sources(Map.of("sim", source(world, view))));
     manager =
-        new Manager(
-            ManagerConfig.alone("sim", workloads),
-            Ports.inMemory(
-                world,
-                new Sources(Map.of("sim", source(world, view))),
-                Runnable::run,
-                new SimLauncher(world),
-                events));
+        ManualWiring.standalone(config, new SimLauncher(world), world, Runnable::run, events)
+            .manager();
     manager.start();
   }
 
@@ -52,14 +47,6 @@ public final class RealManager implements Scaler {
   }
 
   private static QueueSource source(World world, View view) {
-    return new QueueSource() {
-      @Override
-      public Map<String, ReadResult> read(List<String> queues, Instant now) {
-        return Map.of(QUEUE, new ReadResult.Seen(world.read(view)));
-      }
-
-      @Override
-      public void close() {}
-    };
+    return (queues, now) -> Map.of(QUEUE, new ReadResult.Seen(world.read(view)));
   }
 }

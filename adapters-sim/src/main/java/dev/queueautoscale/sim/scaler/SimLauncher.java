@@ -6,7 +6,7 @@ import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.sim.world.SimWorker;
 import dev.queueautoscale.sim.world.World;
-import java.util.List;
+import java.util.OptionalInt;
 
 /** Starts the manager's workers in a simulated world. */
 final class SimLauncher implements WorkerLauncher {
@@ -26,20 +26,9 @@ final class SimLauncher implements WorkerLauncher {
       }
 
       @Override
-      protected boolean idle() {
-        return worker.goneAt() <= world.seconds();
+      protected OptionalInt exitCode() {
+        return worker.goneAt() <= world.seconds() ? OptionalInt.of(0) : OptionalInt.empty();
       }
     };
   }
-
-  @Override
-  public List<WorkerProcess> adopt() {
-    return List.of();
-  }
-
-  @Override
-  public void refresh() {}
-
-  @Override
-  public void close() {}
 }

@@ -1,28 +1,28 @@
 package dev.queueautoscale.application.cluster;
 
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Keeps a single host's sizing histories across restarts. A failure only costs accuracy. */
+/** Keeps a single host's sizing checkpoints across restarts. A failure only costs accuracy. */
 public interface CheckpointStore {
-  Optional<SizingState> load(String workload);
+  Optional<Checkpoint> load(String workload);
 
-  void save(String workload, SizingState history);
+  void save(String workload, Checkpoint checkpoint);
 
   /** A store that lasts as long as the process. */
   static CheckpointStore inMemory() {
-    Map<String, SizingState> histories = new HashMap<>();
+    Map<String, Checkpoint> checkpoints = new HashMap<>();
     return new CheckpointStore() {
       @Override
-      public Optional<SizingState> load(String workload) {
-        return Optional.ofNullable(histories.get(workload));
+      public Optional<Checkpoint> load(String workload) {
+        return Optional.ofNullable(checkpoints.get(workload));
       }
 
       @Override
-      public void save(String workload, SizingState history) {
-        histories.put(workload, history);
+      public void save(String workload, Checkpoint checkpoint) {
+        checkpoints.put(workload, checkpoint);
       }
     };
   }

@@ -1,7 +1,7 @@
 package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,8 +22,8 @@ public interface CoordinationStore extends AutoCloseable {
   /** Writes only if {@code lease} is current and nothing later was published under it. */
   boolean publish(Lease lease, Publication publication);
 
-  /** Those of the workloads' histories that are stored and can be read. */
-  Map<String, SizingState> checkpoints(List<String> workloads);
+  /** Those of the workloads' checkpoints that are stored and can be read. */
+  Map<String, Checkpoint> checkpoints(List<String> workloads);
 
   Optional<ClusterSummary> summary();
 

@@ -1,8 +1,10 @@
 package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.plan.PoolReport;
+import dev.queueautoscale.application.plan.RestartState;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLoad;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -40,5 +42,10 @@ public record Heartbeat(
 
   public int running() {
     return pools.values().stream().mapToInt(PoolReport::running).sum();
+  }
+
+  /** The workloads that have come so far with the latest restart, sorted. */
+  public List<String> poolsIn(RestartState state) {
+    return pools.keySet().stream().filter(name -> pool(name).restart() == state).sorted().toList();
   }
 }

@@ -7,7 +7,7 @@ import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -133,10 +133,11 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
   }
 
   @Override
-  public synchronized Map<String, SizingState> checkpoints(List<String> workloads) {
-    Map<String, SizingState> found = new HashMap<>();
+  public synchronized Map<String, Checkpoint> checkpoints(List<String> workloads) {
+    Map<String, Checkpoint> found = new HashMap<>();
     workloads.forEach(
-        workload -> checkpoints.load(workload).ifPresent(history -> found.put(workload, history)));
+        workload ->
+            checkpoints.load(workload).ifPresent(checkpoint -> found.put(workload, checkpoint)));
     return found;
   }
 

@@ -2,7 +2,7 @@ package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,10 +11,10 @@ import java.util.Optional;
  *
  * @param sequence rises within a term, so that a delayed write can't undo a later one
  * @param plan absent while the leader has no grounds for one
- * @param checkpoints the histories that are due to be saved, by workload
+ * @param checkpoints the checkpoints that are due to be saved, by workload
  */
 public record Publication(
     long sequence,
     Optional<Plan> plan,
     ClusterSummary summary,
-    Map<String, SizingState> checkpoints) {}
+    Map<String, Checkpoint> checkpoints) {}

@@ -13,7 +13,7 @@ import java.util.function.BiFunction;
  * dev.queueautoscale.application.cluster.StoreException}.
  */
 public interface ControlStore extends AutoCloseable {
-  /** Absent if nothing was ever stored, or the store has lost it. */
+  /** Absent if nothing was ever stored, or the store has lost it or set it aside as damaged. */
   Optional<Controls> read();
 
   /** Applies a change, which is told the store's time, without losing one made meanwhile. */
@@ -34,7 +34,10 @@ public interface ControlStore extends AutoCloseable {
       @Override
       public Controls update(BiFunction<Controls, Instant, Controls> change) {
         return stored
-            .updateAndGet(old -> Optional.of(change.apply(old.orElse(Controls.NONE), clock.now())))
+            .updateAndGet(
+                old ->
+                    Optional.of(
+                        change.apply(old.orElse(Controls.begunAt(clock.now())), clock.now())))
             .orElseThrow();
       }
     };

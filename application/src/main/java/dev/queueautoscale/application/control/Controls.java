@@ -12,10 +12,27 @@ import java.util.Set;
  * Everything that operators have ordered and not taken back.
  *
  * @param exceptions the workloads that are paused although the rest are not, or the reverse
+ * @param origin absent in a record whose beginning is not known, which counts as the oldest
  */
 public record Controls(
-    boolean allPaused, Set<String> exceptions, Map<String, Pin> pins, Restart restart) {
-  public static final Controls NONE = new Controls(false, Set.of(), Map.of(), Restart.NONE);
+    boolean allPaused,
+    Set<String> exceptions,
+    Map<String, Pin> pins,
+    Restart restart,
+    Optional<Origin> origin) {
+  public static final Controls NONE =
+      new Controls(false, Set.of(), Map.of(), Restart.NONE, Optional.empty());
+
+  /**
+   * When the record was begun in an empty store, and what has been resumed since. A store may be
+   * empty because it has lost an earlier record, to which those resumes must be applied too.
+   */
+  public record Origin(Instant since, boolean allResumed, Set<String> resumed) {}
+
+  /** What an order is applied to where the store has no record. */
+  public static Controls begunAt(Instant now) {
+    return NONE.with(Optional.of(new Origin(now, false, Set.of())));
+  }
 
   public boolean paused(String workload) {
     return allPaused != exceptions.contains(workload);
@@ -26,56 +43,100 @@ public record Controls(
   }
 
   public Controls pausingAll() {
-    return new Controls(true, Set.of(), pins, restart);
+    return new Controls(true, Set.of(), pins, restart, origin);
   }
 
   public Controls pausing(String workload) {
-    return new Controls(allPaused, exceptions(workload, !allPaused), pins, restart);
+    return new Controls(allPaused, having(exceptions, workload, !allPaused), pins, restart, origin);
   }
 
   /** Ends every pause and pin. */
   public Controls resumingAll() {
-    return new Controls(false, Set.of(), Map.of(), restart);
+    return new Controls(
+        false,
+        Set.of(),
+        Map.of(),
+        restart,
+        origin.map(old -> new Origin(old.since, true, Set.of())));
   }
 
   /** Ends a workload's pause and its pin. */
   public Controls resuming(String workload) {
     Map<String, Pin> others = new HashMap<>(pins);
     others.remove(workload);
-    return new Controls(allPaused, exceptions(workload, allPaused), others, restart);
+    return new Controls(
+        allPaused,
+        having(exceptions, workload, allPaused),
+        others,
+        restart,
+        origin.map(
+            old -> new Origin(old.since, old.allResumed, having(old.resumed, workload, true))));
   }
 
   public Controls pinning(String workload, Pin pin) {
     Map<String, Pin> all = new HashMap<>(pins);
     all.put(workload, pin);
-    return new Controls(allPaused, exceptions, all, restart);
+    return new Controls(allPaused, exceptions, all, restart, origin);
   }
 
   public Controls restarting(String id) {
-    return new Controls(allPaused, exceptions, pins, new Restart(id, Set.of()));
+    return with(new Restart(id, Set.of()));
   }
 
   /** Unless a later restart has been ordered meanwhile. */
   public Controls halting(String id, Set<String> workloads) {
     Set<String> halted = new HashSet<>(restart.halted());
     halted.addAll(workloads);
-    return id.equals(restart.id())
-        ? new Controls(allPaused, exceptions, pins, new Restart(id, halted))
-        : this;
+    return id.equals(restart.id()) ? with(new Restart(id, halted)) : this;
   }
 
   /** Without the pins that have run out. */
   public Controls at(Instant now) {
     Map<String, Pin> current = new HashMap<>(pins);
     current.values().removeIf(pin -> !pin.until().isAfter(now));
-    return new Controls(allPaused, exceptions, current, restart);
+    return new Controls(allPaused, exceptions, current, restart, origin);
   }
 
-  private Set<String> exceptions(String workload, boolean included) {
-    Set<String> next = new HashSet<>(exceptions);
-    next.remove(workload);
+  /** If this record was begun after {@code lost}, then that one with this one's orders applied. */
+  Controls over(Controls lost) {
+    if (origin.isEmpty()) {
+      return this;
+    }
+    Instant since = origin.get().since;
+    // A record without any order gives way even if the store's clock was set back.
+    if (!since.isAfter(lost.origin.map(Origin::since).orElse(Instant.MIN))
+        && !equals(begunAt(since))) {
+      return this;
+    }
+    Controls next = origin.get().allResumed ? lost.resumingAll() : lost;
+    for (String workload : origin.get().resumed) {
+      next = next.resuming(workload);
+    }
+    if (allPaused) {
+      next = next.pausingAll();
+    }
+    for (String workload : exceptions) {
+      next = allPaused ? next.resuming(workload) : next.pausing(workload);
+    }
+    for (Map.Entry<String, Pin> pin : pins.entrySet()) {
+      next = next.pinning(pin.getKey(), pin.getValue());
+    }
+    return restart.id().isEmpty() ? next : next.with(restart);
+  }
+
+  private Controls with(Restart next) {
+    return new Controls(allPaused, exceptions, pins, next, origin);
+  }
+
+  private Controls with(Optional<Origin> next) {
+    return new Controls(allPaused, exceptions, pins, restart, next);
+  }
+
+  private static Set<String> having(Set<String> names, String name, boolean included) {
+    Set<String> next = new HashSet<>(names);
+    next.remove(name);
     if (included) {
-      next.add(workload);
+      next.add(name);
     }
     return next;
   }

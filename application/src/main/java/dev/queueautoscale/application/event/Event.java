@@ -94,6 +94,12 @@ public sealed interface Event {
   /** An exclusive worker is being stopped because its lease could not be renewed. */
   record ExclusiveLeaseLost(String workload) implements Event {}
 
+  /** A step failed unexpectedly, and the loop went on without it. The workload may be empty. */
+  record FaultContained(String workload, String trouble) implements Event {}
+
+  /** The stored controls were damaged, and have been moved to where they can be looked at. */
+  record ControlsSetAside(String record, String movedTo) implements Event {}
+
   /** A listener or a recording is missing events. */
   record ListenerFailed(String listener, String trouble) implements Event {}
 

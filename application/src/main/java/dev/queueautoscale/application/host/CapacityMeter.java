@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.host;
 
+import dev.queueautoscale.application.fleet.Room;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import dev.queueautoscale.domain.capacity.HostLoad;
@@ -15,33 +16,30 @@ public final class CapacityMeter {
   /** One busy second, such as a boot, should not look like a full host. */
   private static final double CPU_MEMORY_SECONDS = 3;
 
-  /** The capacity, and the load behind it if that could be read. */
-  public record Measure(
-      HostCapacity capacity, Optional<HostLoad> load, double usableCores, MemoryBudget memory) {}
+  /** The room for workers, and the memory that this tick's starts may spend. */
+  public record Measure(Room room, MemoryBudget memory) {}
 
   private final HostProbe probe;
-  private final HostLimits limits;
+
   private final WorkerCosts costs = new WorkerCosts();
   private @Nullable Instant lastAt;
   private double busyCores;
   private int lastCapacity;
   private int earned;
 
-  public CapacityMeter(HostProbe probe, HostLimits limits) {
+  public CapacityMeter(HostProbe probe) {
     this.probe = probe;
-    this.limits = limits;
   }
 
   /** The host is {@code planned} to run so many workers. */
-  public Measure measure(List<WorkerUsage> workers, int planned, Instant now) {
-    // Or on a busy host, every worker that exited or made way would take its place with it.
+  public Measure measure(HostLimits limits, List<WorkerUsage> workers, int planned, Instant now) {
+    // On a busy host, a worker that exits or makes way must not take its place with it.
     earned = Math.min(planned, Math.max(earned, workers.size()));
     Optional<HostLoad> read = probe.read();
     if (read.isEmpty()) {
       return new Measure(
-          HostCapacity.unmeasured(limits, Math.max(workers.size(), lastCapacity)),
-          read,
-          0,
+          new Room(
+              HostCapacity.unmeasured(limits, Math.max(workers.size(), lastCapacity)), read, 0),
           new MemoryBudget(costs, workers, Double.POSITIVE_INFINITY));
     }
     double elapsed = lastAt == null ? Double.POSITIVE_INFINITY : Seconds.between(lastAt, now);
@@ -70,9 +68,8 @@ public final class CapacityMeter {
             .keeping(earned);
     lastCapacity = capacity.workers();
     return new Measure(
-        capacity,
-        Optional.of(new HostLoad(total, used)),
-        limits.usableCores(total.cores()),
+        new Room(
+            capacity, Optional.of(new HostLoad(total, used)), limits.usableCores(total.cores())),
         new MemoryBudget(
             costs, workers, total.memoryMb() * limits.maxMemoryPercent() / 100 - used.memoryMb()));
   }

@@ -29,20 +29,19 @@ public final class MemoryBudget {
                 reserve(worker.workload(), worker.resources().orElse(Resources.NONE).memoryMb()));
   }
 
-  /** Whether a worker fits, in which case its memory counts as spent. */
-  public boolean take(String workload) {
+  public boolean fits(String workload) {
     // The first of its kind is how the cost gets known, so it is let in on the usual guess.
-    boolean scout = costs.measured(workload).isEmpty() && !booting.contains(workload);
-    boolean fits =
-        empty
-            || (scout
-                ? WorkerCosts.GUESS.memoryMb() <= freeMb
-                : worstMb(workload) <= freeMb - reservedMb);
-    if (fits) {
-      empty = false;
-      reserve(workload, 0);
-    }
-    return fits;
+    boolean first = costs.measured(workload).isEmpty() && !booting.contains(workload);
+    return empty
+        || (first
+            ? WorkerCosts.GUESS.memoryMb() <= freeMb
+            : worstMb(workload) <= freeMb - reservedMb);
+  }
+
+  /** Counts a new worker's memory as spent. */
+  public void spend(String workload) {
+    empty = false;
+    reserve(workload, 0);
   }
 
   private void reserve(String workload, double usedMb) {

@@ -5,11 +5,11 @@ import static java.time.Duration.ofHours;
 import dev.queueautoscale.domain.capacity.Resources;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** What one worker of each workload has been seen to use. */
 final class WorkerCosts {
@@ -29,29 +29,19 @@ final class WorkerCosts {
   private final Map<String, Cost> costs = new HashMap<>();
 
   void learn(List<WorkerUsage> workers, double elapsed, Instant now) {
-    workers.stream()
-        .filter(WorkerUsage::settled)
-        .collect(
-            Collectors.groupingBy(
-                WorkerUsage::workload,
-                Collectors.flatMapping(worker -> worker.resources().stream(), Collectors.toList())))
-        .forEach(
-            (workload, used) ->
-                Resources.mean(used)
-                    .ifPresent(
-                        mean ->
-                            costs.put(
-                                workload,
-                                new Cost(
-                                    mean.atLeast(
-                                            measured(workload)
-                                                .map(
-                                                    old ->
-                                                        old.times(
-                                                            Math.exp(-elapsed / MEMORY_SECONDS)))
-                                                .orElse(LEAST))
-                                        .atLeast(LEAST),
-                                    now))));
+    Map<String, List<Resources>> used = new HashMap<>();
+    for (WorkerUsage worker : workers) {
+      if (worker.settled() && worker.resources().isPresent()) {
+        used.computeIfAbsent(worker.workload(), key -> new ArrayList<>())
+            .add(worker.resources().get());
+      }
+    }
+    double kept = Math.exp(-elapsed / MEMORY_SECONDS);
+    used.forEach(
+        (workload, each) -> {
+          Resources floor = measured(workload).orElse(LEAST).times(kept).atLeast(LEAST);
+          costs.put(workload, new Cost(Resources.mean(each).orElseThrow().atLeast(floor), now));
+        });
     costs.values().removeIf(cost -> now.isAfter(cost.at().plus(FORGOTTEN_AFTER)));
   }
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.Catalog;
@@ -28,25 +30,31 @@ final class ActiveWorkloads {
 
   private record Discovered(Workload workload, Instant activeAt) {}
 
-  private final Catalog catalog;
+  private final Faults faults;
   private final EventSink events;
+  private Catalog catalog = Catalog.of(List.of());
   private final Map<String, Discovered> discovered = new TreeMap<>();
   private final Set<Event> complaints = new HashSet<>();
 
-  ActiveWorkloads(Catalog catalog, EventSink events) {
-    this.catalog = catalog;
+  ActiveWorkloads(Faults faults, EventSink events) {
+    this.faults = faults;
     this.events = events;
   }
 
   /**
    * Queues that have workers {@code inUse} were discovered by an earlier leader, and always count.
    */
-  List<Workload> current(Set<String> inUse, Instant now) {
+  List<Workload> current(Catalog inForce, Set<String> inUse, Instant now) {
+    if (!inForce.equals(catalog)) {
+      catalog = inForce;
+      complaints.clear();
+      Map<String, Discovered> before = Map.copyOf(discovered);
+      discovered.clear();
+      before.forEach((name, known) -> add(name, known.activeAt()));
+    }
     for (String name : inUse) {
-      if (!catalog.names(name) && !touch(name, now)) {
-        catalog
-            .resolve(name)
-            .ifPresent(workload -> discovered.put(name, new Discovered(workload, now)));
+      if (!touch(name, now)) {
+        add(name, now);
       }
     }
     return Stream.concat(
@@ -54,9 +62,9 @@ final class ActiveWorkloads {
         .toList();
   }
 
-  void update(QueueWatcher.Round round, Instant now) {
+  void update(QueueWatcher.Readings readings, Instant now) {
     for (String name : List.copyOf(discovered.keySet())) {
-      ReadResult.Seen seen = round.seen().get(name);
+      ReadResult.Seen seen = readings.seen().get(name);
       if (seen == null
           || seen.reading().backlog() > 0
           || seen.reading().hasJobs()
@@ -67,23 +75,19 @@ final class ActiveWorkloads {
         events.accept(new Event.QueueForgotten(name));
       }
     }
-    round
-        .found()
-        .forEach(
-            (connection, found) -> {
-              found
-                  .failure()
-                  .ifPresent(
-                      reason -> complain(connection, "new queues can't be looked for: " + reason));
-              found
-                  .queues()
-                  .forEach(
-                      queue ->
-                          catalog
-                              .nameFor(connection, queue)
-                              .filter(name -> !touch(name, now))
-                              .ifPresent(name -> admit(name, connection, queue, now)));
-            });
+    readings.found().forEach((connection, found) -> admit(connection, found, now));
+  }
+
+  private void admit(String connection, DiscoveryResult found, Instant now) {
+    found
+        .failure()
+        .ifPresent(reason -> complain(connection, "new queues can't be looked for: " + reason));
+    for (String queue : found.queues()) {
+      catalog
+          .nameFor(connection, queue)
+          .filter(name -> !touch(name, now))
+          .ifPresent(name -> admit(name, connection, queue, now));
+    }
   }
 
   private void admit(String name, String connection, String queue, Instant now) {
@@ -99,10 +103,23 @@ final class ActiveWorkloads {
           "leaving further queues alone, since "
               + catalog.mostDiscovered()
               + " have been discovered; raise limits.max_discovered_queues");
-    } else {
-      discovered.put(name, new Discovered(catalog.resolve(name).orElseThrow(), now));
+    } else if (add(name, now)) {
       events.accept(new Event.QueueDiscovered(name));
     }
+  }
+
+  /** Returns whether the config has a pattern for it, and that could be applied. */
+  private boolean add(String name, Instant activeAt) {
+    if (!catalog.names(name)) {
+      faults.contain(
+          name,
+          "setting it up",
+          () ->
+              catalog
+                  .resolve(name)
+                  .ifPresent(workload -> discovered.put(name, new Discovered(workload, activeAt))));
+    }
+    return discovered.containsKey(name);
   }
 
   /** Notes a sign of life, and returns whether the workload is known. */

@@ -1,213 +1,28 @@
 package dev.queueautoscale.application.leader;
 
-import dev.queueautoscale.application.cluster.Member;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.Roster;
-import dev.queueautoscale.application.plan.Grant;
-import dev.queueautoscale.application.plan.PoolReport;
-import dev.queueautoscale.application.plan.Recommendation;
-import dev.queueautoscale.domain.observation.WorkerCounts;
-import dev.queueautoscale.domain.placement.Host;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import dev.queueautoscale.application.control.Controls;
+import java.time.Instant;
+import java.util.OptionalInt;
 
-/** Where the cluster's workers stand at the start of a tick: what is reported, and what planned. */
-final class ClusterSnapshot {
-  private final Roster roster;
-  private final String runnable;
-  private final boolean settling;
-  private final Map<String, Integer> planned = new HashMap<>();
-
-  /**
-   * Most hosts have nothing of most workloads, so each workload's work is limited to those that do.
-   */
-  private final Map<String, List<Member>> involved = new HashMap<>();
-
-  /**
-   * Takes stock.
-   *
-   * @param runnable the digest of the leader's
-   * @param settling whether workers that the plan does not know of add to it, or are surplus
-   */
-  ClusterSnapshot(Roster roster, String runnable, boolean settling) {
-    this.roster = roster;
-    this.runnable = runnable;
-    this.settling = settling;
-    roster.plan().stream()
-        .flatMap(plan -> plan.recommendations().values().stream())
-        .forEach(
-            recommendation ->
-                recommendation
-                    .grants()
-                    .forEach(
-                        (workload, grant) ->
-                            planned.merge(workload, grant.target(), Integer::sum)));
-    roster
-        .members()
-        .forEach(
-            member ->
-                workloadsOf(member)
-                    .forEach(
-                        workload ->
-                            involved
-                                .computeIfAbsent(workload, key -> new ArrayList<>())
-                                .add(member)));
-  }
-
-  Roster roster() {
-    return roster;
-  }
-
-  List<Member> members() {
-    return roster.members();
-  }
-
-  List<Member> active() {
-    return roster.members().stream().filter(member -> !member.heartbeat().leaving()).toList();
-  }
-
-  /** The workloads that some member has workers of, or may be about to. */
-  Set<String> inUse() {
-    return involved.keySet();
-  }
-
-  List<Member> involved(String workload) {
-    return involved.getOrDefault(workload, List.of());
-  }
-
-  /**
-   * Reports trail the plan by a tick or two, and a host can leave or die. Neither is a decision to
-   * resize, so the pool's size is the planned one, and the reports say how much of it is there.
-   */
-  WorkerCounts workers(String workload) {
-    int size = planned.getOrDefault(workload, 0);
-    boolean adopting =
-        settling
-            || involved(workload).stream().allMatch(member -> grant(member, workload).isEmpty());
-    int running = 0;
-    int live = 0;
-    for (Member member : involved(workload)) {
-      PoolReport pool = member.heartbeat().pool(workload);
-      size += adopting && grant(member, workload).isEmpty() ? pool.grant().target() : 0;
-      running += Math.min(pool.running(), target(member, workload));
-      live += pool.live();
-    }
-    running = Math.min(running, size);
-    return new WorkerCounts(running, live - running, size - running);
-  }
-
-  List<Duration> boots(String workload) {
-    return involved(workload).stream()
-        .flatMap(member -> member.heartbeat().pool(workload).boots().stream())
-        .toList();
-  }
-
-  /** Whether its workers keep failing on every host that could run them. */
-  boolean crashesEverywhere(String workload) {
-    return involved(workload).stream().anyMatch(member -> crashes(member, workload))
-        && active().stream()
-            .allMatch(member -> crashes(member, workload) || !canRun(member, workload));
-  }
-
-  /**
-   * The member as placement sees it. Where a workload crashes but need not, it keeps only its
-   * survivors.
-   */
-  Host host(Member member, Set<String> workloads) {
-    Set<String> able =
-        runsTheSameWorkloads(member)
-            ? workloads
-            : workloads.stream()
-                .filter(workload -> canRun(member, workload))
-                .collect(Collectors.toSet());
-    Map<String, Integer> targets = new HashMap<>();
-    Set<String> avoided = new HashSet<>();
-    for (String workload : workloadsOf(member)) {
-      int target = able.contains(workload) ? target(member, workload) : 0;
-      if (crashes(member, workload) && !crashesEverywhere(workload)) {
-        avoided.add(workload);
-        target = Math.min(target, member.heartbeat().pool(workload).running());
-      }
-      if (target > 0) {
-        targets.put(workload, target);
-      }
-    }
-    return new Host(
-        member.id(),
-        member.heartbeat().capacity(),
-        targets,
-        avoided.isEmpty()
-            ? able
-            : able.stream()
-                .filter(workload -> !avoided.contains(workload))
-                .collect(Collectors.toSet()));
-  }
-
-  /** The most workers of a workload that the member may have alive before it hears a new plan. */
-  int committed(Member member, String workload) {
-    PoolReport pool = member.heartbeat().pool(workload);
-    return Math.max(
-        Math.max(pool.live(), pool.grant().ceiling()),
-        mostGranted(member, granted -> granted.ceiling(workload)));
-  }
-
-  int committedInTotal(Member member) {
-    return Math.max(
-        Math.max(member.heartbeat().live(), member.heartbeat().totalCeiling()),
-        mostGranted(member, Recommendation::totalCeiling));
-  }
-
-  private Set<String> workloadsOf(Member member) {
-    Set<String> workloads = new HashSet<>(member.heartbeat().pools().keySet());
-    Stream.concat(member.handedOut().stream(), recommendation(member).stream())
-        .flatMap(recommendation -> recommendation.grants().entrySet().stream())
-        .filter(grant -> !grant.getValue().equals(Grant.NONE))
-        .forEach(grant -> workloads.add(grant.getKey()));
-    return workloads;
-  }
-
-  private boolean runsTheSameWorkloads(Member member) {
-    return member.heartbeat().capabilities().digest().equals(runnable);
-  }
-
-  /** Just after a change of leader, a member may not have said yet. It keeps what it has. */
-  private boolean canRun(Member member, String workload) {
-    return runsTheSameWorkloads(member)
-        || member
-            .heartbeat()
-            .capabilities()
-            .runnable()
-            .map(own -> own.covers(workload))
-            .orElse(member.heartbeat().pool(workload).grant().target() > 0);
-  }
-
-  private static boolean crashes(Member member, String workload) {
-    return member.heartbeat().pool(workload).crash().isPresent();
-  }
-
-  private int mostGranted(Member member, ToIntFunction<Recommendation> ceiling) {
-    return Math.max(
-        member.handedOut().map(ceiling::applyAsInt).orElse(0),
-        recommendation(member).map(ceiling::applyAsInt).orElse(0));
-  }
-
-  private int target(Member member, String workload) {
-    return grant(member, workload).orElse(member.heartbeat().pool(workload).grant()).target();
-  }
-
-  private Optional<Grant> grant(Member member, String workload) {
-    return recommendation(member).map(recommendation -> recommendation.grants().get(workload));
-  }
-
-  private Optional<Recommendation> recommendation(Member member) {
-    return roster.plan().flatMap(plan -> plan.of(member.id()));
-  }
-}
+/**
+ * The cluster at the start of a tick.
+ *
+ * @param settling whether some hosts' workers may be missing from the counts, so none is taken away
+ * @param awaitedHosts present while so many may be missing that no plan can be made
+ * @param now by this host's steady clock
+ * @param storeTime when the lease was renewed, by the store's clock
+ * @param clusterTime the store's time, carried on steadily; checkpoints pass between leaders, so
+ *     observations are timed by it and by no host's
+ */
+record ClusterSnapshot(
+    ManagerConfig config,
+    Roster roster,
+    Pools pools,
+    Controls controls,
+    boolean settling,
+    OptionalInt awaitedHosts,
+    Instant now,
+    Instant storeTime,
+    Instant clusterTime) {}

@@ -20,22 +20,22 @@ import java.util.Optional;
 final class Explainer {
   private Explainer() {}
 
-  static Explanation explain(Judged judged, boolean crashing) {
-    Decision decision = judged.sized().decision();
+  static Explanation explain(AssessedDecision assessed, boolean crashing) {
+    Decision decision = assessed.sized().decision();
     return new Explanation(
-        judged.measured().map(measured -> inputs(judged.sized(), measured)),
+        assessed.measured().map(measured -> inputs(assessed.sized(), measured)),
         decision.terms().stream()
             .map(term -> new Explanation.Step(term.workers(), term.describe()))
             .toList(),
         decision.limits().stream()
             .map(limit -> new Explanation.Step(limit.workers(), limit.describe()))
             .toList(),
-        remedies(judged, crashing));
+        remedies(assessed, crashing));
   }
 
-  private static Explanation.Inputs inputs(Sized sized, Measurements measured) {
-    WorkloadSettings settings = sized.workload().settings();
-    QueueReading reading = sized.observation().reading().orElseThrow();
+  private static Explanation.Inputs inputs(WorkloadDecision sized, Measurements measured) {
+    WorkloadSettings settings = sized.settings();
+    QueueReading reading = sized.reading().orElseThrow();
     return new Explanation.Inputs(
         Rounding.of(sized.decision().arrivals(), ArrivalEstimate::observed),
         Rounding.of(sized.decision().arrivals(), ArrivalEstimate::rate),
@@ -47,22 +47,22 @@ final class Explainer {
         reading.hints().delayed());
   }
 
-  private static List<String> remedies(Judged judged, boolean crashing) {
+  private static List<String> remedies(AssessedDecision assessed, boolean crashing) {
     List<String> remedies =
         new ArrayList<>(
             crashing
                 ? List.of("Mend the worker, which keeps crashing; status shows its last output.")
                 : List.of());
-    int before = judged.sized().decision().winner().workers();
-    for (Limit limit : judged.sized().decision().limits()) {
+    int before = assessed.sized().decision().winner().workers();
+    for (Limit limit : assessed.sized().decision().limits()) {
       if (limit.workers() < before) {
-        remedy(limit, before, judged).ifPresent(remedies::add);
+        remedy(limit, before, assessed).ifPresent(remedies::add);
       }
       before = limit.workers();
     }
-    WorkloadSettings settings = judged.sized().workload().settings();
+    WorkloadSettings settings = assessed.sized().settings();
     Duration sla = settings.sla().target();
-    judged
+    assessed
         .measured()
         .map(measured -> measured.bootTime(settings.spawn()))
         .filter(boot -> boot.compareTo(sla) >= 0)
@@ -82,13 +82,12 @@ final class Explainer {
               + Seconds.text(sla)
               + ".");
     }
-    judged
+    assessed
         .sized()
-        .observation()
         .reading()
         .filter(reading -> reading.takeable().backlog() < reading.backlog())
         .filter(
-            reading -> judged.outlook().filter(outlook -> outlook.state().troubled()).isPresent())
+            reading -> assessed.outlook().filter(outlook -> outlook.state().troubled()).isPresent())
         .ifPresent(
             reading ->
                 remedies.add(
@@ -98,7 +97,7 @@ final class Explainer {
     return remedies;
   }
 
-  private static Optional<String> remedy(Limit limit, int wanted, Judged judged) {
+  private static Optional<String> remedy(Limit limit, int wanted, AssessedDecision assessed) {
     if (limit instanceof Limit.Maximum || limit instanceof Limit.Scheduled) {
 
       return Optional.of(
@@ -107,12 +106,14 @@ final class Explainer {
               + " from "
               + limit.workers()
               + ", or make jobs shorter."
-              + needs(judged));
+              + needs(assessed));
     } else if (limit instanceof Limit.Capacity) {
       return Optional.of(
           "Add hosts with room for "
               + Figures.count(wanted - limit.workers(), "more worker")
               + ", or raise the values under limits.");
+    } else if (limit instanceof Limit.Memory) {
+      return Optional.of("Add memory or hosts, or raise limits.max_memory_percent.");
     } else if (limit instanceof Limit.Paused || limit instanceof Limit.Pinned) {
       return Optional.of(
           "Run resume to give it the " + Figures.count(wanted, "worker") + " that it needs.");
@@ -123,9 +124,9 @@ final class Explainer {
         : Optional.empty();
   }
 
-  private static String needs(Judged judged) {
-    Decision decision = judged.sized().decision();
-    if (judged.measured().filter(measured -> measured.jobTime().measured()).isEmpty()) {
+  private static String needs(AssessedDecision assessed) {
+    Decision decision = assessed.sized().decision();
+    if (assessed.measured().filter(measured -> measured.jobTime().measured()).isEmpty()) {
       return " How many it takes will show once jobs have finished.";
     }
     int steady =

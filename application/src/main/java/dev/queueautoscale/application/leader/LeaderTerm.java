@@ -1,138 +1,61 @@
 package dev.queueautoscale.application.leader;
 
-import dev.queueautoscale.application.cluster.ClusterSettings;
+import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.CurrentConfig;
 import dev.queueautoscale.application.cluster.Lease;
-import dev.queueautoscale.application.cluster.ManagerConfig;
-import dev.queueautoscale.application.cluster.Publication;
-import dev.queueautoscale.application.cluster.Roster;
-import dev.queueautoscale.application.control.Controls;
-import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.event.Faults;
 import dev.queueautoscale.application.plan.Plan;
-import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.domain.decision.Limit;
-import java.time.Duration;
+import jakarta.inject.Inject;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.Set;
 
-/** One unbroken term as leader: each tick it observes, sizes, shares, places and publishes. */
-final class LeaderTerm {
-  private final Lease lease;
-  private final ClusterSettings cluster;
-  private final String runnable;
+/** One unbroken term as leader. What it knows ends with it, but for its checkpoints. */
+public final class LeaderTerm {
+  private final Snapshots snapshots;
+  private final Observer observer;
   private final Sizing sizing;
-  private final Planner planner;
-  private final Summarizer summarizer;
+  private final Allocator allocator = new Allocator();
+  private final Publisher publisher;
 
-  /** Histories pass between leaders, so they are timed by the store's clock and no host's. */
-  private Duration storeAhead;
-
-  private Settling settling;
-  private boolean planned = true;
-  private boolean takingTurns;
-  private long sequence;
-
-  /** What to publish, and the events to send if the store accepts it. */
-  record Tick(Publication publication, List<Event> events) {}
-
-  LeaderTerm(
-      Lease lease,
-      ManagerConfig config,
-      Sizing sizing,
-      Summarizer summarizer,
-      Duration storeAhead) {
-    this.lease = lease;
-    this.cluster = config.cluster();
-    this.runnable = config.catalog().runnable().digest();
-    this.sizing = sizing;
-    this.planner = new Planner(cluster.totalCeiling());
-    this.summarizer = summarizer;
-    this.storeAhead = storeAhead;
-    this.settling = new Settling(Instant.MIN, Set.of(), cluster);
+  @Inject
+  public LeaderTerm(
+      CurrentConfig config,
+      Observer observer,
+      CoordinationStore store,
+      ControlStore controls,
+      Faults faults,
+      EventSink events) {
+    this.snapshots = new Snapshots(config, store, controls);
+    this.observer = observer;
+    this.sizing = new Sizing(store, faults);
+    this.publisher = new Publisher(config.get().cluster().timing(), store, events);
   }
 
-  Lease lease() {
-    return lease;
-  }
-
-  Duration storeAhead() {
-    return storeAhead;
-  }
-
-  void setStoreAhead(Duration measured) {
-    storeAhead = measured;
-  }
-
-  Tick tick(Roster roster, Controls controls, KnownPeers peers, Instant renewedAt, Instant now) {
-    watchForLoss(roster, peers, now);
-    boolean frozen = settling.frozen(roster, now);
-    ClusterSnapshot standing = new ClusterSnapshot(roster, runnable, settling.keepsWorkers(now));
-    List<Sized> sized =
-        sizing.size(standing, now, now.plus(storeAhead)).stream()
-            .map(each -> Overrides.apply(cautious(each, now), controls, standing))
-            .toList();
-
-    List<Event> events = new ArrayList<>();
-    Optional<Plan> plan = Optional.empty();
-    if (frozen) {
-      sized =
-          sized.stream().map(each -> each.limitedBy(new Limit.Settling(each.before()))).toList();
-    } else {
-      Planner.Outcome outcome =
-          planner.plan(sized, standing, settling.keepsWorkers(now), now.plus(storeAhead));
-      plan =
-          Optional.of(
-              new Grants(sized, standing, outcome.assignment())
-                  .plan(cluster.totalCeiling(), runnable, controls.restart()));
-      Map<String, Integer> granted = outcome.assignment().totals();
-      sized =
-          sized.stream()
-              .map(each -> each.limitedBy(new Limit.Capacity(granted.getOrDefault(each.name(), 0))))
-              .toList();
-      if (takingTurns != outcome.takingTurns()) {
-        takingTurns = outcome.takingTurns();
-        events.add(new Event.CapacityShortfallChanged(takingTurns, outcome.capacity()));
-      }
+  /**
+   * Observes, sizes, constrains, allocates and publishes. What sizing learned is kept only if the
+   * store accepts the publication, so a failed one is as if it had not been tried.
+   *
+   * @param storeTime when the lease was renewed, by the store's clock
+   */
+  Optional<Plan> tick(Lease lease, KnownPeers peers, Instant storeTime, Instant now) {
+    ClusterSnapshot cluster = snapshots.take(peers, storeTime, now);
+    List<ObservedWorkload> observed = observer.observe(cluster);
+    List<WorkloadDecision> sized = sizing.size(observed);
+    List<WorkloadDecision> constrained = Constraints.apply(sized, cluster);
+    Allocation allocation = allocator.allocate(constrained, cluster);
+    if (!publisher.publish(lease, allocation, cluster)) {
+      return Optional.empty();
     }
-
-    List<Judged> judged = sized.stream().map(sizing::judge).toList();
-    judged.forEach(each -> events.addAll(each.events()));
-    ClusterSummary summary =
-        summarizer.summarize(
-            judged,
-            standing,
-            controls,
-            new Summarizer.Moment(
-                takingTurns,
-                frozen ? OptionalInt.of(settling.awaited().size()) : OptionalInt.empty(),
-                renewedAt,
-                now));
-    return new Tick(
-        new Publication(sequence++, plan, summary, sizing.dueCheckpoints(judged, now)), events);
+    sizing.keep(allocation.decisions());
+    observer.share(allocation.decisions());
+    return allocation.plan();
   }
 
-  private Sized cautious(Sized each, Instant now) {
-    int kept = Math.min(each.before(), each.bounds().max());
-    return settling.keepsWorkers(now) && each.decision().target() < kept
-        ? each.limitedBy(new Limit.Settling(kept))
-        : each;
-  }
-
-  private void watchForLoss(Roster roster, KnownPeers peers, Instant now) {
-    Instant since =
-        planned && roster.plan().isEmpty() && !settling.frozen(roster, now)
-            ? now
-            : peers.connectedAt();
-    if (since.isAfter(settling.since())) {
-      Set<String> awaited = new HashSet<>(peers.managerIds());
-      roster.plan().ifPresent(plan -> awaited.addAll(plan.recommendations().keySet()));
-      settling = new Settling(since, awaited, cluster);
-    }
-    planned = roster.plan().isPresent();
+  /** After a fault that no one workload could be blamed for, since a state may have caused it. */
+  void forgetSizing() {
+    sizing.forget();
   }
 }

@@ -2,7 +2,10 @@ package dev.queueautoscale.application.leader;
 
 import static java.time.Duration.ofMinutes;
 
+import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.summary.LostManager;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,15 +25,11 @@ final class LostManagers {
 
   List<LostManager> update(Roster roster, Instant now) {
     Map<String, List<String>> present = new HashMap<>();
-    roster
-        .members()
-        .forEach(
-            member ->
-                present.put(
-                    member.id(),
-                    member.heartbeat().leaving()
-                        ? List.of()
-                        : having(member.heartbeat().pools(), pool -> pool.live() > 0)));
+    for (Member member : roster.members()) {
+      Heartbeat beat = member.heartbeat();
+      present.put(
+          member.id(), beat.leaving() ? List.of() : having(beat.pools(), pool -> pool.live() > 0));
+    }
     // A new leader has only its predecessor's plan to go by, and that is the likeliest to be
     // missing.
     before
@@ -54,12 +53,10 @@ final class LostManagers {
     Map<String, List<String>> planned = new HashMap<>();
     roster
         .plan()
-        .ifPresent(
-            plan ->
-                plan.recommendations()
-                    .forEach(
-                        (id, given) ->
-                            planned.put(id, having(given.grants(), grant -> grant.target() > 0))));
+        .map(Plan::recommendations)
+        .orElse(Map.of())
+        .forEach(
+            (id, given) -> planned.put(id, having(given.grants(), grant -> grant.target() > 0)));
     return planned;
   }
 

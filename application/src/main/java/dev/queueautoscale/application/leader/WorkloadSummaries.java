@@ -1,12 +1,12 @@
 package dev.queueautoscale.application.leader;
 
 import dev.queueautoscale.application.cluster.Member;
-import dev.queueautoscale.application.control.Controls;
-import dev.queueautoscale.application.source.QueueWatcher;
+import dev.queueautoscale.application.plan.Crash;
+import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.summary.WorkloadSummary;
-import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.Resources;
+import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.flow.Flow;
 import dev.queueautoscale.domain.flow.RecentFlow;
@@ -21,90 +21,94 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Writes each workload's part of the summary. */
 final class WorkloadSummaries {
-  private final Catalog catalog;
-  private final QueueWatcher watcher;
-  private Map<String, Judged> lastRead = Map.of();
 
-  WorkloadSummaries(Catalog catalog, QueueWatcher watcher) {
-    this.catalog = catalog;
-    this.watcher = watcher;
-  }
+  private Map<String, AssessedDecision> lastRead = Map.of();
 
   /**
    * A source that is only slow skips ticks. Its last reading stands, or it would flicker as blind.
    */
-  List<WorkloadSummary> of(List<Judged> judged, ClusterSnapshot standing, Controls controls) {
-    Map<String, Judged> read = new HashMap<>();
+  List<WorkloadSummary> of(List<AssessedDecision> decisions, ClusterSnapshot cluster) {
+    Map<String, AssessedDecision> read = new HashMap<>();
     List<WorkloadSummary> summaries = new ArrayList<>();
-    for (Judged each : judged) {
-      String name = each.sized().name();
-      Judged shown =
-          each.outlook().isEmpty() && watcher.blindBecause(name).isEmpty()
-              ? lastRead.getOrDefault(name, each)
-              : each;
-      read.put(name, shown);
-      summaries.add(of(each.sized(), shown, standing, controls));
+    for (AssessedDecision each : decisions) {
+      boolean slow =
+          each.sized().reading().isEmpty() && each.sized().observed().sourceError().isEmpty();
+      AssessedDecision shown = slow ? lastRead.getOrDefault(each.name(), each) : each;
+      read.put(each.name(), shown);
+      summaries.add(of(each.sized(), shown, cluster));
     }
     lastRead = read;
     return summaries;
   }
 
-  private WorkloadSummary of(
-      Sized sized, Judged read, ClusterSnapshot standing, Controls controls) {
-    Workload workload = sized.workload();
+  private static WorkloadSummary of(
+      WorkloadDecision sized, AssessedDecision read, ClusterSnapshot cluster) {
+    Workload workload = sized.observed().workload();
     String name = workload.name();
+    WorkerCounts workers = sized.observed().observation().workers();
     WorkerSettings bounds = sized.bounds();
-    WorkerCounts workers = sized.observation().workers();
-    Optional<QueueReading> reading = read.sized().observation().reading();
+    Decision decision = read.sized().decision();
+    List<String> crashingOn = new ArrayList<>();
+    Optional<Crash> crash = Optional.empty();
+    Optional<Resources> usage = Optional.empty();
+    for (Member member : cluster.pools().involved(name)) {
+      PoolReport pool = member.heartbeat().pool(name);
+      pool.crash().ifPresent(any -> crashingOn.add(member.id()));
+      crash = crash.or(pool::crash);
+      usage = Stream.concat(usage.stream(), pool.usage().stream()).reduce(Resources::atLeast);
+    }
+    return new WorkloadSummary(
+        new WorkloadSummary.Identity(
+            workload.kind(),
+            workload.connection(),
+            name,
+            workload.driver(),
+            !cluster.config().catalog().names(name),
+            workload.queues()),
+        new WorkloadSummary.Workers(
+            workers.running(),
+            workers.draining(),
+            sized.demand(),
+            sized.target(),
+            bounds.min(),
+            bounds.max(),
+            Rounding.of(usage, Resources::cores),
+            Rounding.of(usage, Resources::memoryMb)),
+        new WorkloadSummary.Sla(
+            Seconds.of(workload.settings().sla().target()),
+            read.outlook().map(Outlook::state).orElse(SlaState.UNKNOWN),
+            Rounding.of(read.outlook().flatMap(Outlook::oldestAge), Seconds::of),
+            Rounding.of(read.outlook().map(Outlook::predictedWait), Seconds::of)),
+        jobs(read),
+        new WorkloadSummary.Reasons(
+            action(sized.before(), sized.target()),
+            decision.reason(),
+            decision.arrivalRateSource(),
+            Explainer.explain(read, crash.isPresent())),
+        new WorkloadSummary.Conditions(
+            sized.observed().sourceError(),
+            crashingOn,
+            crash,
+            cluster.controls().paused(name),
+            cluster.controls().pin(name)));
+  }
+
+  private static WorkloadSummary.Jobs jobs(AssessedDecision read) {
+    Optional<QueueReading> reading = read.sized().reading();
     Optional<Flow> lastMinute =
         read.measured().map(measured -> measured.recent().over(RecentFlow.WINDOW));
-    List<Member> crashing =
-        standing.involved(name).stream()
-            .filter(member -> member.heartbeat().pool(name).crash().isPresent())
-            .toList();
-    Optional<Resources> usage =
-        standing.involved(name).stream()
-            .flatMap(member -> member.heartbeat().pool(name).usage().stream())
-            .reduce(Resources::atLeast);
-    return new WorkloadSummary(
-        workload.kind(),
-        workload.connection(),
-        name,
-        workload.driver(),
-        !catalog.names(name),
-        workers.running(),
-        workers.draining(),
-        sized.demand(),
-        sized.decision().target(),
-        bounds.min(),
-        bounds.max(),
-        Seconds.of(workload.settings().sla().target()),
-        read.outlook().map(Outlook::state).orElse(SlaState.UNKNOWN),
+    boolean failuresCounted =
+        reading.filter(seen -> seen.counters().failed().isPresent()).isPresent();
+    return new WorkloadSummary.Jobs(
         reading.map(QueueReading::backlog),
         reading.flatMap(seen -> seen.inFlight().stream().boxed().findFirst()),
-        Rounding.of(read.outlook().flatMap(Outlook::oldestAge), Seconds::of),
-        Rounding.of(read.outlook().map(Outlook::predictedWait), Seconds::of),
         Rounding.of(lastMinute, flow -> 60 * flow.processingRate()),
-        Rounding.of(
-            lastMinute.filter(
-                flow -> reading.filter(seen -> seen.counters().failed().isPresent()).isPresent()),
-            Flow::failed),
-        Rounding.of(lastMinute, flow -> 100 * flow.utilisation()),
-        Rounding.of(usage, Resources::cores),
-        Rounding.of(usage, Resources::memoryMb),
-        workload.queues(),
-        action(sized.before(), sized.decision().target()),
-        read.sized().decision().reason(),
-        read.sized().decision().arrivalRateSource(),
-        watcher.blindBecause(name),
-        crashing.stream().map(Member::id).toList(),
-        crashing.stream().findFirst().flatMap(member -> member.heartbeat().pool(name).crash()),
-        controls.paused(name),
-        controls.pin(name),
-        Explainer.explain(read, !crashing.isEmpty()));
+        Rounding.of(lastMinute.filter(flow -> failuresCounted), Flow::failed),
+        Rounding.of(lastMinute, flow -> 100 * flow.utilisation()));
   }
 
   private static ScaleSignal.Action action(int from, int to) {

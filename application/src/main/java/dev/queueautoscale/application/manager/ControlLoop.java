@@ -4,6 +4,8 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.time.Clock;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Ticks a manager once a second until it has drained or is replaced. */
+@Singleton
 public final class ControlLoop {
   public static final Duration TICK = ofSeconds(1);
 
@@ -21,17 +24,18 @@ public final class ControlLoop {
   private final Clock clock;
   private volatile Instant tickedAt;
 
+  @Inject
   public ControlLoop(Manager manager, Clock clock) {
     this.manager = manager;
     this.clock = clock;
     this.tickedAt = clock.now();
   }
 
-  /** Runs on the calling thread, and asks for the intent ten times a second. Returns the last. */
-  public Intent run(Supplier<Intent> intents) {
+  /** Runs on the calling thread, and asks for the intent ten times a second. */
+  public void run(Supplier<Intent> intents) {
     manager.start();
     Intent intent = intents.get();
-    while (intent != Intent.HAND_OVER && intent != Intent.RELOAD && !manager.drained()) {
+    while (intent != Intent.HAND_OVER && !manager.drained()) {
       Instant due = clock.now().plus(TICK);
       if (intent == Intent.DRAIN) {
         manager.drain();
@@ -41,10 +45,7 @@ public final class ControlLoop {
 
       intent = manager.drained() ? intent : sleepUntil(due, intent, intents);
     }
-    if (intent != Intent.RELOAD) {
-      manager.stop();
-    }
-    return intent;
+    manager.stop();
   }
 
   /** How long ago the last tick ended. Any thread may ask. */

@@ -1,17 +1,14 @@
 package dev.queueautoscale.application.manager;
 
 import dev.queueautoscale.application.cluster.ClusterSettings;
+import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
-import dev.queueautoscale.application.event.Event;
-import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.plan.PoolReport;
-import dev.queueautoscale.application.worker.Supervisor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,76 +16,44 @@ import org.jspecify.annotations.Nullable;
  * the heartbeat was sent, so it always ends here before it does in the store.
  */
 final class ExclusiveLeases {
-  private final ClusterSettings cluster;
-  private final Duration safeFor;
-  private final Supervisor supervisor;
-  private final EventSink events;
-  private final Map<String, Instant> safeUntil = new HashMap<>();
+  private final Map<String, Instant> ends = new HashMap<>();
   private @Nullable Instant firstFounding;
 
-  ExclusiveLeases(ClusterSettings cluster, Supervisor supervisor, EventSink events) {
+  Map<String, Instant> ends() {
+    return Map.copyOf(ends);
+  }
+
+  /** Before a heartbeat, which gives the other leases up even if it goes unanswered. */
+  void releaseAllBut(Set<String> wanted) {
+    ends.keySet().retainAll(wanted);
+  }
+
+  void renew(
+      HeartbeatReply.Admitted reply,
+      Map<String, PoolReport> pools,
+      ClusterSettings cluster,
+      Instant sentAt) {
+    boolean mayStart = storeKnowsEveryLease(reply, cluster);
     // The last third is for a slow tick to notice and the signal to arrive.
-    this.safeFor = cluster.timing().lease().multipliedBy(2).dividedBy(3);
-    this.supervisor = supervisor;
-    this.events = events;
-    this.cluster = cluster;
-  }
-
-  /** A lease is kept until the worker has exited, since its successor waits for that. */
-  Set<String> wanted(Map<String, PoolReport> pools) {
-    return supervisor.exclusiveWorkloads().stream()
-        .filter(
-            name ->
-                pools.getOrDefault(name, PoolReport.NONE).live() > 0
-                    || pools.getOrDefault(name, PoolReport.NONE).grant().target() > 0)
-        .collect(Collectors.toSet());
-  }
-
-  void answered(HeartbeatReply.Admitted answer, Map<String, PoolReport> pools, Instant sentAt) {
-    boolean mayStart = knowsEveryLease(answer);
-    safeUntil.clear();
-    answer.exclusive().stream()
-        .filter(name -> mayStart || pools.getOrDefault(name, PoolReport.NONE).running() > 0)
-        .forEach(name -> safeUntil.put(name, sentAt.plus(safeFor)));
+    Instant end = sentAt.plus(cluster.timing().lease().multipliedBy(2).dividedBy(3));
+    ends.clear();
+    for (String workload : reply.exclusive()) {
+      if (mayStart || pools.getOrDefault(workload, PoolReport.NONE).running() > 0) {
+        ends.put(workload, end);
+      }
+    }
   }
 
   /**
    * A young store may have lost the lease of a host that is cut off. A manager that saw it emptied
    * waits out the grace too; one that didn't is far more likely at a first start.
    */
-  private boolean knowsEveryLease(HeartbeatReply.Admitted answer) {
+  private boolean storeKnowsEveryLease(HeartbeatReply.Admitted reply, ClusterSettings cluster) {
     if (firstFounding == null) {
-      firstFounding = answer.founded();
+      firstFounding = reply.founded();
     }
-    Duration wait =
-        answer.founded().equals(firstFounding)
-            ? cluster.timing().lease()
-            : cluster.timing().exclusiveHold();
-    return !cluster.enabled() || !answer.now().isBefore(answer.founded().plus(wait));
-  }
-
-  /** A heartbeat that went unanswered may still have given these leases up. */
-  void releasing(Set<String> stillWanted) {
-    safeUntil.keySet().retainAll(stillWanted);
-  }
-
-  /** The workloads that may run no worker here now. */
-  Set<String> barred(Instant now) {
-    Set<String> barred =
-        supervisor.exclusiveWorkloads().stream()
-            .filter(name -> !now.isBefore(safeUntil.getOrDefault(name, Instant.MIN)))
-            .collect(Collectors.toSet());
-    for (String name : barred) {
-      PoolReport pool = supervisor.report(name);
-      if (pool.running() > 0 && pool.grant().target() > 0) {
-        events.accept(new Event.ExclusiveLeaseLost(name));
-      }
-    }
-    return barred;
-  }
-
-  /** Has each worker stopped in time even if this manager hangs from now on. */
-  void arm() {
-    safeUntil.forEach(supervisor::stopAt);
+    ClusterTiming timing = cluster.timing();
+    Duration wait = reply.founded().equals(firstFounding) ? timing.lease() : timing.exclusiveHold();
+    return !cluster.enabled() || !reply.now().isBefore(reply.founded().plus(wait));
   }
 }

@@ -6,7 +6,5 @@ public enum Intent {
   /** Stop the workers, wait for them, and exit. */
   DRAIN,
   /** Exit now, and leave the workers to a successor. */
-  HAND_OVER,
-  /** Leave the workers to a successor in this process, which has a new config. */
-  RELOAD
+  HAND_OVER
 }

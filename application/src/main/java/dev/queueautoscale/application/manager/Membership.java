@@ -1,123 +1,130 @@
 package dev.queueautoscale.application.manager;
 
-import static java.time.Duration.ofSeconds;
-
-import dev.queueautoscale.application.cluster.ClusterSettings;
+import dev.queueautoscale.application.cluster.Capabilities;
 import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.CurrentConfig;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
-import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.cluster.StoreException;
-import dev.queueautoscale.application.control.ControlStore;
-import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.cluster.StoreStatus;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.application.leader.Leader;
+import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.fleet.FleetReport;
+import dev.queueautoscale.application.fleet.Room;
+import dev.queueautoscale.application.leader.KnownPeers;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
-import java.time.Duration;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/**
- * This manager's line to the coordination store. It says once when that is lost, and once when
- * back.
- */
+/** This manager's place in its cluster: it sends the heartbeats, and keeps what the replies say. */
+@Singleton
 public final class Membership {
-  private static final Duration CONTROLS_COPIED_EVERY = ofSeconds(2);
-
-  private final ManagerInfo me;
+  private final CurrentConfig config;
   private final CoordinationStore store;
-  private final ControlStore controls;
-  private final Leader leader;
-  private final PeerTracker presence;
-  private final EventSink events;
-  private final StepDown stepDown = new StepDown();
-  private Instant controlsDue = Instant.MIN;
+  private final StoreStatus status;
+  private final Faults faults;
+  private final PeerTracker peers;
+  private final ExclusiveLeases leases = new ExclusiveLeases();
+  private String leadersDigest = "";
+  private long sequence;
   private boolean everAdmitted;
-  private boolean lost;
 
-  /** What the cluster has to say to this host. */
-  record Word(Optional<Recommendation> recommendation, HeartbeatReply.Admitted answer) {}
-
+  @Inject
   public Membership(
-      ClusterSettings cluster,
-      ManagerInfo me,
+      CurrentConfig config,
       CoordinationStore store,
-      ControlStore controls,
-      Leader leader,
+      StoreStatus status,
+      Faults faults,
       EventSink events) {
-    this.me = me;
+    this.config = config;
     this.store = store;
-    this.controls = controls;
-    this.leader = leader;
-    this.presence = new PeerTracker(cluster, me.id(), events);
-    this.events = events;
+    this.status = status;
+    this.faults = faults;
+    this.peers = new PeerTracker(events);
   }
 
-  /** Sends a heartbeat, and leads if that wins the lease. Empty if the store could not be used. */
-  Optional<Word> exchange(Heartbeat heartbeat, Instant now) {
-    try {
-      HeartbeatReply answer = store.beat(heartbeat, new Lease(UUID.randomUUID().toString()));
-      if (answer instanceof HeartbeatReply.Refused refused) {
-        if (!everAdmitted) {
-          throw new RefusedException(refused.explain());
-        }
-        return lose(refused.explain());
-      }
-      HeartbeatReply.Admitted admitted = (HeartbeatReply.Admitted) answer;
+  /** Sends a heartbeat. Empty if the store could not be used, or refused it. */
+  Optional<HeartbeatReply.Admitted> report(
+      FleetReport fleet, Room room, boolean leaving, boolean willingToLead, Instant now) {
+    leases.releaseAllBut(fleet.exclusive());
+    Capabilities own = config.capabilities();
+    Heartbeat heartbeat =
+        new Heartbeat(
+            config.get().me(),
+            sequence++,
+            leaving,
+            willingToLead && !leaving,
+            room.capacity(),
+            room.load(),
+            room.usableCores(),
+            fleet.pools(),
+            fleet.totalCeiling(),
+            fleet.exclusive(),
+            own.digest().equals(leadersDigest)
+                ? new Capabilities(own.digest(), Optional.empty())
+                : own,
+            fleet.restart());
+    HeartbeatReply reply =
+        faults
+            .attempt("", "the heartbeat", () -> send(heartbeat))
+            .flatMap(sent -> sent)
+            .orElse(null);
+    if (reply instanceof HeartbeatReply.Admitted admitted) {
       everAdmitted = true;
-      presence.see(admitted, now);
-      return Optional.of(new Word(leadIfDue(admitted, now).or(admitted::recommendation), admitted));
-    } catch (StoreException e) {
-      return lose(String.valueOf(e.getMessage()));
+      peers.see(admitted, config.get(), now);
+      leases.renew(admitted, fleet.pools(), config.get().cluster(), now);
+      return Optional.of(admitted);
     }
+    if (reply instanceof HeartbeatReply.Refused refused) {
+      if (!everAdmitted) {
+        throw new RefusedException(refused.explain());
+      }
+      status.failed(refused.explain());
+    }
+    return Optional.empty();
   }
 
-  boolean standsAside(Instant now) {
-    return stepDown.standsAside(now);
-  }
-
-  /** This host's part of the plan, if this manager leads and has published one. */
-  private Optional<Recommendation> leadIfDue(HeartbeatReply.Admitted admitted, Instant now) {
-    boolean amongOthers = admitted.lease().isPresent() && admitted.managerIds().size() > 1;
+  private Optional<HeartbeatReply> send(Heartbeat heartbeat) {
     try {
-      if (admitted.lease().isEmpty() && !now.isBefore(controlsDue)) {
-        // Whoever leads next can then put back what an emptied store has lost.
-        controls.read();
-        controlsDue = now.plus(CONTROLS_COPIED_EVERY);
-      }
-      Optional<Plan> plan =
-          admitted
-              .lease()
-              .flatMap(lease -> leader.lead(lease, presence.peers(), admitted.now(), now));
-      stepDown.note(amongOthers && leader.blind(), now);
-      if (lost) {
-        lost = false;
-        events.accept(new Event.CoordinationRecovered());
-      }
-      return plan.flatMap(published -> published.of(me.id()));
+      return Optional.of(store.beat(heartbeat, new Lease(UUID.randomUUID().toString())));
     } catch (StoreException e) {
-      stepDown.note(amongOthers, now);
-      lose(String.valueOf(e.getMessage()));
+      status.failed(String.valueOf(e.getMessage()));
       return Optional.empty();
     }
   }
 
-  void leave() {
-    try {
-      store.leave(me.identity());
-    } catch (StoreException e) {
-      lose(String.valueOf(e.getMessage()));
+  /** This host's part of the plan that it has just published, or else of the one that stands. */
+  Optional<Recommendation> recommendation(
+      Optional<HeartbeatReply.Admitted> reply, Optional<Plan> published) {
+    Optional<Recommendation> mine =
+        published
+            .flatMap(plan -> plan.of(config.get().me().id()))
+            .or(() -> reply.flatMap(HeartbeatReply.Admitted::recommendation));
+    if (reply.isPresent()) {
+      leadersDigest = mine.map(Recommendation::runnable).orElse("");
     }
+    return mine;
   }
 
-  private Optional<Word> lose(String reason) {
-    if (!lost) {
-      lost = true;
-      events.accept(new Event.CoordinationLost(reason));
+  KnownPeers peers() {
+    return peers.known();
+  }
+
+  Map<String, Instant> exclusiveLeases() {
+    return leases.ends();
+  }
+
+  void leave() {
+    try {
+      store.leave(config.get().me().identity());
+    } catch (StoreException e) {
+      status.failed(String.valueOf(e.getMessage()));
     }
-    return Optional.empty();
   }
 }

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.leader.KnownPeers;
@@ -19,8 +20,6 @@ final class PeerTracker {
   /** After a longer silence, the store may have been down for the others too. */
   private static final Duration GAP = ofSeconds(4);
 
-  private final ClusterSettings cluster;
-  private final String me;
   private final EventSink events;
   private List<String> managerIds = List.of();
   private Optional<String> leaderId = Optional.empty();
@@ -31,42 +30,42 @@ final class PeerTracker {
   private Instant heardAt = Instant.MIN;
   private Instant connectedAt = Instant.MIN;
 
-  PeerTracker(ClusterSettings cluster, String me, EventSink events) {
-    this.cluster = cluster;
-    this.me = me;
+  PeerTracker(EventSink events) {
     this.events = events;
   }
 
-  KnownPeers peers() {
+  KnownPeers known() {
     return new KnownPeers(Set.copyOf(known), connectedAt);
   }
 
-  void see(HeartbeatReply.Admitted answer, Instant now) {
+  void see(HeartbeatReply.Admitted reply, ManagerConfig config, Instant now) {
+    ClusterSettings cluster = config.cluster();
+    String me = config.me().id();
     connectedAt = now.isAfter(heardAt.plus(GAP)) ? now : connectedAt;
     heardAt = now;
-    if (answer.recommendation().isPresent()
+    if (reply.recommendation().isPresent()
         && now.isAfter(connectedAt.plus(cluster.timing().heartbeatTtl()))) {
       known.clear();
     }
-    known.addAll(answer.managerIds());
-    if (cluster.enabled() && !answer.managerIds().equals(managerIds)) {
+    known.addAll(reply.managerIds());
+    if (cluster.enabled() && !reply.managerIds().equals(managerIds)) {
       events.accept(
           new Event.ClusterManagerPresenceChanged(
               cluster.clusterId(),
-              answer.managerIds(),
-              without(answer.managerIds(), managerIds),
-              without(managerIds, answer.managerIds()),
-              answer.leaderId(),
+              reply.managerIds(),
+              without(reply.managerIds(), managerIds),
+              without(managerIds, reply.managerIds()),
+              reply.leaderId(),
               me,
-              answer.now()));
+              reply.now()));
     }
-    if (cluster.enabled() && !answer.leaderId().equals(leaderId)) {
+    if (cluster.enabled() && !reply.leaderId().equals(leaderId)) {
       events.accept(
           new Event.ClusterLeaderChanged(
-              cluster.clusterId(), leaderId, answer.leaderId(), me, answer.now()));
+              cluster.clusterId(), leaderId, reply.leaderId(), me, reply.now()));
     }
-    managerIds = answer.managerIds();
-    leaderId = answer.leaderId();
+    managerIds = reply.managerIds();
+    leaderId = reply.leaderId();
   }
 
   private static List<String> without(List<String> ids, List<String> others) {

@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param surge the replacements that it would like to start before it stops the workers they
  *     replace
  * @param crash present while starts keep failing
+ * @param outOfMemory whether a start was refused for lack of memory, and still would be
  * @param boots the start-ups timed since the last report
  * @param usage the mean of its workers, children included
  */
@@ -22,11 +23,20 @@ public record PoolReport(
     int surge,
     Optional<Crash> crash,
     RestartState restart,
+    boolean outOfMemory,
     List<Duration> boots,
     Optional<Resources> usage) {
   public static final PoolReport NONE =
       new PoolReport(
-          0, 0, Grant.NONE, 0, Optional.empty(), RestartState.DONE, List.of(), Optional.empty());
+          0,
+          0,
+          Grant.NONE,
+          0,
+          Optional.empty(),
+          RestartState.DONE,
+          false,
+          List.of(),
+          Optional.empty());
 
   public int live() {
     return running + draining;

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Passes what sizing inferred in one tick through the sample stores into the next observation. */
@@ -47,17 +48,16 @@ public final class SampleRelay {
     keep(spawns, workload, inferred.spawns());
   }
 
-  /** Forgets all other workloads. */
-  public void retain(Set<String> workloads) {
-    Stream.of(pickups.keySet(), spawns.keySet(), met).forEach(names -> names.retainAll(workloads));
-  }
-
   /**
    * The new samples of each workload that was seen. They only refine sizing, so a failure means
    * none.
    */
   public Map<String, Samples> exchange(
       List<Workload> workloads, Map<String, ReadResult.Seen> seen, Instant now) {
+    if (met.size() > workloads.size()) {
+      Set<String> current = workloads.stream().map(Workload::name).collect(Collectors.toSet());
+      Stream.of(pickups.keySet(), spawns.keySet(), met).forEach(names -> names.retainAll(current));
+    }
     Map<String, Samples> samples = new HashMap<>();
     Set<String> active = new HashSet<>();
     seen.forEach(

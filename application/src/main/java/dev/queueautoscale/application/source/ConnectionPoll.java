@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -26,43 +26,50 @@ final class ConnectionPoll {
   private record Read(Instant startedAt, CompletableFuture<Result> answer) {}
 
   private final QueueSource source;
-  private final List<String> patterns;
+
   private List<String> queues = List.of();
   private @Nullable Read read;
 
-  /** With {@code patterns}, each read also takes a step of discovery. */
-  ConnectionPoll(QueueSource source, List<String> patterns) {
+  ConnectionPoll(QueueSource source) {
     this.source = source;
-    this.patterns = patterns;
+  }
+
+  /** False once a reload has given the connection another source, or none. */
+  boolean reads(@Nullable QueueSource current) {
+    return source.equals(current);
   }
 
   /** Starts a read unless one is still out. Returns what is worth waiting for in this tick. */
-  Optional<CompletableFuture<?>> start(List<String> wanted, Executor executor, Instant now) {
+  Optional<CompletableFuture<?>> start(
+      List<String> wanted, List<String> patterns, Executor executor, Instant now) {
     queues = wanted;
     if (read != null && !(read.answer().isDone() && stale(read, now))) {
       return Optional.empty();
     }
-    read =
-        new Read(
-            now,
-            CompletableFuture.supplyAsync(
-                    () ->
-                        new Result(
-                            wanted.isEmpty() ? Map.of() : source.read(wanted, now),
-                            patterns.isEmpty()
-                                ? DiscoveryResult.NOTHING
-                                : source.discover(patterns, now)),
-                    executor)
-                // Only the type: a library's message may quote a URL.
-                .exceptionally(
-                    e ->
-                        blind(
-                            wanted,
-                            "the source failed with "
-                                + Objects.requireNonNullElse(e.getCause(), e)
-                                    .getClass()
-                                    .getSimpleName())));
-    return Optional.of(read.answer());
+    CompletableFuture<Result> answer =
+        CompletableFuture.supplyAsync(() -> read(wanted, patterns, now), executor);
+    read = new Read(now, answer);
+    return Optional.of(answer);
+  }
+
+  /** The source may be a plugin's, so nothing that it returns or throws is taken on trust. */
+  private Result read(List<String> wanted, List<String> patterns, Instant now) {
+    try {
+      Map<String, ReadResult> results =
+          new HashMap<>(wanted.isEmpty() ? Map.of() : source.read(wanted, now));
+      wanted.forEach(
+          queue ->
+              results.computeIfAbsent(
+                  queue, missing -> new ReadResult.Blind("the source gave no answer")));
+      return new Result(
+          results,
+          patterns.isEmpty()
+              ? DiscoveryResult.NOTHING
+              : requireNonNull(source.discover(patterns, now)));
+    } catch (Throwable e) {
+      // Only the type is told, since a library's message may quote a URL.
+      return blind(wanted, "the source failed with " + e.getClass().getSimpleName());
+    }
   }
 
   /** The answers, or none while a read is slow but not yet overdue. */

@@ -1,5 +1,7 @@
 package dev.queueautoscale.application.source;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import java.util.Set;
 
@@ -10,6 +12,11 @@ import java.util.Set;
  */
 public record DiscoveryResult(Set<String> queues, Optional<String> failure) {
   public static final DiscoveryResult NOTHING = of(Set.of());
+
+  public DiscoveryResult {
+    queues = Set.copyOf(queues);
+    requireNonNull(failure);
+  }
 
   public static DiscoveryResult of(Set<String> queues) {
     return new DiscoveryResult(queues, Optional.empty());

@@ -21,5 +21,5 @@ public interface QueueSource extends AutoCloseable {
   }
 
   @Override
-  void close();
+  default void close() {}
 }

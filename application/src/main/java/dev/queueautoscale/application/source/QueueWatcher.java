@@ -8,10 +8,12 @@ import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.workload.Template;
 import dev.queueautoscale.application.workload.Workload;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads every workload's queues within a deadline, so that a dead source stalls nothing else. */
+@Singleton
 public final class QueueWatcher {
   private static final Duration DEADLINE = ofMillis(500);
 
@@ -34,62 +37,60 @@ public final class QueueWatcher {
    * @param seen by workload, for those whose queues could all be read
    * @param found by connection
    */
-  public record Round(Map<String, ReadResult.Seen> seen, Map<String, DiscoveryResult> found) {}
+  public record Readings(Map<String, ReadResult.Seen> seen, Map<String, DiscoveryResult> found) {}
 
-  private final Map<String, ConnectionPoll> polls = new LinkedHashMap<>();
+  private final Map<String, ConnectionPoll> polls = new HashMap<>();
   private final Map<String, String> blindBecause = new HashMap<>();
   private final Executor executor;
   private final EventSink events;
   private Duration deadline = FIRST_DEADLINE;
   private int watched;
 
-  public QueueWatcher(
-      List<Template> templates, Sources sources, Executor executor, EventSink events) {
+  @Inject
+  public QueueWatcher(Executor executor, EventSink events) {
     this.executor = executor;
     this.events = events;
-    sources
-        .byConnection()
-        .forEach(
-            (connection, source) ->
-                polls.put(
-                    connection,
-                    new ConnectionPoll(
-                        source,
-                        templates.stream()
-                            .filter(template -> template.connection().equals(connection))
-                            .map(Template::pattern)
-                            .toList())));
   }
 
-  public Round read(List<Workload> workloads, Instant now) {
-    Map<String, List<String>> queues =
-        workloads.stream()
-            .collect(
-                Collectors.groupingBy(
-                    Workload::connection,
-                    Collectors.flatMapping(
-                        workload -> workload.queues().stream(), Collectors.toList())));
-    CompletableFuture<?>[] reads =
-        polls.entrySet().stream()
-            .flatMap(
-                poll ->
-                    poll
-                        .getValue()
-                        .start(queues.getOrDefault(poll.getKey(), List.of()), executor, now)
-                        .stream())
-            .toArray(CompletableFuture<?>[]::new);
-    CompletableFuture.allOf(reads)
+  /** Each of the {@code templates} also makes its connection take a step of discovery. */
+  public Readings read(
+      Sources sources, List<Template> templates, List<Workload> workloads, Instant now) {
+    Map<String, List<String>> queues = new HashMap<>();
+    for (Workload workload : workloads) {
+      queues
+          .computeIfAbsent(workload.connection(), key -> new ArrayList<>())
+          .addAll(workload.queues());
+    }
+    polls
+        .entrySet()
+        .removeIf(poll -> !poll.getValue().reads(sources.byConnection().get(poll.getKey())));
+    List<CompletableFuture<?>> reads = new ArrayList<>();
+    for (String connection : sources.byConnection().keySet()) {
+      List<String> patterns =
+          templates.stream()
+              .filter(template -> template.connection().equals(connection))
+              .map(Template::pattern)
+              .toList();
+      polls
+          .computeIfAbsent(connection, name -> new ConnectionPoll(sources.of(name)))
+          .start(queues.getOrDefault(connection, List.of()), patterns, executor, now)
+          .ifPresent(reads::add);
+    }
+    CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
         .completeOnTimeout(null, deadline.toMillis(), TimeUnit.MILLISECONDS)
         .join();
     deadline = DEADLINE;
+    return collect(workloads, now);
+  }
 
-    Round round = new Round(new HashMap<>(), new HashMap<>());
+  private Readings collect(List<Workload> workloads, Instant now) {
+    Readings readings = new Readings(new HashMap<>(), new HashMap<>());
     Map<String, Map<String, ReadResult>> answers = new HashMap<>();
     polls.forEach(
         (connection, poll) -> {
           ConnectionPoll.Result result = poll.collect(now);
           answers.put(connection, result.results());
-          round.found().put(connection, result.found());
+          readings.found().put(connection, result.found());
         });
     for (Workload workload : workloads) {
       Map<String, ReadResult> results = answers.getOrDefault(workload.connection(), Map.of());
@@ -101,7 +102,7 @@ public final class QueueWatcher {
                 .orElseThrow();
         note(workload.name(), result);
         if (result instanceof ReadResult.Seen seen) {
-          round.seen().put(workload.name(), seen);
+          readings.seen().put(workload.name(), seen);
         }
       }
     }
@@ -111,7 +112,7 @@ public final class QueueWatcher {
           .keySet()
           .retainAll(workloads.stream().map(Workload::name).collect(Collectors.toSet()));
     }
-    return round;
+    return readings;
   }
 
   public boolean whollyBlind() {

@@ -11,42 +11,199 @@ import java.util.Optional;
 /**
  * One workload in the summary. What its source does not show is absent, never zero.
  *
- * @param demand the workers wanted, before capacity caps them
- * @param pending the backlog
- * @param oldestJobAge in seconds
- * @param crashingOn the managers on which its workers keep failing
- * @param paused by an operator
+ * <p>In JSON the fields of its parts stand side by side, and plugins read them by the same names.
  */
 public record WorkloadSummary(
-    Workload.Kind type,
-    String connection,
-    String name,
-    String driver,
-    boolean discovered,
-    int currentWorkers,
-    int drainingWorkers,
-    int demand,
-    int targetWorkers,
-    int workerMin,
-    int workerMax,
-    double slaTargetSeconds,
-    SlaState slaState,
-    Optional<Long> pending,
-    Optional<Long> inFlight,
-    Optional<Double> oldestJobAge,
-    Optional<Double> predictedPickupSeconds,
-    Optional<Double> throughputPerMinute,
-    Optional<Double> failuresPerMinute,
-    Optional<Double> utilizationPercent,
-    Optional<Double> workerCpuCores,
-    Optional<Double> workerMemoryMb,
-    List<String> memberQueues,
-    ScaleSignal.Action action,
-    String reason,
-    String arrivalRateSource,
-    Optional<String> sourceError,
-    List<String> crashingOn,
-    Optional<Crash> crash,
-    boolean paused,
-    Optional<Pin> pin,
-    Explanation explanation) {}
+    Identity identity,
+    Workers workers,
+    Sla sla,
+    Jobs jobs,
+    Reasons reasons,
+    Conditions conditions) {
+  /** What it is. */
+  public record Identity(
+      Workload.Kind type,
+      String connection,
+      String name,
+      String driver,
+      boolean discovered,
+      List<String> memberQueues) {}
+
+  /**
+   * Its pool.
+   *
+   * @param demand the workers wanted, before capacity caps them
+   */
+  public record Workers(
+      int currentWorkers,
+      int drainingWorkers,
+      int demand,
+      int targetWorkers,
+      int workerMin,
+      int workerMax,
+      Optional<Double> workerCpuCores,
+      Optional<Double> workerMemoryMb) {}
+
+  /** How it stands against its SLA. All times are in seconds. */
+  public record Sla(
+      double slaTargetSeconds,
+      SlaState slaState,
+      Optional<Double> oldestJobAge,
+      Optional<Double> predictedPickupSeconds) {}
+
+  /** Its jobs, of which {@code pending} are the backlog. */
+  public record Jobs(
+      Optional<Long> pending,
+      Optional<Long> inFlight,
+      Optional<Double> throughputPerMinute,
+      Optional<Double> failuresPerMinute,
+      Optional<Double> utilizationPercent) {}
+
+  /** Why it has its target. */
+  public record Reasons(
+      ScaleSignal.Action action,
+      String reason,
+      String arrivalRateSource,
+      Explanation explanation) {}
+
+  /**
+   * What keeps it from scaling as usual.
+   *
+   * @param crashingOn the managers on which its workers keep failing
+   * @param paused by an operator
+   */
+  public record Conditions(
+      Optional<String> sourceError,
+      List<String> crashingOn,
+      Optional<Crash> crash,
+      boolean paused,
+      Optional<Pin> pin) {}
+
+  public Workload.Kind type() {
+    return identity.type;
+  }
+
+  public String connection() {
+    return identity.connection;
+  }
+
+  public String name() {
+    return identity.name;
+  }
+
+  public String driver() {
+    return identity.driver;
+  }
+
+  public boolean discovered() {
+    return identity.discovered;
+  }
+
+  public List<String> memberQueues() {
+    return identity.memberQueues;
+  }
+
+  public int currentWorkers() {
+    return workers.currentWorkers;
+  }
+
+  public int drainingWorkers() {
+    return workers.drainingWorkers;
+  }
+
+  public int demand() {
+    return workers.demand;
+  }
+
+  public int targetWorkers() {
+    return workers.targetWorkers;
+  }
+
+  public int workerMin() {
+    return workers.workerMin;
+  }
+
+  public int workerMax() {
+    return workers.workerMax;
+  }
+
+  public Optional<Double> workerCpuCores() {
+    return workers.workerCpuCores;
+  }
+
+  public Optional<Double> workerMemoryMb() {
+    return workers.workerMemoryMb;
+  }
+
+  public double slaTargetSeconds() {
+    return sla.slaTargetSeconds;
+  }
+
+  public SlaState slaState() {
+    return sla.slaState;
+  }
+
+  public Optional<Double> oldestJobAge() {
+    return sla.oldestJobAge;
+  }
+
+  public Optional<Double> predictedPickupSeconds() {
+    return sla.predictedPickupSeconds;
+  }
+
+  public Optional<Long> pending() {
+    return jobs.pending;
+  }
+
+  public Optional<Long> inFlight() {
+    return jobs.inFlight;
+  }
+
+  public Optional<Double> throughputPerMinute() {
+    return jobs.throughputPerMinute;
+  }
+
+  public Optional<Double> failuresPerMinute() {
+    return jobs.failuresPerMinute;
+  }
+
+  public Optional<Double> utilizationPercent() {
+    return jobs.utilizationPercent;
+  }
+
+  public ScaleSignal.Action action() {
+    return reasons.action;
+  }
+
+  public String reason() {
+    return reasons.reason;
+  }
+
+  public String arrivalRateSource() {
+    return reasons.arrivalRateSource;
+  }
+
+  public Explanation explanation() {
+    return reasons.explanation;
+  }
+
+  public Optional<String> sourceError() {
+    return conditions.sourceError;
+  }
+
+  public List<String> crashingOn() {
+    return conditions.crashingOn;
+  }
+
+  public Optional<Crash> crash() {
+    return conditions.crash;
+  }
+
+  public boolean paused() {
+    return conditions.paused;
+  }
+
+  public Optional<Pin> pin() {
+    return conditions.pin;
+  }
+}

@@ -65,6 +65,11 @@ final class CrashBackoff {
     }
   }
 
+  /** Lets the next start happen now, and still remembers the failures. */
+  void retryBy(Instant now) {
+    retryAt = Collections.min(List.of(retryAt, now));
+  }
+
   void reset() {
     delay = Duration.ZERO;
     retryAt = Instant.MIN;

@@ -2,7 +2,6 @@ package dev.queueautoscale.application.worker;
 
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.workload.Workload;
-import java.util.List;
 
 /** The launcher of a dry run: its workers exist only as counts. */
 public final class DryRunLauncher implements WorkerLauncher {
@@ -16,15 +15,4 @@ public final class DryRunLauncher implements WorkerLauncher {
   public WorkerProcess launch(Workload workload, String generation) {
     return new VirtualWorker(workload, generation, 0, clock);
   }
-
-  @Override
-  public List<WorkerProcess> adopt() {
-    return List.of();
-  }
-
-  @Override
-  public void refresh() {}
-
-  @Override
-  public void close() {}
 }

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.settings.Recycling;
+import dev.queueautoscale.domain.settings.WorkerSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -27,9 +28,9 @@ final class Recycler {
 
   private Duration schedulerPatience = FIRST_PATIENCE;
 
-  Recycler(Recycling limits, Duration boot) {
-    this.limits = limits;
-    this.boot = boot;
+  Recycler(PoolConfig pool) {
+    this.limits = pool.workers().map(WorkerSettings::recycling).orElse(Recycling.NEVER);
+    this.boot = pool.boot();
     this.memoryPatience = boot;
   }
 

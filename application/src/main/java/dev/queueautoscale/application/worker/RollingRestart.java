@@ -2,6 +2,9 @@ package dev.queueautoscale.application.worker;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.plan.RestartState;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,16 +30,20 @@ final class RollingRestart {
 
   private static final int MOST_INSTANT_EXITS = 10;
 
-  private final Duration boot;
+  private final String workload;
+  private final List<Worker> workers;
+  private final EventSink events;
   private String generation = "";
   private boolean confirmed = true;
   private boolean halted;
   private int instantExits;
   private Optional<Instant> blockedSince = Optional.empty();
 
-  /** A worker is taken to be ready after {@code boot}. */
-  RollingRestart(Duration boot) {
-    this.boot = boot;
+  /** The {@code workers} are a view of the pool's. */
+  RollingRestart(String workload, List<Worker> workers, EventSink events) {
+    this.workload = workload;
+    this.workers = workers;
+    this.events = events;
   }
 
   String generation() {
@@ -44,51 +51,43 @@ final class RollingRestart {
   }
 
   /** Returns whether this restart is a new one. */
-  boolean begin(String restart, List<Worker> workers) {
-    if (restart.isEmpty() || restart.equals(generation)) {
-      return false;
+  boolean follow(Restart order) {
+    boolean begins = !order.id().isEmpty() && !order.id().equals(generation);
+    if (begins) {
+      generation = order.id();
+      confirmed = workers.stream().noneMatch(this::old);
+      halted = false;
+      instantExits = 0;
     }
-    generation = restart;
-    confirmed = workers.stream().noneMatch(this::old);
-    halted = false;
-    instantExits = 0;
-    return true;
+    // The failure may have been on another host, or seen by an earlier manager.
+    halted |= order.halted().contains(workload) && oldRunning() > 0;
+    return begins;
   }
 
-  /**
-   * Notes that a worker of some generation failed young, and returns whether that halts the
-   * restart.
-   */
-  boolean failed(String ofGeneration, List<Worker> workers) {
-    boolean halts =
-        !halted && ofGeneration.equals(generation) && (!confirmed || anyOldRunning(workers));
-    halted |= halts;
-    return halts;
+  /** Notes that a worker of some generation failed young, which halts that generation's restart. */
+  void failed(String ofGeneration) {
+    if (!halted && ofGeneration.equals(generation) && (!confirmed || oldRunning() > 0)) {
+      halted = true;
+      events.accept(new Event.RestartHalted(workload, oldRunning()));
+    }
   }
 
-  /**
-   * Keeps the old workers because of another host's failure, or one that an earlier manager saw.
-   */
-  void haltedElsewhere(List<Worker> workers) {
-    halted |= anyOldRunning(workers);
-  }
-
-  /** Returns false once new workers keep exiting at once, which the old ones do not. */
-  boolean exitedCleanly(Worker worker, List<Worker> workers, Instant now) {
+  /** Halts once new workers keep exiting before they can have booted, which the old ones do not. */
+  void exitedCleanly(Worker worker, boolean beforeBoot) {
     if (old(worker)) {
       instantExits = 0;
-      return true;
+    } else if (!beforeBoot || oldRunning() == 0) {
+      confirmed = true;
+    } else if (++instantExits >= MOST_INSTANT_EXITS) {
+      failed(generation);
     }
-    boolean suspect = worker.age(now).compareTo(boot) < 0 && anyOldRunning(workers);
-    confirmed |= !suspect;
-    return !suspect || ++instantExits < MOST_INSTANT_EXITS;
   }
 
-  private boolean anyOldRunning(List<Worker> workers) {
-    return workers.stream().anyMatch(worker -> worker.running() && old(worker));
+  private int oldRunning() {
+    return (int) workers.stream().filter(worker -> worker.running() && old(worker)).count();
   }
 
-  RestartState state(List<Worker> workers, boolean failing) {
+  RestartState state(boolean failing) {
     boolean oldLeft = workers.stream().anyMatch(this::old);
     if (halted) {
       return oldLeft || failing ? RestartState.HALTED : RestartState.DONE;
@@ -103,7 +102,7 @@ final class RollingRestart {
         : !old(worker) && worker.was(Worker.Once.RECYCLED);
   }
 
-  boolean precious(Worker worker) {
+  boolean knownToWork(Worker worker) {
     return halted && old(worker);
   }
 
@@ -116,7 +115,7 @@ final class RollingRestart {
   }
 
   /** How many of the outdated workers should be stopped now. */
-  int due(List<Worker> running, int target, Instant now) {
+  int due(List<Worker> running, int target, Duration boot, Instant now) {
     Duration proof = confirmed ? boot : Collections.max(List.of(boot, CrashBackoff.PROVEN));
     int outdated = (int) running.stream().filter(this::outdated).count();
     int proven =

@@ -31,9 +31,9 @@ public class VirtualWorker implements WorkerProcess {
   /** Called when it is first asked to stop. */
   protected void stop() {}
 
-  /** Whether it has finished its last job, having been asked to stop. */
-  protected boolean idle() {
-    return true;
+  /** Present once it has ended. */
+  protected OptionalInt exitCode() {
+    return state instanceof WorkerState.Draining ? OptionalInt.of(0) : OptionalInt.empty();
   }
 
   @Override
@@ -63,8 +63,9 @@ public class VirtualWorker implements WorkerProcess {
 
   @Override
   public final WorkerState state() {
-    if (state instanceof WorkerState.Draining && idle()) {
-      kill();
+    if (!(state instanceof WorkerState.Gone)) {
+      boolean asked = state instanceof WorkerState.Draining;
+      exitCode().ifPresent(code -> state = new WorkerState.Gone(OptionalInt.of(code), asked));
     }
     return state;
   }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.worker;
 
+import dev.queueautoscale.application.host.WorkerUsage;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.workload.Secrets;
 import java.time.Duration;
@@ -52,13 +53,21 @@ final class Worker {
     return done.contains(thing);
   }
 
-  void wrote(List<String> lines) {
+  WorkerUsage usage(Instant bootedIfBefore) {
+    return new WorkerUsage(
+        process.workload(), !process.startedAt().isAfter(bootedIfBefore), process.usage());
+  }
+
+  /** The lines written since the last call, of which it keeps the latest. */
+  List<String> newOutput() {
+    List<String> lines = process.newOutput();
     if (!lines.isEmpty()) {
       lastOutput =
           Stream.concat(lastOutput.stream(), lines.stream())
               .skip(Math.max(0, lastOutput.size() + lines.size() - LINES_KEPT))
               .toList();
     }
+    return lines;
   }
 
   /** Masked before it is cut, or half a secret could be left. */
@@ -70,7 +79,7 @@ final class Worker {
   }
 
   /** Picks its own out of what the store says of a host's workers. */
-  void attend(List<WorkerStatus> all) {
+  void see(List<WorkerStatus> all) {
     workerStatuses = all.stream().filter(each -> process.owns(each.pid())).toList();
   }
 

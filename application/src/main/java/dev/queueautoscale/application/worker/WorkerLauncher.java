@@ -9,12 +9,14 @@ public interface WorkerLauncher extends AutoCloseable {
   WorkerProcess launch(Workload workload, String generation) throws LaunchException;
 
   /** The workers that an earlier manager left on this host, oldest first. */
-  List<WorkerProcess> adopt();
+  default List<WorkerProcess> adopt() {
+    return List.of();
+  }
 
   /** Brings every worker's state and usage up to date, in one pass over the host's processes. */
-  void refresh();
+  default void refresh() {}
 
   /** Lets go of the workers without stopping them. */
   @Override
-  void close();
+  default void close() {}
 }

@@ -18,7 +18,7 @@ public abstract class ControlStoreContract {
   void isAbsentUntilSomethingIsStoredAndThenNever() {
     assertThat(store().read()).isEmpty();
     store().update((controls, now) -> controls.resumingAll());
-    assertThat(store().read()).contains(Controls.NONE);
+    assertThat(store().read().orElseThrow().origin()).isPresent();
   }
 
   @Test

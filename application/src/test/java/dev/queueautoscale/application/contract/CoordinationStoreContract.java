@@ -76,6 +76,7 @@ public abstract class CoordinationStoreContract {
                 1,
                 Optional.of(new Crash("exited", List.of("oops"))),
                 RestartState.ROLLING,
+                false,
                 List.of(ofMillis(1500)),
                 Optional.of(new Resources(0.1, 30)))),
         3,
@@ -122,7 +123,7 @@ public abstract class CoordinationStoreContract {
                 sequence++,
                 Optional.of(plan(workers)),
                 SUMMARY,
-                Map.of("emails", Specimens.history(workers))));
+                Map.of("emails", Specimens.checkpoint(workers))));
   }
 
   @Test
@@ -154,7 +155,7 @@ public abstract class CoordinationStoreContract {
     assertThat(store().roster().plan()).contains(plan(30));
     assertThat(store().summary()).contains(SUMMARY);
     assertThat(store().checkpoints(List.of("other", "emails")))
-        .isEqualTo(Map.of("emails", Specimens.history(30)));
+        .isEqualTo(Map.of("emails", Specimens.checkpoint(30)));
   }
 
   @Test
@@ -166,7 +167,7 @@ public abstract class CoordinationStoreContract {
     assertThat(beat(A).lease()).isEmpty();
     assertThat(publish(old, 9)).isFalse();
     assertThat(store().roster().plan()).contains(plan(2));
-    assertThat(store().checkpoints(List.of("emails"))).containsValue(Specimens.history(2));
+    assertThat(store().checkpoints(List.of("emails"))).containsValue(Specimens.checkpoint(2));
   }
 
   @Test

@@ -15,16 +15,18 @@ class CapacityMeterTest {
   private final TestClock clock = new TestClock();
   private Optional<HostLoad> load =
       Optional.of(new HostLoad(new Resources(2, 100_000), Resources.NONE));
-  private final CapacityMeter meter = new CapacityMeter(() -> load, HostLimits.DEFAULT);
+  private final CapacityMeter meter = new CapacityMeter(() -> load);
 
   private int capacityWith(int workers, int ageSeconds, Resources each) {
     clock.sleep(ofSeconds(1));
     return meter
         .measure(
+            HostLimits.DEFAULT,
             Collections.nCopies(
                 workers, new WorkerUsage("jobs", ageSeconds >= 3, Optional.of(each))),
             workers,
             clock.now())
+        .room()
         .capacity()
         .workers();
   }

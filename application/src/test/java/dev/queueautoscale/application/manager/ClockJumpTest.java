@@ -3,13 +3,27 @@ package dev.queueautoscale.application.manager;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.application.cluster.CheckpointStore;
+import dev.queueautoscale.application.cluster.ClusterTiming;
+import dev.queueautoscale.application.cluster.CurrentConfig;
+import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.ManagerConfig;
+import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.host.HostProbe;
+import dev.queueautoscale.application.leader.Observer;
+import dev.queueautoscale.application.samples.SampleStore;
+import dev.queueautoscale.application.samples.SampleStores;
+import dev.queueautoscale.application.source.OutsideWorkers;
+import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.source.Sources;
+import dev.queueautoscale.application.testing.EventLog;
 import dev.queueautoscale.application.testing.FakeLauncher;
 import dev.queueautoscale.application.testing.FakeSource;
 import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.LocalFleet;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.schedule.Schedule;
 import java.time.DayOfWeek;
@@ -61,27 +75,26 @@ class ClockJumpTest {
             base.settings().withSchedules(List.of(schedule)),
             base.command());
     FakeLauncher launcher = new FakeLauncher(steady);
-    Ports usual =
-        Ports.inMemory(
-            wall,
-            new Sources(Map.of("main", new FakeSource())),
-            Runnable::run,
-            launcher,
-            event -> {});
+    EventLog events = new EventLog();
+    Faults faults = new Faults(events);
+    CurrentConfig config = new CurrentConfig();
+    config.set(
+        ManagerConfig.alone(
+            "shop", List.of(workload), new Sources(Map.of("main", new FakeSource()))));
     Manager manager =
-        new Manager(
-            ManagerConfig.alone("shop", List.of(workload)),
-            new Ports(
-                steady,
-                usual.sources(),
-                usual.readers(),
-                usual.store(),
-                usual.controls(),
-                usual.samples(),
-                launcher,
-                usual.probe(),
-                usual.outsideWorkers(),
-                usual.events()));
+        ManualWiring.manager(
+            config,
+            new LocalFleet(config, launcher, HostProbe.unlimited(), faults, events),
+            new Observer(
+                new QueueWatcher(Runnable::run, events),
+                new SampleStores(SampleStore.off(), SampleStore.off()),
+                OutsideWorkers.NONE,
+                faults,
+                events),
+            new InMemoryCoordinationStore(wall, ClusterTiming.DEFAULT, CheckpointStore.inMemory()),
+            ControlStore.inMemory(wall),
+            steady,
+            events);
     manager.start();
     for (int tick = 0; tick < 33; tick++) {
       offset[0] = ofSeconds(tick < 30 ? 0 : seconds);

@@ -19,6 +19,7 @@ import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestHost;
 import dev.queueautoscale.domain.capacity.HostLoad;
 import dev.queueautoscale.domain.capacity.Resources;
+import dev.queueautoscale.domain.checkpoint.Checkpoints;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -199,11 +200,7 @@ class ClusterTest {
     assertThat(cluster.leader()).isSameAs(b);
     assertThat(cluster.summary().workloads().get(0).oldestJobAge()).contains(60.0);
     assertThat(
-            cluster
-                .store
-                .data()
-                .checkpoints(List.of("jobs"))
-                .get("jobs")
+            Checkpoints.restore(cluster.store.data().checkpoints(List.of("jobs")).get("jobs"))
                 .measured()
                 .jobTime()
                 .measured())

@@ -2,7 +2,9 @@ package dev.queueautoscale.application.manager;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.plan.Crash;
+import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestHost;
 import dev.queueautoscale.application.testing.Workloads;
@@ -88,6 +90,14 @@ class CrashLoopTest {
           assertThat(used.getAsDouble()).isLessThanOrEqualTo(0.85 * 8000);
         });
     assertThat(host.running("heavy")).isGreaterThanOrEqualTo(6);
+    WorkloadSummary heavy = cluster.summary().workloads().get(1);
+    assertThat(heavy.targetWorkers()).isEqualTo(host.running("heavy"));
+    assertThat(heavy.reason()).endsWith("since another would not fit in memory");
+    assertThat(heavy.explanation().remedies())
+        .anyMatch(remedy -> remedy.contains("limits.max_memory_percent"));
+    host.log.all().stream()
+        .skip(host.log.all().size() - 100)
+        .forEach(event -> assertThat(event).isNotInstanceOf(Event.WorkersScaled.class));
     assertThat(cluster.summary().workloads())
         .extracting(each -> each.workerMemoryMb().orElseThrow())
         .containsExactly(10.0, 900.0);

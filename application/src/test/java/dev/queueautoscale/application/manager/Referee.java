@@ -10,7 +10,7 @@ import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.TestClock;
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +79,7 @@ final class Referee implements CoordinationStore {
   }
 
   @Override
-  public Map<String, SizingState> checkpoints(List<String> workloads) {
+  public Map<String, Checkpoint> checkpoints(List<String> workloads) {
     return store.checkpoints(workloads);
   }
 

@@ -38,9 +38,12 @@ class QueueWatcherTest {
   void aGroupIsTheSumOfItsQueuesWithTheOldestAge() {
     source.show("a", () -> QueueReading.of(3, ofSeconds(9)));
     source.show("b", () -> QueueReading.of(4, ofSeconds(2)));
-    QueueWatcher watcher =
-        new QueueWatcher(List.of(), new Sources(Map.of("main", source)), Runnable::run, log);
-    assertThat(watcher.read(List.of(on("main", "both", "a", "b")), clock.now()).seen())
+    QueueWatcher watcher = new QueueWatcher(Runnable::run, log);
+    Sources sources = new Sources(Map.of("main", source));
+    assertThat(
+            watcher
+                .read(sources, List.of(), List.of(on("main", "both", "a", "b")), clock.now())
+                .seen())
         .containsExactly(entry("both", new ReadResult.Seen(QueueReading.of(7, ofSeconds(9)))));
   }
 
@@ -51,9 +54,10 @@ class QueueWatcherTest {
         () -> {
           throw new IllegalStateException("redis://:hunter2@host");
         });
-    QueueWatcher watcher =
-        new QueueWatcher(List.of(), new Sources(Map.of("main", source)), Runnable::run, log);
-    assertThat(watcher.read(List.of(on("main", "a", "a")), clock.now()).seen()).isEmpty();
+    QueueWatcher watcher = new QueueWatcher(Runnable::run, log);
+    Sources sources = new Sources(Map.of("main", source));
+    assertThat(watcher.read(sources, List.of(), List.of(on("main", "a", "a")), clock.now()).seen())
+        .isEmpty();
     assertThat(log.all())
         .containsExactly(new Event.SourceLost("a", "the source failed with IllegalStateException"));
   }
@@ -70,11 +74,10 @@ class QueueWatcherTest {
           }
         };
     List<Workload> both = List.of(on("one", "a", "a"), on("two", "b", "b"));
-    QueueWatcher watcher =
-        new QueueWatcher(
-            List.of(), new Sources(Map.of("one", source, "two", source)), firstHangs, log);
+    QueueWatcher watcher = new QueueWatcher(firstHangs, log);
+    Sources sources = new Sources(Map.of("one", source, "two", source));
     for (int second = 0; second < 10; second++) {
-      assertThat(watcher.read(both, clock.now()).seen()).hasSize(1);
+      assertThat(watcher.read(sources, List.of(), both, clock.now()).seen()).hasSize(1);
       clock.sleep(ofSeconds(1));
     }
     assertThat(log.of(Event.SourceLost.class))
@@ -86,7 +89,7 @@ class QueueWatcherTest {
     stuck.get(0).run();
     source.empty("a");
     source.empty("b");
-    assertThat(watcher.read(both, clock.now()).seen().values())
+    assertThat(watcher.read(sources, List.of(), both, clock.now()).seen().values())
         .extracting(seen -> seen.reading().backlog())
         .containsExactly(0L, 0L);
   }

@@ -2,6 +2,8 @@ package dev.queueautoscale.application.testing;
 
 import static java.time.Duration.ofMillis;
 
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
+import dev.queueautoscale.domain.checkpoint.Checkpoints;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
@@ -16,19 +18,24 @@ import java.util.Optional;
 public final class Specimens {
   private Specimens() {}
 
-  public static SizingState history(int seconds) {
+  public static Checkpoint checkpoint(int seconds) {
+    Optional<SizingState> state = Optional.empty();
     Sizer sizer = new Sizer(Profile.BALANCED.settings());
     for (int second = 0; second < seconds; second++) {
       Samples samples = new Samples(List.of(), List.of(), Optional.of(List.of(ofMillis(1234))));
-      sizer.decide(
-          new Observation(
-              TestClock.START.plusMillis(1001L * second),
-              "jobs",
-              WorkerCounts.of(second / 4),
-              Optional.of(QueueReading.of(10 + second, ofMillis(3500))),
-              samples));
+      state =
+          sizer
+              .size(
+                  state,
+                  new Observation(
+                      TestClock.START.plusMillis(1001L * second),
+                      "jobs",
+                      WorkerCounts.of(second / 4),
+                      Optional.of(QueueReading.of(10 + second, ofMillis(3500))),
+                      samples))
+              .state();
     }
-    return sizer.history().orElseThrow().forCheckpoint();
+    return Checkpoints.of(state.orElseThrow());
   }
 
   /** Two hosts of 10, a flooded queue that wants 45, and an idle one. */

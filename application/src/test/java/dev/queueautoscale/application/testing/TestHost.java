@@ -2,21 +2,28 @@ package dev.queueautoscale.application.testing;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.cluster.CurrentConfig;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.RestoringControlStore;
+import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.fleet.Fleet;
 import dev.queueautoscale.application.host.HostProbe;
+import dev.queueautoscale.application.leader.Observer;
 import dev.queueautoscale.application.manager.Manager;
-import dev.queueautoscale.application.manager.Ports;
+import dev.queueautoscale.application.manager.ManualWiring;
 import dev.queueautoscale.application.samples.SampleStore;
 import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.OutsideWorkers;
+import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.LocalFleet;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Template;
@@ -24,8 +31,10 @@ import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A host with fake processes, on which real managers come and go. */
@@ -50,6 +59,15 @@ public final class TestHost {
   public FakeSource source;
   public boolean suspended;
 
+  /** In place of this host's processes. */
+  public Optional<Fleet> fleet = Optional.empty();
+
+  /** Otherwise a fault that the loop contains fails the test. */
+  public boolean faultsExpected;
+
+  private final List<Event> unexpected = new ArrayList<>();
+  private final CurrentConfig config = new CurrentConfig();
+
   private final TestCluster cluster;
   private final Clock clock;
   private final ControlStore controls;
@@ -72,32 +90,45 @@ public final class TestHost {
 
   /** Starts a manager, which replaces any that is running. */
   public TestHost start() {
-    ManagerInfo me =
-        new ManagerInfo(
-            new ManagerIdentity(id, id + ".example", "seat-" + id, ++incarnation),
-            "test",
-            fingerprint);
+    incarnation++;
+    reload();
+    EventSink strict =
+        event -> {
+          if (event instanceof Event.FaultContained && !faultsExpected) {
+            unexpected.add(event);
+          }
+          events.accept(event);
+        };
+    Faults faults = new Faults(strict);
     manager =
-        new Manager(
-            new ManagerConfig(
-                cluster.settings,
-                me,
-                new Catalog(workloads, templates, excluded, mostDiscovered),
-                limits,
-                secrets),
-            new Ports(
-                clock,
-                new Sources(Map.of("main", source)),
-                Runnable::run,
-                link,
-                controls,
-                samples,
-                processes,
-                probe,
-                outsideWorkers,
-                events));
+        ManualWiring.manager(
+            config,
+            fleet.orElseGet(() -> new LocalFleet(config, processes, probe, faults, strict)),
+            new Observer(
+                new QueueWatcher(Runnable::run, strict), samples, outsideWorkers, faults, strict),
+            link,
+            controls,
+            clock,
+            strict);
     manager.start();
     return this;
+  }
+
+  /** Gives the manager a config made of this host's fields as they are now. */
+  public void reload() {
+    ManagerInfo me =
+        new ManagerInfo(
+            new ManagerIdentity(id, id + ".example", "seat-" + id, incarnation),
+            "test",
+            fingerprint);
+    config.set(
+        new ManagerConfig(
+            cluster.settings,
+            me,
+            new Catalog(workloads, templates, excluded, mostDiscovered),
+            new Sources(Map.of("main", source)),
+            limits,
+            secrets));
   }
 
   public void crash() {
@@ -123,6 +154,9 @@ public final class TestHost {
       processes.alive().forEach(FakeWorker::askToStop);
     } else if (manager != null && !suspended) {
       manager.tick();
+      if (!unexpected.isEmpty()) {
+        throw new AssertionError(unexpected);
+      }
       if (manager.drained()) {
         manager.stop();
         crash();

@@ -15,7 +15,7 @@ import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +29,7 @@ import java.util.function.UnaryOperator;
 public final class TestStore {
   private final Clock clock;
   private final ClusterTiming timing;
+  public CheckpointStore checkpoints;
   private CoordinationStore data;
   private ControlStore orders;
 
@@ -42,7 +43,8 @@ public final class TestStore {
   }
 
   public void restartEmpty() {
-    data = new InMemoryCoordinationStore(clock, timing, CheckpointStore.inMemory());
+    checkpoints = CheckpointStore.inMemory();
+    data = new InMemoryCoordinationStore(clock, timing, checkpoints);
     orders = ControlStore.inMemory(clock);
   }
 
@@ -105,7 +107,7 @@ public final class TestStore {
     }
 
     @Override
-    public Map<String, SizingState> checkpoints(List<String> workloads) {
+    public Map<String, Checkpoint> checkpoints(List<String> workloads) {
       return reach().checkpoints(workloads);
     }
 

@@ -10,7 +10,6 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.settings.Profile;
-import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.sizing.Sizer;
 import dev.queueautoscale.domain.sizing.SizingState;
 import java.time.Instant;
@@ -47,25 +46,24 @@ public class SizingBenchmark {
   @Param({"10", "10000000"})
   public long backlog;
 
-  private final WorkloadSettings settings = Profile.BALANCED.settings();
-  private Optional<SizingState> history = Optional.empty();
+  private final Sizer sizer = new Sizer(Profile.BALANCED.settings());
+  private Optional<SizingState> state = Optional.empty();
   private Observation next = at(0);
 
   @Setup
   public void warm() {
-    Sizer sizer = new Sizer(settings);
     for (int second = 0; second < SECONDS; second++) {
-      sizer.decide(at(second));
+      state = sizer.size(state, at(second)).state();
     }
-    history = sizer.history();
     next = at(SECONDS);
   }
 
   @Benchmark
   public void decide(Blackhole sink) {
-    Sizer sizer = new Sizer(settings, history);
-    Decision decision = sizer.decide(next);
-    sink.consume(sizer.assess(next.reading().orElseThrow(), decision.target()));
+    Sizer.Result sized = sizer.size(state, next);
+    Decision decision = sized.decision();
+    sink.consume(
+        sizer.assess(sized.state().orElseThrow(), next.reading().orElseThrow(), decision.target()));
     sink.consume(decision.reason());
   }
 

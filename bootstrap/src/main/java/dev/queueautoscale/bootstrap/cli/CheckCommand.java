@@ -7,8 +7,8 @@ import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
-import dev.queueautoscale.bootstrap.wiring.Adapters;
 import dev.queueautoscale.bootstrap.wiring.Admission;
+import dev.queueautoscale.bootstrap.wiring.Stores;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.HttpConfig;
 import dev.queueautoscale.config.SettingsText;
@@ -69,7 +69,7 @@ final class CheckCommand extends Subcommand {
     if (config.cluster().redis().isEmpty()) {
       return mode;
     }
-    try (CoordinationStore store = Adapters.sharedStore(config.cluster())) {
+    try (CoordinationStore store = Stores.shared(config.cluster())) {
       Roster roster = store.roster();
       return Admission.objection(config, roster)
           .map(findings::failed)

@@ -5,6 +5,7 @@ import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.manager.RefusedException;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
+import dev.queueautoscale.bootstrap.output.EventMessages;
 import dev.queueautoscale.bootstrap.remote.Remote;
 import dev.queueautoscale.bootstrap.wiring.Version;
 import dev.queueautoscale.config.ConfigLoader;
@@ -108,7 +109,7 @@ final class Cli {
   }
 
   Remote remote() {
-    return new Remote(config().home(), config().cluster());
+    return new Remote(config().home(), config().cluster(), EventMessages.printedTo(terminal.err()));
   }
 
   /** Fails unless the workload is being scaled, or the config would scale it. */

@@ -1,15 +1,16 @@
 package dev.queueautoscale.bootstrap.cli;
 
+import com.google.inject.util.Modules;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.IsolatedListener;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.bootstrap.daemon.Daemon;
+import dev.queueautoscale.bootstrap.daemon.RunOptions;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.DryRunModule;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.formats.observation.Recorder;
-import dev.queueautoscale.host.state.LockHeldException;
 import dev.queueautoscale.sim.trial.TrialReport;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -74,14 +76,16 @@ final class RunCommand extends Subcommand {
   private ConsoleLog.Format logFormat = ConsoleLog.Format.TEXT;
 
   @Override
-  public Integer call() throws IOException, LockHeldException {
+  public Integer call() throws IOException {
     boolean trial = beside != null || !besideWorkers.isEmpty();
     require(
         !replace || !dryRun,
         "a dry run changes nothing, so it can't replace a manager; drop --replace or --dry-run");
     require(dryRun || !trial, "--beside and --beside-workers are for a trial; add --dry-run");
     require(recordMaxMb >= 1, "--record-max-mb must be at least 1");
-    Config config = cli().config().whole();
+    Supplier<Config> configs =
+        () -> dryRun ? cli().config().whole().alone() : cli().config().whole();
+    Config config = configs.get();
     Optional<OutsideWorkers> outsideWorkers =
         trial
             ? Optional.of(
@@ -99,13 +103,16 @@ final class RunCommand extends Subcommand {
                 new IsolatedListener(
                     resources.add(new Recorder(record, (long) recordMaxMb << 20, log)), log)));
       }
-      Daemon.Options options =
-          new Daemon.Options(
+      RunOptions options =
+          new RunOptions(
+              configs,
               replace,
-              dryRun ? Optional.of(new DryRunModule(outsideWorkers)) : Optional.empty(),
-              observers);
-      new Daemon(config, () -> cli().config().whole(), options, terminal().environment(), log)
-          .run(terminal().trapSignals().apply(true));
+              dryRun,
+              observers,
+              terminal().environment(),
+              terminal().trapSignals().apply(true));
+      Daemon.run(
+          config, options, log, dryRun ? new DryRunModule(outsideWorkers) : Modules.EMPTY_MODULE);
     }
     terminal().out().print(dryRun ? report.text() : "");
     return 0;

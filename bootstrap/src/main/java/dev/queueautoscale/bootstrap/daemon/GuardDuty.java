@@ -3,13 +3,18 @@ package dev.queueautoscale.bootstrap.daemon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 
+import dev.queueautoscale.application.cluster.CurrentConfig;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.fleet.Fleet;
+import dev.queueautoscale.application.host.HostProbe;
+import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.Supervisor;
+import dev.queueautoscale.application.worker.LocalFleet;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
-import dev.queueautoscale.application.workload.Catalog;
-import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.host.session.SessionLauncher;
 import dev.queueautoscale.host.session.Sessions;
@@ -24,6 +29,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What the guard does once it has woken. */
@@ -51,21 +57,22 @@ public final class GuardDuty {
         ConsoleLog log = new ConsoleLog(out, InstantSource.system(), ConsoleLog.Format.TEXT)) {
       log.note("no manager took over, so the guard is asking the workers to stop");
       // With no config it knows no secrets to mask, so it leaves the workers' output out.
-      Supervisor supervisor =
-          new Supervisor(
-              Catalog.of(List.of()),
-              launcher(),
-              Secrets.NONE,
-              event -> {
-                if (!(event instanceof Event.WorkerOutput)) {
-                  log.accept(event);
-                }
-              });
-      supervisor.adopt();
-      while (supervisor.live() > 0 && !lock.handoverRequested()) {
-        supervisor.drainAll(clock.now());
+      EventSink events =
+          event -> {
+            if (!(event instanceof Event.WorkerOutput)) {
+              log.accept(event);
+            }
+          };
+      CurrentConfig noWorkloads = new CurrentConfig();
+      noWorkloads.set(ManagerConfig.alone("guard", List.of(), new Sources(Map.of())));
+      Fleet fleet =
+          new LocalFleet(
+              noWorkloads, launcher(), HostProbe.unlimited(), new Faults(events), events);
+      fleet.tend(clock.now());
+      while (fleet.report().live() > 0 && !lock.handoverRequested()) {
+        fleet.resize(Optional.of(fleet.report().toZero()), Map.of(), clock.now());
         clock.sleep(SWEEP);
-        supervisor.tend(clock.now());
+        fleet.tend(clock.now());
       }
     } catch (LockHeldException e) {
       // A manager came just in time.

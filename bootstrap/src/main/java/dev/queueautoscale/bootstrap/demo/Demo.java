@@ -1,22 +1,21 @@
 package dev.queueautoscale.bootstrap.demo;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.inject.Injector;
-import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.Event;
-import dev.queueautoscale.application.host.HostProbe;
 import dev.queueautoscale.application.manager.ControlLoop;
 import dev.queueautoscale.application.manager.Intent;
+import dev.queueautoscale.application.manager.ManualWiring;
+import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.WorkerLauncher;
-import dev.queueautoscale.bootstrap.daemon.Site;
+import dev.queueautoscale.bootstrap.daemon.HttpEndpoints;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.OwnCommand;
-import dev.queueautoscale.bootstrap.wiring.Wiring;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConfigLoader;
 import dev.queueautoscale.domain.time.Seconds;
@@ -89,17 +88,19 @@ public final class Demo {
               + ".");
       DemoLoad load = new DemoLoad(jobs, length, clock);
       DemoScreen screen = new DemoScreen(out, load);
-      Injector injector =
-          Wiring.of(
-              config,
-              event -> show(event, screen),
-              resources,
-              binder -> {
-                binder.bind(WorkerLauncher.class).toInstance(new ChildLauncher(directory, clock));
-                binder.bind(HostProbe.class).toInstance(HostProbe.unlimited());
-              });
-      ControlLoop loop = injector.getInstance(ControlLoop.class);
-      screen.pointTo(Site.serveDashboard(injector.getInstance(ClusterApi.class), resources));
+      Sources sources =
+          new Sources(
+              Map.of(
+                  "main", resources.add(requireNonNull(config.connections().get("main")).open())));
+      ManualWiring.Standalone demo =
+          ManualWiring.standalone(
+              ManagerConfig.alone("demo", config.catalog().configured(), sources),
+              new ChildLauncher(directory, clock),
+              clock,
+              Runnable::run,
+              event -> show(event, screen));
+      ControlLoop loop = new ControlLoop(demo.manager(), clock);
+      screen.pointTo(HttpEndpoints.serveDashboard(demo.api(), resources));
 
       CompletableFuture<Void> producer =
           CompletableFuture.runAsync(

@@ -4,8 +4,11 @@ import static dev.queueautoscale.domain.text.Figures.count;
 import static dev.queueautoscale.domain.time.Seconds.text;
 
 import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.bootstrap.output.LogLine.Level;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.text.Text;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What the log says of each event. One that is not listed here is not logged. */
-final class EventMessages {
+public final class EventMessages {
   private static final int NOT_EXECUTABLE = 126;
   private static final int NOT_FOUND = 127;
 
@@ -46,6 +49,17 @@ final class EventMessages {
     on(
         Event.DiscoveryHindered.class,
         e -> warn(MANAGER, "connection %s: %s", e.connection(), e.trouble()));
+    on(
+        Event.FaultContained.class,
+        e -> error(e.workload(), "%s; going on without it", e.trouble()));
+    on(
+        Event.ControlsSetAside.class,
+        e ->
+            error(
+                MANAGER,
+                "%s was damaged, and is now %s; see status for any pause or pin to give again",
+                e.record(),
+                e.movedTo()));
     on(Event.ListenerFailed.class, e -> error(MANAGER, "%s %s", e.listener(), e.trouble()));
 
     on(
@@ -187,5 +201,12 @@ final class EventMessages {
             .toArray();
     return new Message(
         level, Optional.of(workload).filter(name -> !name.equals(MANAGER)), text.formatted(shown));
+  }
+
+  /** For a command that has no log. */
+  public static EventSink printedTo(PrintWriter err) {
+    return event ->
+        of(event)
+            .ifPresent(message -> err.println("queue-autoscale: " + Text.plain(message.text())));
   }
 }

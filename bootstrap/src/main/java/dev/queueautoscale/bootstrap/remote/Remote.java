@@ -1,20 +1,25 @@
 package dev.queueautoscale.bootstrap.remote;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
+import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.bootstrap.wiring.Adapters;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
+import dev.queueautoscale.bootstrap.wiring.Stores;
 import dev.queueautoscale.config.AppHome;
 import dev.queueautoscale.config.ClusterConfig;
+import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.host.state.FileRequest;
 import dev.queueautoscale.host.state.HostLock;
 import dev.queueautoscale.host.state.LockHolder;
-import dev.queueautoscale.host.state.StatusDesk;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -24,17 +29,24 @@ import java.util.function.BiFunction;
  * directory.
  */
 public final class Remote implements AutoCloseable {
+  private static final Duration STATUS_TIMEOUT = ofSeconds(10);
+
+  /** Checking a config may start programs and reach Redis. */
+  private static final Duration RELOAD_TIMEOUT = ofSeconds(60);
+
   private final AppHome home;
   private final ClusterConfig cluster;
+  private final EventSink events;
   private final Closeables resources = new Closeables();
   private final Optional<ClusterApi> shared;
 
-  public Remote(AppHome home, ClusterConfig cluster) {
+  public Remote(AppHome home, ClusterConfig cluster, EventSink events) {
+    this.events = events;
     this.home = home;
     this.cluster = cluster;
     this.shared =
         cluster.settings().enabled()
-            ? Optional.of(new ClusterApi(resources.add(Adapters.sharedStore(cluster))))
+            ? Optional.of(new ClusterApi(resources.add(Stores.shared(cluster))))
             : Optional.empty();
   }
 
@@ -72,7 +84,7 @@ public final class Remote implements AutoCloseable {
       throw new BadInputException(
           "this host's manager is in a cluster; set QUEUE_AUTOSCALE_CLUSTER_ENABLED=true here too");
     }
-    try (ControlStore store = Adapters.controls(home, cluster)) {
+    try (ControlStore store = Stores.controls(home, cluster, events)) {
       return store.update((controls, now) -> change.apply(controls.at(now), now));
     } catch (StoreException e) {
       throw new IOException(e.getMessage() + "; the order was not confirmed", e);
@@ -80,6 +92,33 @@ public final class Remote implements AutoCloseable {
   }
 
   public static ClusterSummary askThisHost(AppHome home) throws IOException {
+    String manager = runningManager(home);
+    FileRequest.Status reply =
+        FileRequest.status(home.state())
+            .ask(STATUS_TIMEOUT, new SystemClock())
+            .orElseThrow(() -> new IOException(manager + " does not answer"));
+    return reply
+        .summary()
+        .orElseThrow(() -> new IOException(manager + " is running, but " + reply.problem()));
+  }
+
+  /** Has this host's manager read its config again, and returns why it was rejected, if it was. */
+  public static Optional<String> reloadThisHost(AppHome home) throws IOException {
+    String manager = runningManager(home);
+    return FileRequest.reload(home.state())
+        .ask(RELOAD_TIMEOUT, new SystemClock())
+        .orElseThrow(
+            () ->
+                new IOException(
+                    manager
+                        + " has not answered within "
+                        + Seconds.text(RELOAD_TIMEOUT)
+                        + "; see its log"))
+        .rejection();
+  }
+
+  /** Names this host's manager, or fails if there is none. */
+  private static String runningManager(AppHome home) throws IOException {
     LockHolder holder =
         HostLock.holder(home.state())
             .orElseThrow(
@@ -98,14 +137,7 @@ public final class Remote implements AutoCloseable {
               + holder.pid()
               + ") is waiting for the workers to stop; start it again with run");
     }
-    String manager = "the manager (" + holder.describe() + ")";
-    StatusDesk.Reply reply =
-        new StatusDesk(home.state())
-            .ask(new SystemClock())
-            .orElseThrow(() -> new IOException(manager + " does not answer"));
-    return reply
-        .summary()
-        .orElseThrow(() -> new IOException(manager + " is running, but " + reply.problem()));
+    return "the manager (" + holder.describe() + ")";
   }
 
   @Override

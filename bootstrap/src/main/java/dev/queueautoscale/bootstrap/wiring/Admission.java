@@ -49,7 +49,7 @@ public final class Admission {
     if (!config.cluster().settings().enabled()) {
       return;
     }
-    try (CoordinationStore store = Adapters.sharedStore(config.cluster())) {
+    try (CoordinationStore store = Stores.shared(config.cluster())) {
       Optional<String> objection = objection(config, store.roster());
       if (objection.isPresent()) {
         throw new BadInputException(objection.get());

@@ -6,7 +6,6 @@ import com.google.inject.Singleton;
 import dev.queueautoscale.application.alert.AlertLedger;
 import dev.queueautoscale.application.alert.InMemoryAlertLedger;
 import dev.queueautoscale.application.api.ClusterApi;
-import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
@@ -14,23 +13,28 @@ import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.RestoringControlStore;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.fleet.Fleet;
 import dev.queueautoscale.application.host.HostProbe;
+import dev.queueautoscale.application.samples.SampleStore;
 import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.OutsideWorkers;
-import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.LocalFleet;
 import dev.queueautoscale.application.worker.WorkerLauncher;
-import dev.queueautoscale.config.Config;
+import dev.queueautoscale.config.AppHome;
+import dev.queueautoscale.config.ClusterConfig;
 import dev.queueautoscale.host.load.LinuxHostProbe;
 import dev.queueautoscale.host.session.Guard;
 import dev.queueautoscale.host.session.SessionLauncher;
 import dev.queueautoscale.host.session.Sessions;
 import dev.queueautoscale.host.state.FileCheckpointStore;
 import dev.queueautoscale.host.state.HostIdentity;
+import dev.queueautoscale.host.state.HostLock;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.host.time.WallClock;
 import dev.queueautoscale.redis.coordination.RedisAlertLedger;
+import dev.queueautoscale.redis.coordination.RedisSampleStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -39,68 +43,58 @@ import java.util.concurrent.Executors;
 
 /** Binds the ports to the real adapters. Whatever it opens is closed with {@code resources}. */
 public final class PortsModule extends AbstractModule {
-  private final Config config;
-  private final EventSink events;
+  private final AppHome home;
+  private final ClusterConfig cluster;
+  private final boolean clustered;
   private final Closeables resources;
 
-  public PortsModule(Config config, EventSink events, Closeables resources) {
-    this.config = config;
-    this.events = events;
+  public PortsModule(AppHome home, ClusterConfig cluster, Closeables resources) {
+    this.home = home;
+    this.cluster = cluster;
+    this.clustered = cluster.settings().enabled();
     this.resources = resources;
   }
 
   @Override
   protected void configure() {
-    bind(Clock.class).to(SystemClock.class).in(Singleton.class);
-    bind(EventSink.class).toInstance(events);
+    bind(StateDirectory.class).toInstance(home.state());
+    bind(Clock.class).toInstance(new SystemClock());
+    bind(Fleet.class).to(LocalFleet.class);
     bind(OutsideWorkers.class).toInstance(OutsideWorkers.NONE);
-  }
-
-  /** Only the holder of the host lock may ask for this. */
-  @Provides
-  @Singleton
-  ManagerIdentity identity() throws IOException {
-    return HostIdentity.take(
-        config.home().state(), HostIdentity.hostName(), config.cluster().managerId());
+    // A thread per connection at most, since each has one read under way.
+    bind(Executor.class).toInstance(Executors.newCachedThreadPool(DaemonThreads.named("source")));
   }
 
   @Provides
   @Singleton
-  Sources sources() {
-    return resources.add(Adapters.sources(config));
-  }
-
-  /** A thread per connection at most, since each has one read under way. */
-  @Provides
-  @Singleton
-  Executor readers() {
-    return Executors.newCachedThreadPool(DaemonThreads.named("source"));
+  ManagerIdentity identity(HostLock lock) throws IOException {
+    return HostIdentity.take(lock, HostIdentity.hostName(), cluster.managerId());
   }
 
   @Provides
   @Singleton
   CoordinationStore store() {
-    ClusterSettings cluster = config.cluster().settings();
     return resources.add(
-        cluster.enabled()
-            ? Adapters.sharedStore(config.cluster())
+        clustered
+            ? Stores.shared(cluster)
             : new InMemoryCoordinationStore(
-                new WallClock(), cluster.timing(), new FileCheckpointStore(config.home().state())));
+                new WallClock(),
+                cluster.settings().timing(),
+                new FileCheckpointStore(home.state())));
   }
 
   @Provides
   @Singleton
-  ControlStore controls() {
-    return resources.add(
-        new RestoringControlStore(Adapters.controls(config.home(), config.cluster())));
+  ControlStore controls(EventSink events) {
+    return resources.add(new RestoringControlStore(Stores.controls(home, cluster, events)));
   }
 
   @Provides
   @Singleton
   AlertLedger ledger(Clock clock) {
     return resources.add(
-        config.cluster().settings().enabled()
-            ? new RedisAlertLedger(config.cluster().redis().orElseThrow(), config.home().app())
+        clustered
+            ? new RedisAlertLedger(cluster.redis().orElseThrow(), home.app())
             : new InMemoryAlertLedger(clock));
   }
 
@@ -108,29 +102,33 @@ public final class PortsModule extends AbstractModule {
   @Provides
   @Singleton
   ClusterApi api(CoordinationStore store) {
-    return new ClusterApi(
-        config.cluster().settings().enabled()
-            ? resources.add(Adapters.sharedStore(config.cluster()))
-            : store);
+    return new ClusterApi(clustered ? resources.add(Stores.shared(cluster)) : store);
   }
 
   @Provides
   @Singleton
   SampleStores samples() {
-    return resources.add(Adapters.samples(config.cluster()));
+    return resources.add(
+        new SampleStores(
+            sampleStore(cluster.pickupTimes(), "pickups"),
+            sampleStore(cluster.spawnLatency(), "spawns")));
+  }
+
+  private SampleStore sampleStore(ClusterConfig.Backend backend, String kind) {
+    if (backend == ClusterConfig.Backend.NULL) {
+      return SampleStore.off();
+    }
+    return backend == ClusterConfig.Backend.REDIS || clustered
+        ? new RedisSampleStore(cluster.redis().orElseThrow(), home.app(), kind)
+        : SampleStore.inMemory();
   }
 
   @Provides
   @Singleton
   WorkerLauncher launcher(Clock clock) throws IOException {
     Sessions sessions = Sessions.find();
-    StateDirectory state = config.home().state();
-    return resources.add(
-        new SessionLauncher(
-            state,
-            sessions,
-            Optional.of(new Guard(sessions, OwnCommand.of("guard", state.path().toString()))),
-            clock));
+    Guard guard = new Guard(sessions, OwnCommand.of("guard", home.state().path().toString()));
+    return resources.add(new SessionLauncher(home.state(), sessions, Optional.of(guard), clock));
   }
 
   @Provides

@@ -58,7 +58,7 @@ class ArchitectureTest {
 
   @Test
   void theApplicationUsesOnlyTheDomain() {
-    mayUseOnly("application", "java.nio.file", "java.nio.charset");
+    mayUseOnly("application", "jakarta.inject", "java.nio.file", "java.nio.charset");
     noClasses()
         .that()
         .resideInAPackage(ROOT + "application..")
@@ -90,7 +90,8 @@ class ArchitectureTest {
     "redis, com.fasterxml.jackson.. io.lettuce.. io.netty.util",
     "sql, org.sqlite..",
     "otel, io.opentelemetry.. io.prometheus..",
-    "sim, com.univocity.. org.apache.commons..",
+    "embedding, java..",
+    "sim,  com.univocity.. org.apache.commons..",
     "web, com.sun.net.httpserver com.fasterxml.jackson.."
   })
   void anAdapterKnowsTheApplicationAndItsOwnLibrariesButNoOtherAdapter(

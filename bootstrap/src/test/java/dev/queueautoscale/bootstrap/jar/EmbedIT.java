@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.queueautoscale.application.manager.Manager;
 import dev.queueautoscale.bootstrap.jar.Stage.Run;
 import dev.queueautoscale.domain.settings.Profile;
+import dev.queueautoscale.embedding.Autoscaler;
+import jakarta.inject.Inject;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -29,10 +31,15 @@ class EmbedIT {
   }
 
   @Test
-  void itScalesItsThreadsWithNothingButTheApplicationAndTheDomain(@TempDir Path classes)
+  void itScalesItsThreadsWithNoAdapterAndNoLibraryButTheInjectionAnnotations(@TempDir Path classes)
       throws IOException {
     String classPath =
-        Stream.of(classes.toString(), artifactOf(Manager.class), artifactOf(Profile.class))
+        Stream.of(
+                classes.toString(),
+                artifactOf(Autoscaler.class),
+                artifactOf(Inject.class),
+                artifactOf(Manager.class),
+                artifactOf(Profile.class))
             .collect(joining(File.pathSeparator));
     List<String> javac = new ArrayList<>(List.of("-cp", classPath, "-d", classes.toString()));
     try (Stream<Path> files = Files.walk(EXAMPLE.resolve("src"))) {
@@ -69,7 +76,7 @@ class EmbedIT {
       assertThat(EXAMPLE.resolve("pom.xml"))
           .content()
           .containsIgnoringWhitespaces(
-              "<artifactId>application</artifactId><version>" + version + "</version>");
+              "<artifactId>embedding</artifactId><version>" + version + "</version>");
     }
   }
 }

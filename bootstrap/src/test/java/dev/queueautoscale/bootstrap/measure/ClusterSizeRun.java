@@ -4,22 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.ClusterTiming;
+import dev.queueautoscale.application.cluster.CurrentConfig;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.event.Faults;
 import dev.queueautoscale.application.host.HostProbe;
+import dev.queueautoscale.application.leader.Observer;
 import dev.queueautoscale.application.manager.Manager;
-import dev.queueautoscale.application.manager.Ports;
+import dev.queueautoscale.application.manager.ManualWiring;
 import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.OutsideWorkers;
+import dev.queueautoscale.application.source.QueueSource;
+import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.DryRunLauncher;
+import dev.queueautoscale.application.worker.LocalFleet;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
@@ -134,36 +140,41 @@ class ClusterSizeRun {
       EventSink events,
       Closeables resources) {
     Clock clock = new SystemClock();
+    CurrentConfig config = new CurrentConfig();
+    QueueSource source =
+        resources.add(new RedisSource(redis, new ListLayout(Head.LEFT), InstantSource.system()));
+    config.set(
+        new ManagerConfig(
+            new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()),
+            new ManagerInfo(
+                new ManagerIdentity(id, id, id, 1),
+                "test",
+                new Fingerprint(Map.of("main", "x"), "")),
+            Catalog.of(workloads),
+            new Sources(Map.of("main", source)),
+            HostLimits.DEFAULT,
+            Secrets.NONE));
+    Faults faults = new Faults(events);
+    SampleStores samples =
+        resources.add(
+            new SampleStores(
+                new RedisSampleStore(redis, "shop", "pickups"),
+                new RedisSampleStore(redis, "shop", "spawns")));
     Manager manager =
-        new Manager(
-            new ManagerConfig(
-                new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()),
-                new ManagerInfo(
-                    new ManagerIdentity(id, id, id, 1),
-                    "test",
-                    new Fingerprint(Map.of("main", "x"), "")),
-                Catalog.of(workloads),
-                HostLimits.DEFAULT,
-                Secrets.NONE),
-            new Ports(
-                clock,
-                resources.add(
-                    new Sources(
-                        Map.of(
-                            "main",
-                            new RedisSource(
-                                redis, new ListLayout(Head.LEFT), InstantSource.system())))),
-                Runnable::run,
-                resources.add(new RedisCoordinationStore(redis, "shop", ClusterTiming.DEFAULT)),
-                resources.add(new RedisControlStore(redis, "shop")),
-                resources.add(
-                    new SampleStores(
-                        new RedisSampleStore(redis, "shop", "pickups"),
-                        new RedisSampleStore(redis, "shop", "spawns"))),
-                new DryRunLauncher(clock),
-                HostProbe.unlimited(),
+        ManualWiring.manager(
+            config,
+            new LocalFleet(
+                config, new DryRunLauncher(clock), HostProbe.unlimited(), faults, events),
+            new Observer(
+                new QueueWatcher(Runnable::run, events),
+                samples,
                 OutsideWorkers.NONE,
-                events));
+                faults,
+                events),
+            resources.add(new RedisCoordinationStore(redis, "shop", ClusterTiming.DEFAULT)),
+            resources.add(new RedisControlStore(redis, "shop", events)),
+            clock,
+            events);
     manager.start();
     return manager;
   }

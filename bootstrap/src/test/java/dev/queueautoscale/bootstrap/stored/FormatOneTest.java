@@ -29,8 +29,6 @@ class FormatOneTest {
 
   @ParameterizedTest
   @CsvSource({
-    "history-deadline.json, dev.queueautoscale.domain.sizing.SizingState",
-    "history-hybrid.json, dev.queueautoscale.domain.sizing.SizingState",
     "controls.json, dev.queueautoscale.application.control.Controls",
     "summary.json, dev.queueautoscale.application.summary.ClusterSummary",
     "seat.json, dev.queueautoscale.host.state.HostIdentity",

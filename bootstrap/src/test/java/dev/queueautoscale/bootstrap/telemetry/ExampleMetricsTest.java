@@ -6,6 +6,8 @@ import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.testing.Specimens;
+import dev.queueautoscale.application.testing.Workloads;
+import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.otel.counter.EventCounters;
 import dev.queueautoscale.otel.gauge.SummaryGauges;
 import dev.queueautoscale.otel.sdk.Telemetry;
@@ -38,7 +40,7 @@ class ExampleMetricsTest {
       new EventCounters(
               telemetry.meter(),
               new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()))
-          .track(List.of("emails"));
+          .track(Catalog.of(List.of(Workloads.queue("emails", 0, 1))));
 
       assertThat(metricsIn(Files.readString(Path.of("../examples", example))))
           .isNotEmpty()

@@ -2,7 +2,6 @@ package dev.queueautoscale.domain.deadline;
 
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
-import dev.queueautoscale.domain.decision.Term;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
@@ -40,14 +39,9 @@ final class Damping {
     this.pace = pace;
   }
 
-  Decision rise(Decision wanted, int ready) {
+  /** The waiting jobs alone need {@code urgent} workers. */
+  Decision rise(Decision wanted, int urgent, int ready) {
     Decision decision = wanted;
-    int urgent =
-        wanted.terms().stream()
-            .filter(Term.Deadline.class::isInstance)
-            .mapToInt(Term::workers)
-            .max()
-            .orElse(0);
     if (urgent <= workers
         && wanted.target() > workers
         && wanted.target() - workers <= RISE_BAND * Math.sqrt(workers) * (1 - pace.slowness())) {

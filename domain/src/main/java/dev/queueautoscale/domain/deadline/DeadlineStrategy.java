@@ -66,11 +66,12 @@ public final class DeadlineStrategy {
     if (measured.backlog() > 0) {
       terms.add(Deadlines.need(measured, supply, margin));
     }
+    int urgent = terms.isEmpty() ? 0 : terms.get(0).workers();
     terms.add(
         SteadyLoad.need(arrivals.rate(), intake, measured.backlog() == 0, pace, margin, pool));
     Damping damping = new Damping(workers, measured, pace);
     Decision wanted =
-        damping.rise(new Decision(terms, List.of(), Optional.of(arrivals)), supply.ready());
+        damping.rise(new Decision(terms, List.of(), Optional.of(arrivals)), urgent, supply.ready());
     PeakHold held =
         memory
             .held()

@@ -5,7 +5,7 @@ package dev.queueautoscale.domain.deadline;
  * apart, so that a better estimate of job time corrects the past as well.
  */
 public record Intake(double seconds, double busySeconds, double growth) {
-  static final Intake NONE = new Intake(0, 0, 0);
+  public static final Intake NONE = new Intake(0, 0, 0);
 
   Intake plus(Intake other) {
     return new Intake(

@@ -127,6 +127,14 @@ public sealed interface Limit {
     }
   }
 
+  /** The hosts have room for more workers, but not for one as large as this workload's. */
+  record Memory(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return "cut to " + workers + ", since another would not fit in memory";
+    }
+  }
+
   /** The hosts can't hold all that is asked for. */
   record Capacity(int workers) implements Limit {
     @Override

@@ -16,8 +16,7 @@ import java.util.List;
  */
 public record JobTime(
     WorkTotals timed, WorkTotals inferred, WorkTotals latest, double latestSeconds, double owed) {
-  static final JobTime UNKNOWN =
-      new JobTime(WorkTotals.NONE, WorkTotals.NONE, WorkTotals.NONE, 0, 0);
+  static final JobTime UNKNOWN = of(WorkTotals.NONE, WorkTotals.NONE);
   private static final double GUESS_SECONDS = 2;
   private static final double SHORTEST_SECONDS = 1e-4;
 
@@ -34,6 +33,10 @@ public record JobTime(
   private static final double PLAIN_EXPECTED = 50;
 
   private static final double PLAIN_SECONDS = 3;
+
+  public static JobTime of(WorkTotals timed, WorkTotals inferred) {
+    return new JobTime(timed, inferred, WorkTotals.NONE, 0, 0);
+  }
 
   public boolean measured() {
     return timed.jobs() > 0 || inferred.jobs() >= FEWEST_INFERRED;
@@ -93,7 +96,7 @@ public record JobTime(
 
   /** After an interval in which jobs may have passed unseen, first jobs among them. */
   JobTime unwatched() {
-    return new JobTime(timed, inferred, WorkTotals.NONE, 0, 0);
+    return of(timed, inferred);
   }
 
   private double inferredSeconds() {

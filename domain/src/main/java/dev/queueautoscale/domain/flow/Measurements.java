@@ -168,21 +168,6 @@ public record Measurements(
         List.of(spawn.estimate(settings), believed ? spawn.shortest() : Duration.ZERO));
   }
 
-  public Measurements withoutPickups() {
-    return new Measurements(
-        at,
-        latest,
-        waiting,
-        boots,
-        unowned,
-        recent,
-        jobTime,
-        PickupTimes.NONE,
-        spawn,
-        step,
-        Inferred.NONE);
-  }
-
   /** Workers that sleep between polls leave jobs waiting even while idle. */
   private static boolean saturated(
       QueueReading reading, double elapsed, WorkloadSettings settings) {

@@ -16,5 +16,5 @@ public record Step(
     long growth,
     boolean whole,
     boolean saturated) {
-  static final Step NONE = new Step(0, 0, 0, 0, true, false);
+  public static final Step NONE = new Step(0, 0, 0, 0, true, false);
 }

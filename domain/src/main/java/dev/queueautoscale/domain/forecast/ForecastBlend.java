@@ -11,7 +11,7 @@ public final class ForecastBlend {
       ArrivalEstimate observed, List<RatePoint> history, ForecastSettings settings) {
     try {
       return blend(observed, history, settings);
-    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+    } catch (Throwable e) {
       // A broken plugin costs the forecast, not the scaling.
       return new ArrivalEstimate(
           observed.rate(),

@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.observation;
 
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -14,6 +15,14 @@ import java.util.stream.Stream;
  */
 public record QueueReading(
     long backlog, Optional<Age> oldestAge, boolean paused, Counters counters, Hints hints) {
+  /** A plugin's source that makes a wrong one fails there and then, which only leaves it blind. */
+  public QueueReading {
+    Stream.of(oldestAge, counters, hints).forEach(Objects::requireNonNull);
+    if (backlog < 0) {
+      throw new IllegalArgumentException("the backlog must be 0 or more");
+    }
+  }
+
   public QueueReading(long backlog, Optional<Age> oldestAge, boolean paused, Counters counters) {
     this(backlog, oldestAge, paused, counters, Hints.NONE);
   }

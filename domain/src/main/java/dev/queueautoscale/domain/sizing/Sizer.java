@@ -1,13 +1,11 @@
 package dev.queueautoscale.domain.sizing;
 
 import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.domain.deadline.DeadlineMemory;
 import dev.queueautoscale.domain.deadline.DeadlineStrategy;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
-import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.decision.Term;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.hybrid.HybridMemory;
@@ -24,49 +22,82 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Turns one workload's observations into decisions. It reads no clock and knows no host. */
-public final class Sizer {
+/**
+ * Sizes one workload: a function from what was learned so far and an observation to a decision and
+ * what is learned now. It keeps nothing, reads no clock and knows no host.
+ */
+public record Sizer(WorkloadSettings settings) {
   /** Two ticks: one to decide, and in a cluster one for the plan to arrive. */
   private static final Duration WAKING_MARGIN = ofSeconds(2);
 
-  private final WorkloadSettings settings;
-  private @Nullable SizingState history;
+  /**
+   * A decision, and the state to hand in with the next observation: none until the queue is read.
+   */
+  public record Result(Decision decision, Optional<SizingState> state) {}
 
-  public Sizer(WorkloadSettings settings) {
-    this(settings, Optional.empty());
-  }
-
-  public Sizer(WorkloadSettings settings, Optional<SizingState> checkpoint) {
-    this.settings = settings;
-    this.history = checkpoint.orElse(null);
-  }
-
-  public Decision decide(Observation seen) {
+  public Result size(Optional<SizingState> before, Observation seen) {
     WorkerSettings bounds = settings.workersAt(seen.at());
-    return bounds.equals(settings.workers())
-        ? decide(seen, settings)
-        : decide(seen, settings.withSchedules(List.of()).withWorkers(bounds)).bySchedule();
+    if (bounds.equals(settings.workers())) {
+      return sizeUnscheduled(before, seen);
+    }
+    Result scheduled =
+        new Sizer(settings.withSchedules(List.of()).withWorkers(bounds))
+            .sizeUnscheduled(before, seen);
+    return new Result(scheduled.decision().bySchedule(), scheduled.state());
   }
 
-  private Decision decide(Observation seen, WorkloadSettings current) {
+  /** Keeps the pool as it is, for an observation that nothing can be made of. */
+  public Result hold(Observation seen) {
+    Term held = new Term.Blind(seen.workers().intended());
+    return new Result(Decision.of(held).within(settings.workersAt(seen.at())), Optional.empty());
+  }
+
+  private Result sizeUnscheduled(Optional<SizingState> before, Observation seen) {
+    WorkerSettings bounds = settings.workers();
     int workers = seen.workers().intended();
     if (seen.reading().isEmpty()) {
-      return Decision.of(new Term.Blind(workers)).within(current.workers());
+      return new Result(hold(seen).decision(), before);
     }
     QueueReading queue = seen.reading().get();
-    SizingState known = learn(seen, queue.takeable());
-    history = known;
+    SizingState known = learn(before, seen, queue.takeable());
     if (queue.paused()) {
-      int busy = current.workers().workersFor((double) queue.counters().inFlight().orElse(0));
-      return Decision.of(new Term.Paused(Math.min(workers, busy))).within(current.workers());
+      int busy = bounds.workersFor((double) queue.counters().inFlight().orElse(0));
+      return new Result(
+          Decision.of(new Term.Paused(Math.min(workers, busy))).within(bounds), Optional.of(known));
     }
-    return heeding(queue.hints(), byStrategy(seen, known, current), known.measured(), workers)
-        .within(current.workers());
+    Result wanted = byStrategy(seen, known);
+    Decision decision = applyHints(queue.hints(), wanted.decision(), known.measured(), workers);
+    return new Result(decision.within(bounds), wanted.state());
   }
 
-  private Decision heeding(Hints hints, Decision wanted, Measurements measured, int workers) {
+  private SizingState learn(Optional<SizingState> before, Observation seen, QueueReading queue) {
+    // A state from the future was timed by another clock.
+    return before
+        .filter(state -> !seen.at().isBefore(state.measured().at()))
+        .map(state -> state.with(state.measured().next(seen, queue, settings)))
+        .orElseGet(() -> SizingState.of(Measurements.first(seen, queue, settings)));
+  }
+
+  private Result byStrategy(Observation seen, SizingState known) {
+    return switch (settings.strategy()) {
+      case DEADLINE -> {
+        DeadlineMemory memory =
+            known
+                .deadline()
+                .orElseGet(() -> DeadlineMemory.startingAt(seen.at(), seen.workers().intended()));
+        var outcome = new DeadlineStrategy(settings).decide(seen, known.measured(), memory);
+        yield new Result(outcome.decision(), Optional.of(known.with(outcome.memory())));
+      }
+      case HYBRID -> {
+        HybridMemory memory = known.hybrid().orElseGet(() -> HybridMemory.startingAt(seen.at()));
+        var outcome = new HybridStrategy(settings).decide(seen, known.measured(), memory);
+        yield new Result(outcome.decision(), Optional.of(known.with(outcome.memory())));
+      }
+    };
+  }
+
+  private Decision applyHints(Hints hints, Decision wanted, Measurements measured, int workers) {
     Duration lead = measured.bootTime(settings.spawn()).plus(WAKING_MARGIN);
     Decision awake =
         hints
@@ -80,41 +111,8 @@ public final class Sizer {
         : awake;
   }
 
-  private Decision byStrategy(Observation seen, SizingState known, WorkloadSettings current) {
-    int workers = seen.workers().intended();
-    return switch (current.strategy()) {
-      case DEADLINE -> {
-        DeadlineStrategy.Outcome outcome =
-            new DeadlineStrategy(current)
-                .decide(
-                    seen,
-                    known.measured(),
-                    known
-                        .deadline()
-                        .orElseGet(() -> DeadlineMemory.startingAt(seen.at(), workers)));
-        history =
-            new SizingState(
-                known.measured(), Optional.empty(), Optional.of(outcome.memory()), known.sla());
-        yield outcome.decision();
-      }
-      case HYBRID -> {
-        HybridStrategy.Outcome outcome =
-            new HybridStrategy(current)
-                .decide(
-                    seen,
-                    known.measured(),
-                    known.hybrid().orElseGet(() -> HybridMemory.startingAt(seen.at())));
-        history =
-            new SizingState(
-                known.measured(), Optional.of(outcome.memory()), Optional.empty(), known.sla());
-        yield outcome.decision();
-      }
-    };
-  }
-
   /** Judges the latest reading against the SLA, once it is known how many workers it will have. */
-  public Outlook assess(QueueReading latest, int granted) {
-    SizingState known = requireNonNull(history, "no reading yet");
+  public Outlook assess(SizingState known, QueueReading latest, int granted) {
     Measurements measured = known.measured();
     Optional<Duration> oldest =
         measured.paused()
@@ -130,29 +128,10 @@ public final class Sizer {
     double slots = (double) Math.max(1, granted) * settings.workers().concurrency();
     Duration predicted =
         Seconds.duration(Math.max(Seconds.of(oldest.orElse(Duration.ZERO)), work / slots));
-    SlaState state = known.sla().next(oldest, predicted, settings.sla().target());
-    history = new SizingState(measured, known.hybrid(), known.deadline(), state);
-    return new Outlook(oldest, predicted, known.sla(), state);
-  }
-
-  /** Absent until the queue has been read once. */
-  public Optional<SizingState> history() {
-    return Optional.ofNullable(history);
-  }
-
-  private SizingState learn(Observation seen, QueueReading queue) {
-    // A history from the future was timed by another clock.
-    if (history == null || seen.at().isBefore(history.measured().at())) {
-      return new SizingState(
-          Measurements.first(seen, queue, settings),
-          Optional.empty(),
-          Optional.empty(),
-          SlaState.UNKNOWN);
-    }
-    return new SizingState(
-        history.measured().next(seen, queue, settings),
-        history.hybrid(),
-        history.deadline(),
-        history.sla());
+    return new Outlook(
+        oldest,
+        predicted,
+        known.sla(),
+        known.sla().next(oldest, predicted, settings.sla().target()));
   }
 }

@@ -26,6 +26,7 @@ import java.util.OptionalLong;
 public final class Feed {
   public static final Instant START = Instant.ofEpochSecond(1_800_000_000);
   private final Sizer sizer;
+  Optional<SizingState> state = Optional.empty();
 
   public Feed(WorkloadSettings settings) {
     sizer = new Sizer(settings);
@@ -83,11 +84,16 @@ public final class Feed {
 
   public Decision see(
       double second, WorkerCounts workers, Optional<QueueReading> reading, Samples samples) {
-    return sizer.decide(
-        new Observation(START.plus(Seconds.duration(second)), "jobs", workers, reading, samples));
+    Sizer.Result result =
+        sizer.size(
+            state,
+            new Observation(
+                START.plus(Seconds.duration(second)), "jobs", workers, reading, samples));
+    state = result.state();
+    return result.decision();
   }
 
   public Measurements measured() {
-    return sizer.history().orElseThrow().measured();
+    return state.orElseThrow().measured();
   }
 }

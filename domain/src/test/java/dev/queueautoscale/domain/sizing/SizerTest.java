@@ -5,10 +5,10 @@ import static dev.queueautoscale.domain.sizing.Feed.waiting;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.domain.checkpoint.Checkpoints;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
-import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
@@ -49,20 +49,14 @@ class SizerTest {
   @EnumSource
   void whatIsRememberedStaysBoundedHoweverLongTheSlaOrTheBacklog(Strategy strategy) {
     WorkloadSettings base = Feed.settings(strategy, 0, 1000);
-    Sizer sizer =
-        new Sizer(
+    Feed feed =
+        new Feed(
             base.withSla(base.sla().withTarget(ofHours(24)))
                 .withSpawn(new SpawnSettings(true, ofHours(20), 5, 0.2)));
     for (int step = 0; step < 12_000; step++) {
-      sizer.decide(
-          new Observation(
-              Feed.START.plusSeconds(30L * step),
-              "jobs",
-              WorkerCounts.of(step % 1000),
-              Optional.of(waiting(10_000L * step, 30.0 * step)),
-              Samples.NONE));
+      feed.see(30.0 * step, step % 1000, waiting(10_000L * step, 30.0 * step));
     }
-    assertThat(sizer.history().orElseThrow().toString().length()).isLessThan(50_000);
+    assertThat(feed.state.orElseThrow().toString().length()).isLessThan(50_000);
   }
 
   @ParameterizedTest
@@ -102,6 +96,25 @@ class SizerTest {
         assertThat(decision.reason() + decision.arrivalRateSource())
             .doesNotContain("NaN", "Infinity");
         assertThat(decision.arrivals().orElseThrow().rate()).isFinite().isNotNegative();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void decidesFromACheckpointAsFromTheStateThatItWasMadeOf(Strategy strategy) {
+    for (int seed = 0; seed < 20; seed++) {
+      Random random = new Random(seed);
+      Feed original = new Feed(Feed.settings(strategy, 0, 500));
+      Feed restored = new Feed(Feed.settings(strategy, 0, 500));
+      long done = 0;
+      for (int second = 0; second < 200; second++) {
+        done += 2 + random.nextInt(3);
+        QueueReading reading = counted(50 + second, 8, 6, done, 0);
+        restored.state = original.state.map(Checkpoints::of).map(Checkpoints::restore);
+        assertThat(restored.see(second, 6, reading).target())
+            .as("seed %d at %d s", seed, second)
+            .isEqualTo(original.see(second, 6, reading).target());
       }
     }
   }

@@ -21,7 +21,7 @@ import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLimits;
-import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
@@ -114,15 +114,15 @@ class TopologyTest {
             "");
     Lease lease =
         ((HeartbeatReply.Admitted) store.beat(heartbeat, new Lease("token"))).lease().orElseThrow();
-    Map<String, SizingState> histories =
-        Map.of("one", Specimens.history(1), "two", Specimens.history(2));
+    Map<String, Checkpoint> checkpoints =
+        Map.of("one", Specimens.checkpoint(1), "two", Specimens.checkpoint(2));
     assertThat(
             store.publish(
                 lease,
                 new Publication(
-                    sequence++, Optional.empty(), Specimens.overloaded().summary(), histories)))
+                    sequence++, Optional.empty(), Specimens.overloaded().summary(), checkpoints)))
         .isTrue();
-    assertThat(store.checkpoints(List.of("one", "two"))).isEqualTo(histories);
+    assertThat(store.checkpoints(List.of("one", "two"))).isEqualTo(checkpoints);
   }
 
   @Test

@@ -1,43 +1,39 @@
 package com.example.embed;
 
-import static java.util.stream.Collectors.toMap;
-
-import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
 
-/** One queue in memory, and the adapter through which the manager sees it. */
-final class JobQueue implements QueueSource {
+/** One queue in memory. */
+final class JobQueue {
   private record Job(Instant queuedAt, Runnable work) {}
 
-  private final Queue<Job> jobs = new LinkedBlockingQueue<>();
+  private final Queue<Job> jobs = new ConcurrentLinkedQueue<>();
 
-  void add(Instant now, Runnable work) {
-    jobs.add(new Job(now, work));
+  void add(Runnable work) {
+    jobs.add(new Job(Instant.now(), work));
   }
 
-  Optional<Runnable> take() {
-    return Optional.ofNullable(jobs.poll()).map(Job::work);
+  /** What the autoscaler sees: how many jobs wait, and for how long the oldest has. */
+  QueueReading reading() {
+    Job oldest = jobs.peek();
+    return QueueReading.of(
+        jobs.size(),
+        oldest == null ? Duration.ZERO : Duration.between(oldest.queuedAt(), Instant.now()));
   }
 
-  @Override
-  public Map<String, ReadResult> read(List<String> queues, Instant now) {
-    Duration oldest =
-        Optional.ofNullable(jobs.peek())
-            .map(job -> Duration.between(job.queuedAt(), now))
-            .filter(age -> !age.isNegative())
-            .orElse(Duration.ZERO);
-    ReadResult seen = new ReadResult.Seen(QueueReading.of(jobs.size(), oldest));
-    return queues.stream().collect(toMap(name -> name, name -> seen));
+  /** One worker. */
+  void work(BooleanSupplier stopping) throws InterruptedException {
+    while (!stopping.getAsBoolean()) {
+      Job job = jobs.poll();
+      if (job == null) {
+        Thread.sleep(20);
+      } else {
+        job.work().run();
+      }
+    }
   }
-
-  @Override
-  public void close() {}
 }

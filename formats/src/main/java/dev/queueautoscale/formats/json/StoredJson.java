@@ -13,6 +13,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.queueautoscale.application.summary.WorkloadSummary;
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,6 +49,7 @@ public final class StoredJson {
   private static final ObjectMapper JSON =
       JsonMapper.builder()
           .addModules(new Jdk8Module(), new JavaTimeModule())
+          .addMixIn(WorkloadSummary.class, FlatWorkloads.class)
           .propertyNamingStrategy(new StoredNames())
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
@@ -72,6 +75,9 @@ public final class StoredJson {
         throw new UnreadableRecordException(format > FORMAT);
       }
       NamedStopPlans.addPlan(tree, JSON);
+      if (type == Checkpoint.class) {
+        CheckpointMigration.apply((ObjectNode) tree);
+      }
       return JSON.treeToValue(tree, type);
     } catch (JsonProcessingException e) {
       throw new UnreadableRecordException(false);

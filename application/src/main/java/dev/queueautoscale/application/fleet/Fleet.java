@@ -1,0 +1,29 @@
+package dev.queueautoscale.application.fleet;
+
+import dev.queueautoscale.application.plan.Recommendation;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The workers that a manager scales: what runs, how much room there is, and a way to make it more
+ * or fewer. The loop's thread calls it, so no method may block for long.
+ */
+public interface Fleet {
+  /** Catches up with what the workers have done. The first call takes over those it finds. */
+  void tend(Instant now);
+
+  /** What runs, as of the last call to {@link #tend} or {@link #resize}. */
+  FleetReport report();
+
+  /** As of the last call to {@link #tend}. */
+  Room room();
+
+  /**
+   * Moves each pool towards its grant. A pool that the recommendation doesn't name keeps its last
+   * grant, and with no recommendation all do.
+   *
+   * @param leases until when each exclusive workload may have a worker; one with none may not
+   */
+  void resize(Optional<Recommendation> recommendation, Map<String, Instant> leases, Instant now);
+}

@@ -1,0 +1,56 @@
+package dev.queueautoscale.application.leader;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.domain.checkpoint.Checkpoint;
+import dev.queueautoscale.domain.checkpoint.Checkpoints;
+import dev.queueautoscale.domain.sizing.Outlook;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Knows when each workload's checkpoint is due. */
+final class CheckpointTimer {
+  private static final Duration WHILE_JOBS_WAIT = ofSeconds(5);
+
+  /** With no job kept waiting there are no ages to lose, and the rest changes slowly. */
+  private static final Duration WHILE_CALM = ofMinutes(2);
+
+  private final Map<String, Instant> savedAt = new HashMap<>();
+
+  Map<String, Checkpoint> due(List<AssessedDecision> decisions, Instant now) {
+    if (savedAt.size() > decisions.size()) {
+      savedAt
+          .keySet()
+          .retainAll(decisions.stream().map(AssessedDecision::name).collect(Collectors.toSet()));
+    }
+    Map<String, Checkpoint> due = new HashMap<>();
+    for (AssessedDecision each : decisions) {
+      if (each.outlook().isPresent() && isDue(each, each.outlook().get(), now)) {
+        due.put(each.name(), Checkpoints.of(each.nextState().orElseThrow()));
+      }
+    }
+    return due;
+  }
+
+  private boolean isDue(AssessedDecision each, Outlook outlook, Instant now) {
+    // The offset keeps many calm workloads from all being saved in one tick.
+    long offset = Math.floorMod(each.name().hashCode(), WHILE_CALM.toSeconds());
+    Instant saved = savedAt.computeIfAbsent(each.name(), name -> now.minusSeconds(offset));
+    boolean jobsWait = each.measured().orElseThrow().step().saturated();
+    // A change against the SLA is saved at once, so that the next leader doesn't announce it again.
+    boolean news =
+        outlook.state() != outlook.before()
+            && (outlook.state().troubled() || outlook.before().troubled());
+    return news || !now.isBefore(saved.plus(jobsWait ? WHILE_JOBS_WAIT : WHILE_CALM));
+  }
+
+  void saved(Set<String> workloads, Instant now) {
+    workloads.forEach(workload -> savedAt.put(workload, now));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.queueautoscale.application.leader;
+
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.observation.Observation;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What one tick saw of a workload.
+ *
+ * @param before the workers that it was meant to have until now
+ * @param sourceError absent while its queues can be read, and also while a read is only slow
+ */
+record ObservedWorkload(
+    Workload workload,
+    Observation observation,
+    List<WorkerStatus> workerStatuses,
+    int before,
+    Optional<String> sourceError) {}

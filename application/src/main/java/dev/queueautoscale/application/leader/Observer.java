@@ -1,0 +1,94 @@
+package dev.queueautoscale.application.leader;
+
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.samples.SampleRelay;
+import dev.queueautoscale.application.samples.SampleStores;
+import dev.queueautoscale.application.source.OutsideWorkers;
+import dev.queueautoscale.application.source.QueueWatcher;
+import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.workload.Catalog;
+import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.flow.Inferred;
+import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.observation.Samples;
+import dev.queueautoscale.domain.observation.WorkerCounts;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The first step of leading: reads the queues, and makes an observation of each active workload.
+ */
+@Singleton
+public final class Observer {
+
+  private final QueueWatcher watcher;
+  private final SampleRelay samples;
+  private final OutsideWorkers outside;
+  private final ActiveWorkloads active;
+
+  @Inject
+  public Observer(
+      QueueWatcher watcher,
+      SampleStores samples,
+      OutsideWorkers outside,
+      Faults faults,
+      EventSink events) {
+
+    this.watcher = watcher;
+    this.samples = new SampleRelay(samples);
+    this.outside = outside;
+    this.active = new ActiveWorkloads(faults, events);
+  }
+
+  List<ObservedWorkload> observe(ClusterSnapshot cluster) {
+    Catalog catalog = cluster.config().catalog();
+    List<Workload> workloads = active.current(catalog, cluster.pools().inUse(), cluster.now());
+    QueueWatcher.Readings readings =
+        watcher.read(cluster.config().sources(), catalog.templates(), workloads, cluster.now());
+    active.update(readings, cluster.now());
+    for (Workload workload : workloads) {
+      samples.add(workload.name(), new Inferred(List.of(), cluster.pools().boots(workload.name())));
+    }
+    Map<String, Samples> sampled = samples.exchange(workloads, readings.seen(), cluster.now());
+    Map<String, Integer> others = outside.count(workloads);
+    List<ObservedWorkload> observed = new ArrayList<>();
+    for (Workload workload : workloads) {
+      String name = workload.name();
+      Optional<ReadResult.Seen> seen = Optional.ofNullable(readings.seen().get(name));
+      WorkerCounts own = cluster.pools().workers(name);
+      // In a trial the queue moves by the other supervisor's workers, so sizing learns from those.
+      WorkerCounts workers =
+          Optional.ofNullable(others.get(name)).map(WorkerCounts::of).orElse(own);
+      Observation observation =
+          new Observation(
+              cluster.clusterTime(),
+              name,
+              workers,
+              seen.map(ReadResult.Seen::reading),
+              sampled.getOrDefault(name, Samples.NONE));
+      List<WorkerStatus> statuses = seen.map(ReadResult.Seen::workerStatuses).orElse(List.of());
+      observed.add(
+          new ObservedWorkload(
+              workload, observation, statuses, own.intended(), watcher.blindBecause(name)));
+    }
+    return observed;
+  }
+
+  /** Passes the waits and boot times that sizing inferred on to the next observation. */
+  void share(List<AssessedDecision> decisions) {
+    for (AssessedDecision each : decisions) {
+      each.measured().ifPresent(measured -> samples.add(each.name(), measured.inferred()));
+    }
+  }
+
+  /** Whether no queue could be read in the last tick. */
+  boolean whollyBlind() {
+    return watcher.whollyBlind();
+  }
+}

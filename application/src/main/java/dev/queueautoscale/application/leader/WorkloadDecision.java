@@ -1,0 +1,64 @@
+package dev.queueautoscale.application.leader;
+
+import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.decision.Limit;
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.settings.WorkerSettings;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.sizing.SizingState;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * A workload's decision, as it passes through the steps of a tick.
+ *
+ * @param state what sizing has learned, this observation included
+ * @param demand the target before capacity caps it
+ * @param pinnedAt present while an operator's pin sets the target
+ */
+record WorkloadDecision(
+    ObservedWorkload observed,
+    Decision decision,
+    Optional<SizingState> state,
+    int demand,
+    OptionalInt pinnedAt) {
+  String name() {
+    return observed.workload().name();
+  }
+
+  int target() {
+    return decision.target();
+  }
+
+  int before() {
+    return observed.before();
+  }
+
+  Optional<QueueReading> reading() {
+    return observed.observation().reading();
+  }
+
+  WorkloadSettings settings() {
+    return observed.workload().settings();
+  }
+
+  /** With any schedule applied. */
+  WorkerSettings bounds() {
+    return settings().workersAt(observed.observation().at());
+  }
+
+  WorkloadDecision limitedBy(Limit limit) {
+    return new WorkloadDecision(observed, decision.limitedBy(limit), state, demand, pinnedAt);
+  }
+
+  /** A limit that more hosts would not lift, so it changes the demand too. */
+  WorkloadDecision overruledBy(Limit limit) {
+    return new WorkloadDecision(
+        observed, decision.overruledBy(limit), state, limit.workers(), pinnedAt);
+  }
+
+  WorkloadDecision pinned(int workers, boolean atMost) {
+    Decision pinned = decision.overruledBy(new Limit.Pinned(workers, atMost));
+    return new WorkloadDecision(observed, pinned, state, workers, OptionalInt.of(workers));
+  }
+}

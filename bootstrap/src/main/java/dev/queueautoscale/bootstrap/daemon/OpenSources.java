@@ -1,0 +1,71 @@
+package dev.queueautoscale.bootstrap.daemon;
+
+import dev.queueautoscale.application.source.QueueSource;
+import dev.queueautoscale.application.source.Sources;
+import dev.queueautoscale.bootstrap.wiring.Closeables;
+import dev.queueautoscale.config.Config;
+import dev.queueautoscale.config.ConnectionConfig;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The sources of the config in force. A connection that a reload leaves as it was keeps its source,
+ * which knows for how long it has watched each job.
+ */
+@Singleton
+final class OpenSources implements AutoCloseable {
+  /** Makes a connection's source. */
+  interface Opener {
+    QueueSource open(ConnectionConfig connection);
+  }
+
+  private record Open(ConnectionConfig connection, QueueSource source) {}
+
+  private Map<String, Open> open = Map.of();
+  private final Closeables dropped = new Closeables();
+
+  private final Opener opener;
+
+  @Inject
+  OpenSources(Opener opener) {
+    this.opener = opener;
+  }
+
+  synchronized Sources switchTo(Config config) {
+    Map<String, Open> next = new HashMap<>();
+    Map<String, QueueSource> sources = new HashMap<>();
+    config
+        .connections()
+        .forEach(
+            (name, connection) -> {
+              Open kept =
+                  Optional.ofNullable(open.get(name))
+                      .filter(old -> old.connection().equals(connection))
+                      .orElseGet(() -> new Open(connection, opener.open(connection)));
+              next.put(name, kept);
+              sources.put(name, kept.source());
+            });
+    open.forEach(
+        (name, old) -> {
+          if (!old.equals(next.get(name))) {
+            dropped.add(old.source());
+          }
+        });
+    open = next;
+    return new Sources(sources);
+  }
+
+  /** Once the loop has stopped reading them. */
+  synchronized void closeDropped() {
+    dropped.close();
+  }
+
+  @Override
+  public synchronized void close() {
+    open.values().forEach(each -> dropped.add(each.source()));
+    dropped.close();
+  }
+}
