@@ -114,4 +114,16 @@ class ControlsTest {
     cluster.hosts.forEach(TestHost::start);
     cluster.run(40, () -> assertThat(alive()).containsExactly(0, 0));
   }
+
+  @Test
+  void anOrderGivenToAStoreThatWasJustEmptiedKeepsTheEarlierOnes() {
+    order((controls, now) -> controls.pausing("a"));
+    cluster.store.restartEmpty();
+    cluster
+        .store
+        .controls()
+        .update((controls, now) -> controls.pinning("b", new Pin(4, false, now.plusSeconds(600))));
+    cluster.run(40, () -> assertThat(cluster.alive("a")).isZero());
+    assertThat(alive()).containsExactly(0, 4);
+  }
 }
