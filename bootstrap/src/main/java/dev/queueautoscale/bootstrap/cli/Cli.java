@@ -47,6 +47,7 @@ import picocli.CommandLine.Option;
       ResumeCommand.class,
       PinCommand.class,
       RestartCommand.class,
+      ReloadCommand.class,
       ReplayCommand.class,
       SimulateCommand.class,
       CompletionCommand.class,

@@ -1,14 +1,18 @@
 package dev.queueautoscale.bootstrap.jar;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.state.StateFiles;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
@@ -153,5 +157,52 @@ class DeployIT {
     stage.awaitEveryJobDoneOnce();
     assertThat(trial.signal("TERM").finished().out()).containsPattern("jobs +\\d+ s +3.00, 3 ");
     assertThat(stage.start("simulate", recording.toString()).finished().out()).contains("deadline");
+  }
+
+  @Test
+  void reloadSaysWhetherItWasAcceptedEvenUnderNohupAndForgetsNoAge() throws IOException {
+    stage.configure("{workers: {min: 0, max: 0}}", "");
+    stage.startThrough(List.of("nohup"), Map.of(), "run").logs("managing");
+    stage.push(1, 0.1);
+    double before = await().atMost(Stage.PATIENCE).until(this::oldestAge, age -> age >= 3);
+
+    stage.configure("{workers: {min: 0, max: 0}, slaa: 1}", "");
+    assertThat(stage.start("reload").logs("did you mean sla?").exitCode()).isEqualTo(2);
+    stage.configure("{workers: {min: 0, max: 0}, sla: {target_seconds: 7}}", "");
+    assertThat(stage.start("reload").finished().out()).contains("Reloaded");
+    assertThat(oldestAge()).isGreaterThan(before);
+    assertThat(stage.start("status", "--json").json().at("/workloads/0/sla_target_seconds").asInt())
+        .isEqualTo(7);
+  }
+
+  private double oldestAge() throws IOException {
+    return stage.start("status", "--json").json().at("/workloads/0/oldest_job_age").asDouble();
+  }
+
+  @Test
+  void aStateDirectoryThatIsDeletedIsPutBackBeforeASuccessorCanStartWorkersOfItsOwn()
+      throws IOException {
+    stage.configure("{workers: {min: 2, max: 2}}", "  other: {workers: {min: 1, max: 1}}");
+    Stage.Run first = stage.start("run");
+    first.logs("managing");
+    stage.start("pause", "other", "--wait").finished();
+    Set<Long> workers = stage.awaitWorkers(2);
+    first.signal("STOP");
+    StateFiles.deleteTree(stage.directory.resolve("state"));
+    Stage.Run second = stage.start("run", "--replace");
+    await()
+        .atMost(Stage.PATIENCE)
+        .during(ofSeconds(3))
+        .until(
+            () ->
+                Files.exists(stage.directory.resolve("state")) && stage.workers().equals(workers));
+    first.signal("CONT").logs("putting them back").finished();
+    second.logs("adopted 2 workers");
+    stage.push(4, 0.1);
+    stage.awaitEveryJobDoneOnce();
+    assertThat(stage.start("status").finished().out()).contains("other is paused");
+    assertThat(stage.workers()).isEqualTo(workers);
+    second.signal("TERM").finished();
+    assertThat(stage.workers()).isEmpty();
   }
 }
