@@ -423,4 +423,14 @@ class SessionLauncherTest extends WorkerLauncherContract {
     launcher().refresh();
     assertThat(worker.owns(child)).isFalse();
   }
+
+  @Test
+  void aLiveWorkerWhoseRecordIsSpoiltIsStillFoundAndBelongsToNoWorkload() throws Exception {
+    WorkerProcess before = script(PATIENT);
+    awaitLine(before, "ready");
+    Files.writeString(onlyWorkerFiles().directory().resolve("worker.json"), "{\"format\":1,\"work");
+    assertThat(nextManagerAdopts())
+        .extracting(WorkerProcess::pid, WorkerProcess::workload)
+        .containsExactly(tuple(before.pid(), ""));
+  }
 }
