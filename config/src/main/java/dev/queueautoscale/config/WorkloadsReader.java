@@ -122,7 +122,7 @@ final class WorkloadsReader {
   private Declared declare(
       String name, Workload.Kind kind, List<String> queues, String connection, Section section) {
     WorkloadSettings settings = reader.read(section, defaults);
-    WorkerSettings workers = withHabits(settings.workers(), section, connection);
+    WorkerSettings workers = withConcurrencyAndSleep(settings.workers(), section, connection);
     if (kind == Workload.Kind.QUEUE
         && Glob.isPattern(name)
         && !workers.exclusive()
@@ -132,7 +132,8 @@ final class WorkloadsReader {
     return new Declared(name, kind, queues, connection, settings.withWorkers(workers), section);
   }
 
-  private WorkerSettings withHabits(WorkerSettings workers, Section section, String connection) {
+  private WorkerSettings withConcurrencyAndSleep(
+      WorkerSettings workers, Section section, String connection) {
     Predicate<String> told =
         key ->
             Stream.of(section, root.block("sla_defaults"))
@@ -148,7 +149,7 @@ final class WorkloadsReader {
                                 CommandReader.either(section, shared, "command").peekList())))
         .map(
             habits ->
-                workers.withHabits(
+                workers.withConcurrencyAndSleep(
                     told.test("concurrency") ? workers.concurrency() : habits.concurrency(),
                     told.test("sleep_seconds") ? workers.sleep() : habits.sleep()))
         .orElse(workers);

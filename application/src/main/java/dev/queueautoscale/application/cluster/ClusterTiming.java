@@ -2,6 +2,7 @@ package dev.queueautoscale.application.cluster;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.domain.validation.Rules;
 import java.time.Duration;
 
@@ -19,6 +20,19 @@ public record ClusterTiming(
     Duration summaryTtl,
     Duration exclusiveGrace,
     Duration signalWindow) {
+  /** One slow tick must not lose a lease. */
+  private static final int SHORTEST = 5;
+
+  public static final Bounds HEARTBEAT_TTL = Bounds.atLeast("heartbeat_ttl_seconds", SHORTEST);
+  public static final Bounds LEASE = Bounds.atLeast("leader_lease_seconds", SHORTEST);
+  public static final Bounds RECOMMENDATION_TTL =
+      Bounds.atLeast("recommendation_ttl_seconds", SHORTEST)
+          .withRule(
+              "must be longer than leader_lease_seconds, so that the next leader finds the plan");
+  public static final Bounds SUMMARY_TTL = Bounds.atLeast("summary_ttl_seconds", SHORTEST);
+  public static final Bounds EXCLUSIVE_GRACE = Bounds.atLeast("exclusive_grace_seconds", 0);
+  public static final Bounds SIGNAL_WINDOW = Bounds.atLeast("signal_window_seconds", 0);
+
   public static final ClusterTiming DEFAULT =
       new ClusterTiming(
           ofSeconds(15),
@@ -28,21 +42,17 @@ public record ClusterTiming(
           ofSeconds(60),
           ofSeconds(120));
 
-  /** One slow tick must not lose a lease. */
-  private static final int SHORTEST_SECONDS = 5;
-
   public ClusterTiming {
-    String tooShort = "must be at least " + SHORTEST_SECONDS;
     new Rules()
-        .require(heartbeatTtl.toSeconds() >= SHORTEST_SECONDS, "heartbeat_ttl_seconds", tooShort)
-        .require(lease.toSeconds() >= SHORTEST_SECONDS, "leader_lease_seconds", tooShort)
+        .check(HEARTBEAT_TTL, heartbeatTtl)
+        .check(LEASE, lease)
         .require(
             recommendationTtl.compareTo(lease) > 0,
-            "recommendation_ttl_seconds",
-            "must be longer than leader_lease_seconds, so that the next leader finds the plan")
-        .require(summaryTtl.toSeconds() >= SHORTEST_SECONDS, "summary_ttl_seconds", tooShort)
-        .notNegative(exclusiveGrace, "exclusive_grace_seconds")
-        .notNegative(signalWindow, "signal_window_seconds")
+            RECOMMENDATION_TTL.key(),
+            RECOMMENDATION_TTL.rule())
+        .check(SUMMARY_TTL, summaryTtl)
+        .check(EXCLUSIVE_GRACE, exclusiveGrace)
+        .check(SIGNAL_WINDOW, signalWindow)
         .enforce();
   }
 

@@ -1,7 +1,9 @@
 package dev.queueautoscale.application.workload;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * How a worker is asked to finish its job and exit. It is plain data that is stored with each
@@ -26,5 +28,10 @@ public record StopPlan(Optional<Quiet> quiet, Signal signal, boolean stopsHelper
    * @param beforeKill how long before the shutdown timeout the stop signal is sent in any case
    */
   public record Quiet(
-      Signal signal, String title, String idleTitle, Duration titleTimeout, Duration beforeKill) {}
+      Signal signal, String title, String idleTitle, Duration titleTimeout, Duration beforeKill) {
+    public Quiet {
+      // A wrong pattern must show when the config is read, and not when a worker is to stop.
+      List.of(title, idleTitle).forEach(Pattern::compile);
+    }
+  }
 }

@@ -1,6 +1,7 @@
 package dev.queueautoscale.domain.capacity;
 
 import dev.queueautoscale.domain.settings.WorkerSettings;
+import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.domain.validation.Rules;
 import java.util.OptionalInt;
 
@@ -12,14 +13,19 @@ import java.util.OptionalInt;
  */
 public record HostLimits(
     double maxCpuPercent, double maxMemoryPercent, double reserveCpuCores, OptionalInt maxWorkers) {
+  public static final Bounds MAX_CPU = Bounds.between("max_cpu_percent", 1, 1000);
+  public static final Bounds MAX_MEMORY = Bounds.between("max_memory_percent", 1, 100);
+  public static final Bounds RESERVE_CPU = Bounds.atLeast("reserve_cpu_cores", 0);
+  public static final Bounds MAX_WORKERS = Bounds.between("max_workers", 1, WorkerSettings.MOST);
+
   public static final HostLimits DEFAULT = new HostLimits(85, 85, 0.2, OptionalInt.empty());
 
   public HostLimits {
     new Rules()
-        .between(maxCpuPercent, 1, 1000, "max_cpu_percent")
-        .between(maxMemoryPercent, 1, 100, "max_memory_percent")
-        .require(reserveCpuCores >= 0, "reserve_cpu_cores", "must be 0 or more")
-        .between(maxWorkers.orElse(1), 1, WorkerSettings.MOST, "max_workers")
+        .check(MAX_CPU, maxCpuPercent)
+        .check(MAX_MEMORY, maxMemoryPercent)
+        .check(RESERVE_CPU, reserveCpuCores)
+        .check(MAX_WORKERS, maxWorkers.orElse(1))
         .enforce();
   }
 

@@ -1,5 +1,6 @@
 package dev.queueautoscale.domain.schedule;
 
+import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.domain.validation.Rules;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -27,16 +28,17 @@ public record Schedule(
     ZoneId zone,
     OptionalInt min,
     OptionalInt max) {
+  public static final Bounds MIN = Bounds.atLeast("min", 0);
+  public static final Bounds MAX =
+      Bounds.atLeast("max", 0).withRule("must be at least min, and 0 or more");
+
   public Schedule {
     days = Collections.unmodifiableSet(new TreeSet<>(days));
     new Rules()
         .require(!days.isEmpty(), "days", "must name at least one day")
-        .require(min.isPresent() || max.isPresent(), "min", "or max must be set")
-        .require(min.orElse(0) >= 0, "min", "must be 0 or more")
-        .require(
-            max.orElse(Integer.MAX_VALUE) >= Math.max(0, min.orElse(0)),
-            "max",
-            "must be at least min, and 0 or more")
+        .require(min.isPresent() || max.isPresent(), MIN.key(), "or max must be set")
+        .check(MIN, min.orElse(0))
+        .require(max.orElse(Integer.MAX_VALUE) >= Math.max(0, min.orElse(0)), MAX.key(), MAX.rule())
         .enforce();
   }
 

@@ -28,9 +28,9 @@ public enum Profile {
   }
 
   private WorkloadSettings settings(
-      Strategy strategy, WorkerSettings habits, ScalingSettings scaling) {
+      Strategy strategy, WorkerSettings base, ScalingSettings scaling) {
     return new WorkloadSettings(
-        strategy, sla(), workers(habits), spawn(), forecast(), scaling, List.of());
+        strategy, sla(), workers(base), spawn(), forecast(), scaling, List.of());
   }
 
   private SlaSettings sla() {
@@ -44,26 +44,26 @@ public enum Profile {
     };
   }
 
-  private WorkerSettings workers(WorkerSettings habits) {
+  private WorkerSettings workers(WorkerSettings base) {
     return switch (this) {
-      case BALANCED -> pool(1, 10, habits);
-      case CRITICAL -> pool(5, 50, habits);
-      case HIGH_VOLUME -> pool(3, 40, habits);
-      case BURSTY -> pool(0, 100, habits);
-      case BACKGROUND -> pool(0, 5, habits);
-      case EXCLUSIVE -> pool(1, 1, habits);
+      case BALANCED -> pool(1, 10, base);
+      case CRITICAL -> pool(5, 50, base);
+      case HIGH_VOLUME -> pool(3, 40, base);
+      case BURSTY -> pool(0, 100, base);
+      case BACKGROUND -> pool(0, 5, base);
+      case EXCLUSIVE -> pool(1, 1, base);
     };
   }
 
-  private WorkerSettings pool(int min, int max, WorkerSettings habits) {
+  private WorkerSettings pool(int min, int max, WorkerSettings base) {
     return new WorkerSettings(
         min,
         max,
-        habits.concurrency(),
-        habits.sleep(),
-        habits.linger(),
-        habits.shutdownTimeout(),
-        habits.recycling(),
+        base.concurrency(),
+        base.sleep(),
+        base.linger(),
+        base.shutdownTimeout(),
+        base.recycling(),
         this == EXCLUSIVE);
   }
 

@@ -1,5 +1,8 @@
 package dev.queueautoscale.domain.settings;
 
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.domain.validation.Rules;
 import java.time.Duration;
 import java.util.Optional;
@@ -7,15 +10,15 @@ import java.util.OptionalInt;
 
 /** When a worker is replaced although it still works. Its memory includes its children's. */
 public record Recycling(OptionalInt maxMemoryMb, Optional<Duration> maxAge) {
+  public static final Bounds MAX_MEMORY = Bounds.atLeast("max_memory_mb", 1);
+  public static final Bounds MAX_AGE = Bounds.atLeast("max_age_seconds", 1);
+
   public static final Recycling NEVER = new Recycling(OptionalInt.empty(), Optional.empty());
 
   public Recycling {
     new Rules()
-        .require(maxMemoryMb.orElse(1) >= 1, "max_memory_mb", "must be at least 1")
-        .require(
-            maxAge.map(Duration::toSeconds).orElse(1L) >= 1,
-            "max_age_seconds",
-            "must be at least 1")
+        .check(MAX_MEMORY, maxMemoryMb.orElse(1))
+        .check(MAX_AGE, maxAge.orElse(ofSeconds(1)))
         .enforce();
   }
 }

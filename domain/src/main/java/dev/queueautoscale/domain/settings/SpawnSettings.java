@@ -1,5 +1,6 @@
 package dev.queueautoscale.domain.settings;
 
+import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.domain.validation.Rules;
 import java.time.Duration;
 
@@ -10,11 +11,15 @@ import java.time.Duration;
  * @param emaAlpha the weight of the latest start-up in the moving average
  */
 public record SpawnSettings(boolean enabled, Duration fallback, int minSamples, double emaAlpha) {
+  public static final Bounds FALLBACK = Bounds.atLeast("fallback_seconds", 0);
+  public static final Bounds MIN_SAMPLES = Bounds.atLeast("min_samples", 1);
+  public static final Bounds EMA_ALPHA = Bounds.weight("ema_alpha");
+
   public SpawnSettings {
     new Rules()
-        .notNegative(fallback, "fallback_seconds")
-        .require(minSamples >= 1, "min_samples", "must be at least 1")
-        .require(emaAlpha > 0 && emaAlpha <= 1, "ema_alpha", "must be above 0 and at most 1")
+        .check(FALLBACK, fallback)
+        .check(MIN_SAMPLES, minSamples)
+        .check(EMA_ALPHA, emaAlpha)
         .enforce();
   }
 }

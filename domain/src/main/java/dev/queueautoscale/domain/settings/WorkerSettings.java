@@ -3,11 +3,12 @@ package dev.queueautoscale.domain.settings;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.domain.validation.Rules;
 import java.time.Duration;
 
 /**
- * The size of a pool and the habits of its workers.
+ * The size of a pool and how its workers work.
  *
  * @param max a ceiling on live workers, draining ones included
  * @param concurrency jobs that one worker runs at once
@@ -27,7 +28,14 @@ public record WorkerSettings(
     boolean exclusive) {
   public static final int MOST = 100_000;
 
-  /** No workers, with the default habits. */
+  public static final Bounds MIN = Bounds.between("min", 0, MOST);
+  public static final Bounds MAX = Bounds.between("max", 0, MOST);
+  public static final Bounds CONCURRENCY = Bounds.between("concurrency", 1, MOST);
+  public static final Bounds SLEEP = Bounds.atLeast("sleep_seconds", 0);
+  public static final Bounds LINGER = Bounds.atLeast("linger_seconds", 0);
+  public static final Bounds SHUTDOWN_TIMEOUT = Bounds.positive("shutdown_timeout_seconds");
+
+  /** No workers, and the defaults for all else. */
   public static final WorkerSettings DEFAULT =
       new WorkerSettings(0, 0, 1, Duration.ZERO, ofSeconds(10), ofHours(1), Recycling.NEVER, false);
 
@@ -35,18 +43,18 @@ public record WorkerSettings(
     String exactlyOne =
         "must be 1 under the exclusive profile; remove it, or choose another profile";
     new Rules()
-        .between(min, 0, MOST, "min")
-        .between(max, 0, MOST, "max")
+        .check(MIN, min)
+        .check(MAX, max)
         .require(
             exclusive || min <= max || max < 0,
-            "max",
+            MAX.key(),
             "(" + max + ") must be at least min (" + min + "); set both")
-        .require(!exclusive || min == 1, "min", exactlyOne)
-        .require(!exclusive || max == 1, "max", exactlyOne)
-        .between(concurrency, 1, MOST, "concurrency")
-        .notNegative(sleep, "sleep_seconds")
-        .notNegative(linger, "linger_seconds")
-        .positive(shutdownTimeout, "shutdown_timeout_seconds")
+        .require(!exclusive || min == 1, MIN.key(), exactlyOne)
+        .require(!exclusive || max == 1, MAX.key(), exactlyOne)
+        .check(CONCURRENCY, concurrency)
+        .check(SLEEP, sleep)
+        .check(LINGER, linger)
+        .check(SHUTDOWN_TIMEOUT, shutdownTimeout)
         .enforce();
   }
 
@@ -55,7 +63,7 @@ public record WorkerSettings(
         least, most, concurrency, sleep, linger, shutdownTimeout, recycling, exclusive);
   }
 
-  public WorkerSettings withHabits(int jobsAtOnce, Duration idleSleep) {
+  public WorkerSettings withConcurrencyAndSleep(int jobsAtOnce, Duration idleSleep) {
     return new WorkerSettings(
         min, max, jobsAtOnce, idleSleep, linger, shutdownTimeout, recycling, exclusive);
   }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.domain.validation;
 
+import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,16 +16,12 @@ public final class Rules {
     return this;
   }
 
-  public Rules positive(Duration value, String key) {
-    return require(value.compareTo(Duration.ZERO) > 0, key, "must be above 0");
+  public Rules check(Bounds bounds, double value) {
+    return require(bounds.allows(value), bounds.key(), bounds.rule());
   }
 
-  public Rules notNegative(Duration value, String key) {
-    return require(!value.isNegative(), key, "must be 0 or more");
-  }
-
-  public Rules between(double value, int least, int most, String key) {
-    return require(value >= least && value <= most, key, "must be from " + least + " to " + most);
+  public Rules check(Bounds bounds, Duration value) {
+    return check(bounds, Seconds.of(value));
   }
 
   public void enforce() {
