@@ -1,4 +1,4 @@
-# Uses every driver and every block, so that the readers ask for every key they know.
+# Uses every driver and every block.
 app: everything
 sla_defaults:
   schedules: &schedules [{days: [mon-fri], from: "08:00", to: "18:00", timezone: UTC, min: 2}]

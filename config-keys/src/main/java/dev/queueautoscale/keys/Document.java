@@ -1,7 +1,7 @@
 package dev.queueautoscale.keys;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.formats.text.BadInputException;
@@ -11,10 +11,12 @@ import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -35,12 +37,29 @@ public final class Document {
   private final Path file;
   private final Variables variables;
   private final Set<Problem> problems = new LinkedHashSet<>();
+  private final Set<String> secrets = new HashSet<>();
+  private final Consumer<Setting> listener;
   private final Section root;
 
-  public Document(Path file, Map<String, String> environment) {
+  /** The {@code listener} hears of each key that is asked for. */
+  public Document(Path file, Map<String, String> environment, Consumer<Setting> listener) {
+    this(file, compose(file), environment, listener);
+  }
+
+  Document(
+      Path file,
+      @Nullable Node content,
+      Map<String, String> environment,
+      Consumer<Setting> listener) {
     this.file = file;
     this.variables = new Variables(environment);
-    this.root = new Section(this, "", 1, compose(file));
+    this.listener = listener;
+    this.root = new Section(this, "", 1, content);
+  }
+
+  /** The values of the secret keys that have been asked for. The set grows as reading goes on. */
+  public Set<String> secrets() {
+    return secrets;
   }
 
   public Section root() {
@@ -59,24 +78,26 @@ public final class Document {
 
   /** Fails with every problem found, in the order of their lines. */
   public void enforce() {
-    if (!problems.isEmpty()) {
-      String listed =
-          problems.stream()
-              .sorted(Comparator.comparingInt(Problem::line))
-              .limit(MOST_PROBLEMS_SHOWN)
-              .map(
-                  problem ->
-                      "\n  "
-                          + (problem.line() == 0 ? "environment" : file + ":" + problem.line())
-                          + ": "
-                          + problem.message())
-              .collect(joining());
-      throw new BadInputException(
-          Figures.count(problems.size(), "problem")
-              + " in the config"
-              + (problems.size() > MOST_PROBLEMS_SHOWN ? ", of which the first are:" : ":")
-              + listed);
+    if (problems.isEmpty()) {
+      return;
     }
+    StringBuilder text = new StringBuilder(Figures.count(problems.size(), "problem"));
+    text.append(" in the config")
+        .append(problems.size() > MOST_PROBLEMS_SHOWN ? ", of which the first are:" : ":");
+    List<Problem> byLine = problems.stream().sorted(comparingInt(Problem::line)).toList();
+    for (Problem problem : byLine.subList(0, Math.min(byLine.size(), MOST_PROBLEMS_SHOWN))) {
+      String where = problem.line() == 0 ? "environment" : file + ":" + problem.line();
+      text.append("\n  " + where + ": " + problem.message());
+    }
+    throw new BadInputException(text.toString());
+  }
+
+  boolean hasProblems() {
+    return !problems.isEmpty();
+  }
+
+  void asked(Setting setting) {
+    listener.accept(setting);
   }
 
   void problem(int line, String message) {
@@ -100,32 +121,26 @@ public final class Document {
       return new Yaml(options).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
     } catch (IOException e) {
       throw new BadInputException(
-          "can't read the config "
-              + file
-              + ": "
-              + BadInputException.reason(e)
-              + "; name it with -c FILE or QUEUE_AUTOSCALE_CONFIG");
+          "can't read the config %s: %s; name it with -c FILE or QUEUE_AUTOSCALE_CONFIG"
+              .formatted(file, BadInputException.reason(e)));
     } catch (MarkedYAMLException e) {
       // Not the library's own message: it quotes the line, which may hold a password.
       String context =
           e.getContextMark() == null || e.getContext() == null
               ? ""
               : " (" + e.getContext() + " from line " + (e.getContextMark().getLine() + 1) + ")";
+      String problem =
+          e.getProblem().replaceAll("(?s)(alias|tag handle|tag is not allowed:) .*", "$1");
       throw new BadInputException(
-          file
-              + ":"
-              + (e.getProblemMark().getLine() + 1)
-              + ": broken YAML: "
-              + e.getProblem().replaceAll("(?s)(alias|tag handle|tag is not allowed:) .*", "$1")
-              + context
-              + "; indent and separate with plain spaces, and quote values that hold any of { } [ ] : # * ! &");
+          "%s:%s: broken YAML: %s%s; indent and separate with plain spaces, and quote values that hold any of { } [ ] : # * ! &"
+              .formatted(file, e.getProblemMark().getLine() + 1, problem, context));
     } catch (YAMLException e) {
+      boolean notText = e.getCause() instanceof CharacterCodingException;
       throw new BadInputException(
           file
-              + ": "
-              + (e.getCause() instanceof CharacterCodingException
-                  ? "is not UTF-8 text; save it as UTF-8"
-                  : "broken YAML: " + e.getMessage()));
+              + (notText
+                  ? ": is not UTF-8 text; save it as UTF-8"
+                  : ": broken YAML: " + e.getMessage()));
     }
   }
 }

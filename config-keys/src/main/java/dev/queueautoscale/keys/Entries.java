@@ -4,9 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -41,22 +39,17 @@ final class Entries {
     if (node instanceof SequenceNode several) {
       several.getValue().forEach(each -> collect(each, visited, entries));
     } else if (node instanceof MappingNode mapping) {
-      Map<Boolean, List<NodeTuple>> byMerge =
-          mapping.getValue().stream()
-              .collect(
-                  Collectors.partitioningBy(
-                      tuple -> tuple.getKeyNode().getTag().equals(Tag.MERGE)));
-      for (NodeTuple tuple : byMerge.getOrDefault(false, List.of())) {
-        entries.add(
-            new Entry(
-                tuple.getKeyNode() instanceof ScalarNode key ? key.getValue() : "",
-                line(tuple.getKeyNode()),
-                tuple.getValueNode(),
-                merged));
+      List<Node> merges = new ArrayList<>();
+      for (NodeTuple tuple : mapping.getValue()) {
+        Node key = tuple.getKeyNode();
+        if (key.getTag().equals(Tag.MERGE)) {
+          merges.add(tuple.getValueNode());
+        } else {
+          String name = key instanceof ScalarNode scalar ? scalar.getValue() : "";
+          entries.add(new Entry(name, line(key), tuple.getValueNode(), merged));
+        }
       }
-      byMerge
-          .getOrDefault(true, List.of())
-          .forEach(tuple -> collect(tuple.getValueNode(), visited, entries));
+      merges.forEach(each -> collect(each, visited, entries));
     }
   }
 }

@@ -1,8 +1,11 @@
 package dev.queueautoscale.keys;
 
+import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.domain.validation.InvalidSettingsException;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.keys.Entries.Entry;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -10,8 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -19,8 +24,8 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /**
- * A block of keys. The keys that the reader asks for are the right ones, so no list of them has to
- * be kept in step with the code. Their letter case does not matter.
+ * A block of a config. The keys that its reader asks for or allows are the right ones, in any
+ * letter case.
  */
 public final class Section {
   private final Document document;
@@ -29,10 +34,7 @@ public final class Section {
   private final List<Entry> entries;
   private final Set<String> known = new LinkedHashSet<>();
   private final Map<String, Section> blocks = new LinkedHashMap<>();
-
-  /** The sections below, each with its step in a key path. */
-  private final Map<Section, String> children = new LinkedHashMap<>();
-
+  private final List<Section> children = new ArrayList<>();
   private boolean anyKeyGoes;
 
   Section(Document document, String path, int line, @Nullable Node node) {
@@ -45,16 +47,69 @@ public final class Section {
     }
   }
 
-  public Value get(String key) {
-    known.add(key);
-    List<Entry> matches =
-        entries.stream().filter(entry -> entry.key().equalsIgnoreCase(key)).toList();
-    matches.stream().skip(1).forEach(entry -> repeated(entry, matches.get(0)));
-    return matches.isEmpty() ? new Value(document, pathOf(key), line, null) : value(matches.get(0));
+  /** The settings that a reader comes to when it has only values to inherit. */
+  public static List<Setting> settingsOf(Consumer<Section> reader) {
+    List<Setting> settings = new ArrayList<>();
+    reader.accept(new Document(Path.of(""), null, Map.of(), settings::add).root());
+    settings.removeIf(setting -> setting.value().isEmpty());
+    return settings;
   }
 
-  public Section block(String key) {
-    return blocks.computeIfAbsent(key, absent -> adopt(key, get(key).section()));
+  /** A key as it is written, for a reader that has more to say about it. */
+  public Value value(Key<?> key) {
+    known.add(key.name());
+    document.asked(new Setting(path, key, Optional.empty()));
+    Value value = value(key.name());
+    if (key.type().kind() == Type.Kind.SECRET) {
+      value.peekList().forEach(this::hide);
+      hide(value.peek());
+    }
+    return value;
+  }
+
+  /** A key's value, else its default. A value that is wrong is noted as a problem. */
+  public <T> Optional<T> find(Key<T> key) {
+    Value value = value(key);
+    if (!value.isSet()) {
+      key.example().ifPresent(value::missing);
+      return key.defaultValue();
+    }
+    return value.isNull() && key.type().kind() == Type.Kind.TEXT_OR_NULL
+        ? Optional.empty()
+        : key.type().reader().apply(value).or(key::defaultValue);
+  }
+
+  public <T> Optional<T> find(Key<T> key, Optional<T> inherited) {
+    Optional<T> value = find(key).or(() -> inherited);
+    document.asked(new Setting(path, key, value));
+    return value;
+  }
+
+  public OptionalInt find(Key<Integer> key, OptionalInt inherited) {
+    Optional<Integer> value = find(key, inherited.stream().boxed().findFirst());
+    return value.map(OptionalInt::of).orElse(OptionalInt.empty());
+  }
+
+  /** For a key that has a default. */
+  public <T> T get(Key<T> key) {
+    return find(key).orElseThrow();
+  }
+
+  public <T> T get(Key<T> key, T inherited) {
+    return find(key, Optional.of(inherited)).orElseThrow();
+  }
+
+  /** Reads a block of self-checking settings over inherited ones, which stand if it is wrong. */
+  public <T> T get(Key<Section> key, T inherited, BiFunction<Section, T, T> reader) {
+    return block(key).validated(() -> reader.apply(block(key), inherited)).orElse(inherited);
+  }
+
+  public Section block(Key<Section> key) {
+    return blocks.computeIfAbsent(key.name(), name -> adopt(value(key).asSection()));
+  }
+
+  public Optional<List<Section>> blocks(Key<List<Section>> key) {
+    return find(key).map(items -> items.stream().map(this::adopt).toList());
   }
 
   /** For a block whose keys are the user's own names, in which letter case does matter. */
@@ -75,7 +130,7 @@ public final class Section {
 
   public Map<String, Section> namedBlocks() {
     Map<String, Section> named = new LinkedHashMap<>();
-    named().forEach((name, value) -> named.put(name, adopt("*", value.section())));
+    named().forEach((name, value) -> named.put(name, adopt(value.asSection())));
     return named;
   }
 
@@ -84,18 +139,19 @@ public final class Section {
     return new Section(document, path, line, null);
   }
 
-  /** A list of blocks. */
-  public List<Section> blocks(String key, String example) {
-    return get(key).list(example).stream().map(item -> adopt(key + ".*", item.section())).toList();
-  }
-
   /** Accepts keys without reading them. */
-  public void skip(String... keys) {
-    known.addAll(List.of(keys));
+  public void allow(List<? extends Key<?>> keys) {
+    keys.forEach(this::value);
   }
 
-  public void skipAll() {
+  public void allowAnyKey() {
     anyKeyGoes = true;
+  }
+
+  /** Has a secret masked that is only part of a value, as a URL's password is. */
+  public void hide(String secret) {
+    document.secrets().add(secret);
+    document.secrets().addAll(Secrets.passwordsIn(secret));
   }
 
   /** Builds self-checking settings, and notes each broken rule at the line of its key. */
@@ -103,7 +159,7 @@ public final class Section {
     try {
       return Optional.of(settings.get());
     } catch (InvalidSettingsException e) {
-      e.violations().forEach(violation -> get(violation.key()).problem(violation.message()));
+      e.violations().forEach(violation -> value(violation.key()).problem(violation.message()));
       return Optional.empty();
     }
   }
@@ -112,36 +168,32 @@ public final class Section {
     document.problem(line, (path.isEmpty() ? "the file" : path) + " " + message);
   }
 
+  /** For a reader that has given up, and so must not let the file pass. */
+  public void problemIfNoOther(String message) {
+    if (!document.hasProblems()) {
+      problem(message);
+    }
+  }
+
   /** Notes every key, here and below, that nobody asked for. */
   public void rejectUnknownKeys() {
     for (Entry entry : anyKeyGoes ? List.<Entry>of() : entries) {
       String key = entry.key().toLowerCase(Locale.ROOT);
       if (!known.contains(key)) {
-        value(entry)
-            .problem(
-                "is not a known key; "
-                    + suggestion(key)
-                        .map(right -> "did you mean " + right + "?")
-                        .orElse("use one of " + String.join(", ", known)));
+        value(entry).problem("is not a known key; " + suggestion(key));
       }
     }
-    children.keySet().forEach(Section::rejectUnknownKeys);
+    children.forEach(Section::rejectUnknownKeys);
   }
 
-  /** The dotted paths asked for so far. A user's own name, or a list's item, is a {@code *}. */
-  public Set<String> knownKeys() {
-    Set<String> paths = new TreeSet<>(known);
-    children.forEach(
-        (child, step) -> child.knownKeys().forEach(key -> paths.add(step + "." + key)));
-    return paths;
-  }
-
-  private Optional<String> suggestion(String key) {
+  private String suggestion(String key) {
     return blocks.entrySet().stream()
         .filter(block -> block.getValue().known.contains(key))
         .findFirst()
         .map(block -> block.getKey() + "." + key)
-        .or(() -> Names.nearest(key, known));
+        .or(() -> Names.nearest(key, known))
+        .map(right -> "did you mean " + right + "?")
+        .orElse("use one of " + String.join(", ", known));
   }
 
   private void repeated(Entry entry, Entry first) {
@@ -150,9 +202,16 @@ public final class Section {
     }
   }
 
-  private Section adopt(String step, Section child) {
-    children.put(child, step);
+  private Section adopt(Section child) {
+    children.add(child);
     return child;
+  }
+
+  private Value value(String key) {
+    List<Entry> matches =
+        entries.stream().filter(entry -> entry.key().equalsIgnoreCase(key)).toList();
+    matches.stream().skip(1).forEach(entry -> repeated(entry, matches.get(0)));
+    return matches.isEmpty() ? new Value(document, pathOf(key), line, null) : value(matches.get(0));
   }
 
   private Value value(Entry entry) {

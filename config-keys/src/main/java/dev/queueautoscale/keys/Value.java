@@ -1,16 +1,11 @@
 package dev.queueautoscale.keys;
 
-import dev.queueautoscale.domain.time.Seconds;
-import dev.queueautoscale.formats.text.Names;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -23,10 +18,6 @@ import org.yaml.snakeyaml.nodes.Tag;
  * absent, so that reading goes on and finds the other problems.
  */
 public final class Value {
-  private static final double LARGEST = 1e9;
-  private static final Pattern NUMBER =
-      Pattern.compile("[-+]?(\\d{1,20}\\.?\\d{0,20}|\\.\\d{1,20})([eE][-+]?\\d{1,3})?");
-
   private final Document document;
   private final String path;
   private final int line;
@@ -43,7 +34,7 @@ public final class Value {
     return node != null;
   }
 
-  public boolean isNull() {
+  boolean isNull() {
     return node != null && node.getTag().equals(Tag.NULL);
   }
 
@@ -55,11 +46,8 @@ public final class Value {
     document.problem(line, path + " " + message);
   }
 
-  public Value required(String example) {
-    if (!isSet()) {
-      problem("is missing; add it, as in " + example);
-    }
-    return this;
+  public void missing(String example) {
+    problem("is missing; add it, as in " + example);
   }
 
   /** With variables unexpanded, which makes it safer to show. */
@@ -83,57 +71,17 @@ public final class Value {
       return Optional.empty();
     }
     if (node instanceof ScalarNode && !isNull()) {
-      return document
-          .variables()
-          .expand(
-              asWritten(),
-              name ->
-                  problem(
-                      "uses ${"
-                          + name
-                          + "}, which is not set; set it, or give a default as ${"
-                          + name
-                          + ":-value}"));
+      String unset = "uses ${%s}, which is not set; set it, or give a default as ${%1$s:-value}";
+      return document.variables().expand(asWritten(), name -> problem(unset.formatted(name)));
     }
-    if (node != null) {
-      problem(
-          isNull()
-              ? "has no value; give it one, or remove it"
-              : "must be a single value"
-                  + (node instanceof MappingNode
-                      ? "; quote text with braces, as in \"{queue}\""
-                      : ""));
+    if (isNull()) {
+      problem("has no value; give it one, or remove it");
+    } else if (node instanceof MappingNode) {
+      problem("must be a single value; quote text with braces, as in \"{queue}\"");
+    } else if (node != null) {
+      problem("must be a single value");
     }
     return Optional.empty();
-  }
-
-  public double number(double fallback) {
-    return parsed("a number from -1e9 to 1e9, without a unit", Value::parseNumber).orElse(fallback);
-  }
-
-  public OptionalInt integer() {
-    return parsed(
-            "a whole number below 1e9",
-            text -> parseNumber(text).filter(number -> number == Math.rint(number)))
-        .stream()
-        .mapToInt(Double::intValue)
-        .findFirst();
-  }
-
-  public int integer(int fallback) {
-    return integer().orElse(fallback);
-  }
-
-  public Duration seconds(Duration fallback) {
-    return Seconds.duration(number(Seconds.of(fallback)));
-  }
-
-  public boolean flag(boolean fallback) {
-    return parsed("true or false", Names::parseFlag).orElse(fallback);
-  }
-
-  public <E extends Enum<E>> Optional<E> choice(Class<E> type) {
-    return parsed("one of " + String.join(", ", Names.all(type)), text -> Names.parse(type, text));
   }
 
   /** Relative to the config file, so that it means the same from any working directory. */
@@ -143,12 +91,11 @@ public final class Value {
 
   public Optional<Path> resolve(String text) {
     try {
-      boolean home = text.equals("~") || text.startsWith("~/");
-      return Optional.of(
-          document
-              .directory()
-              .resolve(home ? System.getProperty("user.home") + text.substring(1) : text)
-              .normalize());
+      String expanded =
+          text.equals("~") || text.startsWith("~/")
+              ? System.getProperty("user.home") + text.substring(1)
+              : text;
+      return Optional.of(document.directory().resolve(expanded).normalize());
     } catch (InvalidPathException e) {
       problem(
           "is not a path that this system can use; for letters outside ASCII, set LANG=C.UTF-8");
@@ -157,23 +104,19 @@ public final class Value {
   }
 
   public List<Value> list(String example) {
+    List<Value> items = new ArrayList<>();
     if (node instanceof SequenceNode sequence) {
-      List<Node> items = sequence.getValue();
-      return IntStream.range(0, items.size())
-          .mapToObj(
-              i ->
-                  new Value(
-                      document, path + "[" + i + "]", Entries.line(items.get(i)), items.get(i)))
-          .toList();
-    }
-    if (node != null) {
+      for (Node item : sequence.getValue()) {
+        items.add(new Value(document, path + "[" + items.size() + "]", Entries.line(item), item));
+      }
+    } else if (node != null) {
       problem("must be a list, as in " + example);
     }
-    return List.of();
+    return items;
   }
 
-  /** Keys of a section made here are checked only if its maker calls for that. */
-  public Section section() {
+  /** A block with no keys, if it is not set. */
+  Section asSection() {
     return new Section(document, path, line, node);
   }
 
@@ -184,12 +127,5 @@ public final class Value {
       problem("must be " + expected + ", not '" + asWritten() + "'");
     }
     return value;
-  }
-
-  private static Optional<Double> parseNumber(String text) {
-    return Optional.of(text)
-        .filter(NUMBER.asMatchPredicate())
-        .map(Double::valueOf)
-        .filter(number -> Math.abs(number) <= LARGEST);
   }
 }

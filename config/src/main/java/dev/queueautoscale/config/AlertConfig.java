@@ -3,16 +3,16 @@ package dev.queueautoscale.config;
 import static java.time.Duration.ofMinutes;
 import static java.util.stream.Collectors.joining;
 
+import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
-import dev.queueautoscale.keys.Value;
 import dev.queueautoscale.web.webhook.AlertFormat;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.Optional;
 
 /** Where alerts go, and how long the same one is not repeated. Its text form holds no secret. */
 public record AlertConfig(Map<AlertFormat, URI> webhooks, Duration cooldown) {
@@ -20,23 +20,22 @@ public record AlertConfig(Map<AlertFormat, URI> webhooks, Duration cooldown) {
 
   static AlertConfig read(Section block) {
     Map<AlertFormat, URI> webhooks = new EnumMap<>(AlertFormat.class);
-    url(block.get("webhook_url")).ifPresent(url -> webhooks.put(AlertFormat.JSON, url));
-    url(block.get("slack_url")).ifPresent(url -> webhooks.put(AlertFormat.SLACK, url));
-    Value cooldown = block.get("cooldown_seconds");
-    if (cooldown.seconds(NONE.cooldown).isNegative()) {
-      cooldown.problem("must be 0 or more");
-    }
-    return new AlertConfig(webhooks, cooldown.seconds(NONE.cooldown));
+    block
+        .find(Key.secret("webhook_url", "Gets each alert as JSON.").map(AlertConfig::url))
+        .ifPresent(url -> webhooks.put(AlertFormat.JSON, url));
+    block
+        .find(Key.secret("slack_url", "A Slack incoming webhook.").map(AlertConfig::url))
+        .ifPresent(url -> webhooks.put(AlertFormat.SLACK, url));
+    Key<Duration> cooldown =
+        Key.seconds(Bounds.atLeast("cooldown_seconds", 0), "How long an alert is not repeated.");
+    return new AlertConfig(webhooks, block.get(cooldown, NONE.cooldown));
   }
 
-  private static Optional<URI> url(Value value) {
+  private static URI url(String text) {
     try {
-      return value
-          .text()
-          .map(text -> HttpRequest.newBuilder(URI.create(text.strip())).build().uri());
+      return HttpRequest.newBuilder(URI.create(text.strip())).build().uri();
     } catch (IllegalArgumentException e) {
-      value.problem("must be an http:// or https:// URL");
-      return Optional.empty();
+      throw new IllegalArgumentException("must be an http:// or https:// URL");
     }
   }
 

@@ -1,97 +1,105 @@
 package dev.queueautoscale.config;
 
+import static dev.queueautoscale.keys.Key.seconds;
+
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.config.ClusterConfig.Backend;
+import dev.queueautoscale.drivers.store.RedisKeys;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.keys.Document;
+import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
-import dev.queueautoscale.keys.Value;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
-import java.util.List;
+import dev.queueautoscale.redis.connection.RedisUrl;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads the {@code cluster} block, and the environment variables that go with it. */
-final class ClusterReader {
+record ClusterReader(Document document, Map<String, String> environment) {
   private static final Pattern MANAGER_ID = Pattern.compile("[^\\p{Cc}\\s]{1,200}");
+  private static final Key<Boolean> ENABLED =
+      Key.flag("enabled", "Whether to join the app's cluster.").withDefault(false);
+  private static final Key<RedisEndpoint> REDIS_URL =
+      Key.text("redis_url", "The Redis that coordinates it. Default: the only Redis connection's.")
+          .map(RedisUrl::parse);
 
-  private final Document document;
-  private final Map<String, String> environment;
-
-  ClusterReader(Document document, Map<String, String> environment) {
-    this.document = document;
-    this.environment = environment;
-  }
-
-  /** The connections are read only if Redis is needed and has no URL of its own. */
-  ClusterConfig read(String app, Supplier<Map<String, ConnectionConfig>> connections) {
-    Section block = document.root().block("cluster");
-    boolean inFile = block.get("enabled").flag(false);
-    boolean enabled = variable("CLUSTER_ENABLED", "true or false", Names::parseFlag).orElse(inFile);
+  /** The connections are looked at only if Redis is needed and has no URL of its own. */
+  ClusterConfig read(String app, Supplier<Collection<Section>> connections) {
+    Section root = document.root();
+    Section block = root.block(Keys.CLUSTER);
+    boolean enabled =
+        variable("CLUSTER_ENABLED", "true or false", Names::parseFlag).orElse(block.get(ENABLED));
     Backend pickups = backend("PICKUP_TIME_STORE");
     Backend spawns = backend("SPAWN_LATENCY_TRACKER");
+    boolean hasUrl = block.value(REDIS_URL).isSet();
+    block.allow(RedisKeys.ACCESS);
     Optional<RedisEndpoint> redis = Optional.empty();
     if (enabled || pickups == Backend.REDIS || spawns == Backend.REDIS) {
-      Value url = block.get("redis_url");
-      Stream.of("password", "sentinel_password", "ca_file")
-          .map(block::get)
-          .filter(key -> key.isSet() && !url.isSet())
-          .forEach(key -> key.problem("goes with cluster.redis_url; set that too, or remove it"));
-      redis = url.isSet() ? RedisReader.read(block, url) : onlyRedis(connections.get(), url);
-    } else {
-      block.skip("redis_url", "password", "sentinel_password", "ca_file");
+      redis = hasUrl ? RedisKeys.read(block, REDIS_URL) : onlyRedis(block, connections.get());
     }
-    Value total = document.root().block("limits").get("max_total_workers");
-    OptionalInt maxTotal = total.integer();
-    if (maxTotal.orElse(1) < 1) {
-      total.problem("must be at least 1");
-    }
+    OptionalInt maxTotal =
+        root.block(Keys.LIMITS).find(LimitsReader.MAX_TOTAL, OptionalInt.empty());
+    ClusterTiming timing = root.get(Keys.CLUSTER, ClusterTiming.DEFAULT, ClusterReader::timing);
     Optional<String> id =
         variable(
             "MANAGER_ID",
             "1 to 200 characters with no spaces",
             text -> Optional.of(text).filter(MANAGER_ID.asMatchPredicate()));
     return new ClusterConfig(
-        new ClusterSettings(app, enabled, timing(block), maxTotal), redis, id, pickups, spawns);
+        new ClusterSettings(app, enabled, timing, maxTotal), redis, id, pickups, spawns);
   }
 
+  /** Goes by the URLs and not the drivers, so that {@code status} has no plugin to load. */
   private static Optional<RedisEndpoint> onlyRedis(
-      Map<String, ConnectionConfig> connections, Value url) {
-    List<RedisEndpoint> endpoints =
-        connections.values().stream()
-            .flatMap(
-                connection ->
-                    connection instanceof ConnectionConfig.Redis redis
-                        ? Stream.of(redis.endpoint())
-                        : Stream.empty())
-            .toList();
-    if (endpoints.stream().map(RedisEndpoint::location).distinct().count() != 1) {
-      url.problem(
-          "is missing, and the connections don't name exactly one Redis; add it, as in redis_url: redis://redis.internal");
-      return Optional.empty();
+      Section cluster, Collection<Section> connections) {
+    for (Key<?> key : RedisKeys.ACCESS) {
+      if (cluster.value(key).isSet()) {
+        cluster.value(key).problem("goes with cluster.redis_url; set that too, or remove it");
+      }
     }
-    return Optional.of(endpoints.get(0));
+    Map<String, RedisEndpoint> byLocation = new HashMap<>();
+    for (Section connection : connections) {
+      if (connection.value(RedisKeys.URL).text().filter(RedisUrl::isOne).isPresent()) {
+        RedisKeys.read(connection, RedisKeys.URL)
+            .ifPresent(redis -> byLocation.putIfAbsent(redis.location(), redis));
+      }
+    }
+    if (byLocation.size() != 1) {
+      cluster
+          .value(REDIS_URL)
+          .problem(
+              "is missing, and the connections don't name exactly one Redis; add it, as in redis_url: redis://redis.internal");
+    }
+    return byLocation.values().stream().findFirst();
   }
 
-  private static ClusterTiming timing(Section block) {
-    ClusterTiming base = ClusterTiming.DEFAULT;
-    return block
-        .validated(
-            () ->
-                new ClusterTiming(
-                    block.get("heartbeat_ttl_seconds").seconds(base.heartbeatTtl()),
-                    block.get("leader_lease_seconds").seconds(base.lease()),
-                    block.get("recommendation_ttl_seconds").seconds(base.recommendationTtl()),
-                    block.get("summary_ttl_seconds").seconds(base.summaryTtl()),
-                    block.get("exclusive_grace_seconds").seconds(base.exclusiveGrace()),
-                    block.get("signal_window_seconds").seconds(base.signalWindow())))
-        .orElse(base);
+  private static ClusterTiming timing(Section in, ClusterTiming base) {
+    return new ClusterTiming(
+        in.get(
+            seconds(ClusterTiming.HEARTBEAT_TTL, "How long a silent manager counts."),
+            base.heartbeatTtl()),
+        in.get(
+            seconds(ClusterTiming.LEASE, "The lease of the leader, or an exclusive worker."),
+            base.lease()),
+        in.get(
+            seconds(ClusterTiming.RECOMMENDATION_TTL, "How long a plan lasts."),
+            base.recommendationTtl()),
+        in.get(seconds(ClusterTiming.SUMMARY_TTL, "How long a summary lasts."), base.summaryTtl()),
+        in.get(
+            seconds(
+                ClusterTiming.EXCLUSIVE_GRACE,
+                "How long past its lease a cut-off exclusive worker has to end its job."),
+            base.exclusiveGrace()),
+        in.get(
+            seconds(ClusterTiming.SIGNAL_WINDOW, "How far back the host signal looks."),
+            base.signalWindow()));
   }
 
   private Backend backend(String name) {
@@ -102,13 +110,10 @@ final class ClusterReader {
   private <T> Optional<T> variable(
       String suffix, String expected, Function<String, Optional<T>> parser) {
     String name = "QUEUE_AUTOSCALE_" + suffix;
-    Optional<String> text =
-        Optional.ofNullable(environment.get(name))
-            .map(String::strip)
-            .filter(value -> !value.isEmpty());
-    Optional<T> value = text.flatMap(parser);
-    if (text.isPresent() && value.isEmpty()) {
-      document.problemInEnvironment(name + " must be " + expected + ", not '" + text.get() + "'");
+    String text = environment.getOrDefault(name, "").strip();
+    Optional<T> value = text.isEmpty() ? Optional.empty() : parser.apply(text);
+    if (!text.isEmpty() && value.isEmpty()) {
+      document.problemInEnvironment(name + " must be " + expected + ", not '" + text + "'");
     }
     return value;
   }

@@ -1,8 +1,10 @@
 package dev.queueautoscale.config;
 
 import dev.queueautoscale.application.workload.WorkerCommand;
-import dev.queueautoscale.drivers.api.Driver;
+import dev.queueautoscale.drivers.api.CommandTemplate;
+import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.host.launch.Programs;
+import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.keys.Value;
 import java.nio.file.Files;
@@ -11,116 +13,94 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads a workload's command over its connection's, and checks that it can be run. */
-final class CommandReader {
-  private final Section workload;
-  private final Section connection;
-  private final Path configDirectory;
-
-  CommandReader(Section workload, Section connection, Path configDirectory) {
-    this.workload = workload;
-    this.connection = connection;
-    this.configDirectory = configDirectory;
-  }
-
-  static void skip(Section section) {
-    section.skip("command", "directory", "env");
-  }
-
-  static Value either(Section workload, Section connection, String key) {
-    Value own = workload.get(key);
-    Value shared = connection.get(key);
-    return own.isSet() || !shared.isSet() ? own : shared;
+record CommandReader(Section workload, Section connection, Path configDirectory) {
+  /** The workload's own value, else its connection's. */
+  Value value(Key<?> key) {
+    Value own = workload.value(key);
+    return own.isSet() || !connection.value(key).isSet() ? own : connection.value(key);
   }
 
   Optional<Path> directory() {
-    Value where = either(workload, connection, "directory");
+    Value where = value(Keys.DIRECTORY);
     Optional<Path> directory = where.isSet() ? where.path() : Optional.of(configDirectory);
-    directory
-        .filter(path -> !Files.isDirectory(path))
-        .ifPresent(path -> where.problem("must be a directory, which " + path + " is not"));
-    return directory.filter(Files::isDirectory);
+    if (directory.isPresent() && !Files.isDirectory(directory.get())) {
+      where.problem("must be a directory, which " + directory.get() + " is not");
+      return Optional.empty();
+    }
+    return directory;
   }
 
   Map<String, String> environment() {
     Map<String, String> environment = new HashMap<>();
-    Stream.of(connection, workload)
-        .distinct()
-        .forEach(
-            section ->
-                section
-                    .block("env")
-                    .named()
-                    .forEach(
-                        (name, value) -> {
-                          if (name.isEmpty() || name.contains("=") || name.contains("\0")) {
-                            value.problem("is not a variable's name; write NAME: value");
-                          }
-                          value.text().ifPresent(text -> environment.put(name, text));
-                        }));
+    for (Section section : List.of(connection, workload)) {
+      for (Map.Entry<String, Value> variable : section.block(Keys.ENV).named().entrySet()) {
+        if (!variable.getKey().matches("[^=\\x00]+")) {
+          variable.getValue().problem("is not a variable's name; write NAME: value");
+        }
+        variable.getValue().text().ifPresent(text -> environment.put(variable.getKey(), text));
+      }
+    }
     return environment;
   }
 
   /** The command under {@code key}, which is tried with the {@code queues}. */
-  Optional<CommandTemplate> read(String key, Driver driver, List<String> queues) {
-    String example = key + ": [./" + (key.equals("command") ? "worker" : key) + ", \"{queue}\"]";
+  Optional<CommandTemplate> read(Key<List<String>> key, WorkerType workers, List<String> queues) {
+    String example = key.type().listExample().orElseThrow();
     Optional<Path> directory = directory();
     Map<String, String> environment = environment();
-    Value command =
-        either(workload, connection, key)
-            .required(example + (workload.equals(connection) ? "" : ", here or on its connection"));
-    List<Value> words = command.list(example + "; it is not a shell line");
-    List<String> texts = words.stream().flatMap(word -> word.text().stream()).toList();
-    if (command.isEmptyList()) {
+    Value command = value(key);
+    if (!command.isSet()) {
+      command.missing(example + (workload.equals(connection) ? "" : ", here or on its connection"));
+    } else if (command.isEmptyList()) {
       command.problem("must name a program, as in " + example);
     }
+    List<Value> words = command.list(example + "; it is not a shell line");
+    List<String> texts = words.stream().flatMap(word -> word.text().stream()).toList();
     if (words.isEmpty()
         || words.get(0).text().isEmpty()
         || queues.isEmpty()
         || directory.isEmpty()) {
       return Optional.empty();
     }
+    List<String> written = words.stream().map(Value::asWritten).toList();
     CommandTemplate template =
-        new CommandTemplate(
-            driver,
-            texts,
-            words.stream().map(Value::asWritten).toList(),
-            directory.get(),
-            environment);
+        new CommandTemplate(workers, texts, written, directory.get(), environment);
     WorkerCommand tried = template.forQueues(queues);
-    if (!Stream.concat(tried.arguments().stream(), tried.environment().values().stream())
-        .allMatch(Programs::passable)) {
+    if (tried.arguments().isEmpty()) {
+      command.problem("must name a program, but its driver leaves nothing of it");
+      return Optional.empty();
+    }
+    if (!Programs.passable(tried)) {
       command.problem(
           "or its env has characters that can't be passed to a worker in this locale; set LANG=C.UTF-8");
       return Optional.empty();
     }
-    Programs.find(tried)
-        .ifPresentOrElse(
-            program ->
-                Programs.firstLineFault(program)
-                    .ifPresent(
-                        fault -> command.problem("names the script " + program + ", " + fault)),
-            () -> command.problem(whyNotRunnable(tried, words.get(0).asWritten())));
+    Optional<Path> program = Programs.find(tried);
+    if (program.isEmpty()) {
+      command.problem(
+          "names the program '%s', which %s"
+              .formatted(
+                  CommandTemplate.masked(written.get(0)), whyNotFound(tried, written.get(0))));
+    }
+    program
+        .flatMap(Programs::firstLineFault)
+        .ifPresent(fault -> command.problem("names the script " + program.get() + ", " + fault));
     return Optional.of(template);
   }
 
-  private static String whyNotRunnable(WorkerCommand worker, String written) {
-    String named = "names the program '" + CommandTemplate.masked(written) + "', which ";
+  private static String whyNotFound(WorkerCommand worker, String written) {
     if (worker.program().contains(" ")) {
-      return named + "was not found; make each argument an item of its own";
+      return "was not found; make each argument an item of its own";
     }
     boolean exists = Files.isRegularFile(worker.directory().resolve(worker.program()));
     if (!worker.program().contains("/")) {
-      return named
-          + (exists
-              ? "is not on PATH; write it as ./" + written
-              : "is not on PATH; install it, or give its path");
+      return "is not on PATH; "
+          + (exists ? "write it as ./" + written : "install it, or give its path");
     }
-    return named
-        + (exists
-            ? "is not executable; chmod +x it"
-            : "was not found from " + worker.directory() + "; mend the path, or set directory");
+    return exists
+        ? "is not executable; chmod +x it"
+        : "was not found from " + worker.directory() + "; mend the path, or set directory";
   }
 }

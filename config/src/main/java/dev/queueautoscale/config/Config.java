@@ -9,40 +9,60 @@ import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.config.plugin.PluginException;
 import dev.queueautoscale.config.plugin.Plugins;
 import dev.queueautoscale.domain.capacity.HostLimits;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.host.state.Digest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * A whole config file, checked.
  *
- * @param poolings its workloads and patterns, in a form fit to be shown
+ * @param workloads its queues, groups and patterns as they are declared
+ * @param secrets what must be masked in whatever workers print
  */
 public record Config(
     Path file,
     AppHome home,
     Map<String, ConnectionConfig> connections,
     Catalog catalog,
-    List<Pooling> poolings,
+    List<WorkloadConfig> workloads,
     HostLimits limits,
     ClusterConfig cluster,
     Optional<HttpConfig> http,
     AlertConfig alerts,
     Plugins plugins,
-    List<Class<? extends EventSink>> listenerTypes)
+    List<Class<? extends EventSink>> listenerTypes,
+    Secrets secrets)
     implements AutoCloseable {
-  /** Lets managers compare their configs. */
+  /**
+   * Lets managers compare their configs, and holds nothing secret. Paths, environments and host
+   * limits may rightly differ between hosts, and are left out.
+   */
   public Fingerprint fingerprint() {
-    return Fingerprints.of(this);
-  }
-
-  /** What must be masked in whatever workers print. */
-  public Secrets secrets() {
-    return KnownSecrets.of(this, System.getenv());
+    Map<String, String> stores = new TreeMap<>();
+    connections.forEach((name, connection) -> stores.put(name, Digest.of(connection.location())));
+    Set<String> digests = new TreeSet<>();
+    for (WorkloadConfig each : workloads) {
+      WorkloadSettings settings = each.settings();
+      List<Object> values =
+          new ArrayList<>(
+              List.of(
+                  each.name(), each.connection(), each.driver(), each.queues(), each.command()));
+      SettingsReader.settingsOf(settings, plugins).forEach(setting -> values.add(setting.value()));
+      values.addAll(
+          List.of(settings.workers().exclusive(), settings.scaling(), settings.schedules()));
+      digests.add(Digest.of(values.toString()));
+    }
+    return new Fingerprint(
+        stores, Digest.of(digests + catalog.runnable().digest() + cluster.settings()));
   }
 
   /** Builds the listeners anew. Their constructors may ask for the {@code api}. */
@@ -50,10 +70,9 @@ public record Config(
     List<EventSink> listeners = new ArrayList<>();
     for (Class<? extends EventSink> type : listenerTypes) {
       try {
-        listeners.add(plugins.build(type, binder -> binder.bind(ClusterApi.class).toInstance(api)));
+        listeners.add(plugins.build(type, api));
       } catch (PluginException e) {
-        throw new BadInputException(
-            file + ": listeners (" + type.getName() + ") " + e.getMessage());
+        throw new BadInputException(file + ": listeners (" + type.getName() + ") " + e.fault());
       }
     }
     return listeners;
@@ -84,13 +103,14 @@ public record Config(
         home,
         connections,
         catalog,
-        poolings,
+        workloads,
         limits,
         off,
         Optional.empty(),
         AlertConfig.NONE,
         plugins,
-        List.of());
+        List.of(),
+        secrets);
   }
 
   /** The keys that differ in {@code next} but are fixed for the life of a process. */

@@ -1,14 +1,10 @@
 package dev.queueautoscale.config;
 
-import static java.time.Duration.ofHours;
+import static dev.queueautoscale.keys.Key.integer;
+import static dev.queueautoscale.keys.Key.number;
+import static dev.queueautoscale.keys.Key.seconds;
 
-import dev.queueautoscale.config.plugin.PluginException;
 import dev.queueautoscale.config.plugin.Plugins;
-import dev.queueautoscale.domain.forecast.ForecastPolicy;
-import dev.queueautoscale.domain.forecast.ForecastSettings;
-import dev.queueautoscale.domain.forecast.Forecaster;
-import dev.queueautoscale.domain.forecast.LinearRegressionForecaster;
-import dev.queueautoscale.domain.forecast.StandardPolicy;
 import dev.queueautoscale.domain.schedule.Schedule;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.Recycling;
@@ -18,196 +14,116 @@ import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.Strategy;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
-import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
-import dev.queueautoscale.keys.Value;
+import dev.queueautoscale.keys.Setting;
+import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 
-/** Reads a block of sizing settings over inherited ones, key by key at every depth. */
-final class SettingsReader {
-  private final Plugins plugins;
+/**
+ * Declares the keys of a workload's settings, and reads them over inherited ones, key by key at
+ * every depth. Reading an empty block over some settings lists them, for printing and hashing.
+ */
+public final class SettingsReader {
+  static final Key<Section> WORKERS = Key.block("workers", "The pool, and how its workers work.");
+  static final Key<Integer> MIN = integer(WorkerSettings.MIN, "The fewest workers.");
+  static final Key<Integer> CONCURRENCY =
+      integer(WorkerSettings.CONCURRENCY, "Jobs that one worker runs at once.");
+  static final Key<Duration> SLEEP =
+      seconds(WorkerSettings.SLEEP, "How long an idle worker sleeps between polls.");
+
+  private static final Key<Profile> PROFILE =
+      Key.choice("profile", Profile.class, "Ready-made settings, which other keys override.");
+  private static final Key<Strategy> STRATEGY =
+      Key.choice("strategy", Strategy.class, "The rule that sizes the pool.");
+  private static final Key<Section> SLA = Key.block("sla", "How soon jobs must be picked up.");
+  private static final Key<Section> SPAWN =
+      Key.block("spawn_compensation", "How a worker's boot time is estimated.");
+  private static final Key<Section> FORECAST = Key.block("forecast", "How arrivals are forecast.");
+
+  private final ForecastReader forecasts;
 
   SettingsReader(Plugins plugins) {
-    this.plugins = plugins;
+    this.forecasts = new ForecastReader(plugins);
+  }
+
+  /** A workload's own settings under their keys, schedules aside. */
+  public static List<Setting> settingsOf(WorkloadSettings settings, Plugins plugins) {
+    return Section.settingsOf(blank -> new SettingsReader(plugins).read(blank, settings));
+  }
+
+  public static List<Setting> settingsOf(ScalingSettings scaling) {
+    return Section.settingsOf(root -> scaling(root.block(Keys.SCALING), scaling));
   }
 
   WorkloadSettings defaults(Section root) {
-    Section block = root.block("scaling");
     WorkloadSettings base = Profile.BALANCED.settings();
-    ScalingSettings scaling =
-        block
-            .validated(
-                () ->
-                    new ScalingSettings(
-                        block
-                            .get("min_arrival_rate_confidence")
-                            .number(base.scaling().minArrivalRateConfidence()),
-                        block.get("cooldown_seconds").seconds(base.scaling().cooldown())))
-            .orElse(base.scaling());
-    return read(root.block("sla_defaults"), base.withScaling(scaling));
+    ScalingSettings scaling = root.get(Keys.SCALING, base.scaling(), SettingsReader::scaling);
+    return read(root.block(Keys.SLA_DEFAULTS), base.withScaling(scaling));
   }
 
-  WorkloadSettings read(Section section, WorkloadSettings inherited) {
-    WorkloadSettings base =
-        section
-            .get("profile")
-            .choice(Profile.class)
-            .map(profile -> profile.over(inherited))
-            .orElse(inherited);
+  WorkloadSettings read(Section in, WorkloadSettings inherited) {
+    WorkloadSettings base = in.find(PROFILE).map(named -> named.over(inherited)).orElse(inherited);
     WorkloadSettings unscheduled =
         new WorkloadSettings(
-            section.get("strategy").choice(Strategy.class).orElse(base.strategy()),
-            sla(section.block("sla"), base.sla()),
-            workers(section.block("workers"), base.workers()),
-            spawn(section.block("spawn_compensation"), base.spawn()),
-            forecast(section.block("forecast"), base.forecast()),
+            in.get(STRATEGY, base.strategy()),
+            in.get(SLA, base.sla(), SettingsReader::sla),
+            in.get(WORKERS, base.workers(), SettingsReader::workers),
+            in.get(SPAWN, base.spawn(), SettingsReader::spawn),
+            in.get(FORECAST, base.forecast(), forecasts::read),
             base.scaling(),
             List.of());
-    List<Schedule> schedules = SchedulesReader.read(section).orElse(inherited.schedules());
-    return section.validated(() -> unscheduled.withSchedules(schedules)).orElse(unscheduled);
+    List<Schedule> schedules = SchedulesReader.read(in).orElse(inherited.schedules());
+    return in.validated(() -> unscheduled.withSchedules(schedules)).orElse(unscheduled);
   }
 
-  private static SlaSettings sla(Section block, SlaSettings base) {
-    return block
-        .validated(
-            () ->
-                new SlaSettings(
-                    block.get("target_seconds").seconds(base.target()),
-                    block.get("percentile").integer(base.percentile()),
-                    block.get("window_seconds").seconds(base.window()),
-                    block.get("min_samples").integer(base.minSamples())))
-        .orElse(base);
-  }
-
-  private static WorkerSettings workers(Section block, WorkerSettings base) {
-    return block
-        .validated(
-            () ->
-                new WorkerSettings(
-                    block.get("min").integer(base.min()),
-                    block.get("max").integer(base.max()),
-                    block.get("concurrency").integer(base.concurrency()),
-                    block.get("sleep_seconds").seconds(base.sleep()),
-                    block.get("linger_seconds").seconds(base.linger()),
-                    block.get("shutdown_timeout_seconds").seconds(base.shutdownTimeout()),
-                    recycling(block, base.recycling()),
-                    base.exclusive()))
-        .orElse(base);
-  }
-
-  private static Recycling recycling(Section block, Recycling base) {
-    Value memory = block.get("max_memory_mb");
-    Value age = block.get("max_age_seconds");
-    return block
-        .validated(
-            () ->
-                new Recycling(
-                    memory.isSet() ? memory.integer() : base.maxMemoryMb(),
-                    age.isSet() ? Optional.of(age.seconds(ofHours(1))) : base.maxAge()))
-        .orElse(base);
-  }
-
-  private static SpawnSettings spawn(Section block, SpawnSettings base) {
-    return block
-        .validated(
-            () ->
-                new SpawnSettings(
-                    block.get("enabled").flag(base.enabled()),
-                    block.get("fallback_seconds").seconds(base.fallback()),
-                    block.get("min_samples").integer(base.minSamples()),
-                    block.get("ema_alpha").number(base.emaAlpha())))
-        .orElse(base);
-  }
-
-  private ForecastSettings forecast(Section block, ForecastSettings base) {
-    Forecaster forecaster = forecaster(block).orElseGet(() -> ownPlugin(base.forecaster()));
-    ForecastPolicy policy = policy(block).orElseGet(() -> ownPlugin(base.policy()));
-    return block
-        .validated(
-            () ->
-                new ForecastSettings(
-                    forecaster,
-                    policy,
-                    block.get("horizon_seconds").seconds(base.horizon()),
-                    block.get("history_seconds").seconds(base.history())))
-        .orElse(base);
-  }
-
-  private Optional<Forecaster> forecaster(Section block) {
-    Value value = block.get("forecaster");
-    return value
-        .text()
-        .flatMap(
-            name ->
-                name.strip().replace('_', '-').equalsIgnoreCase(ShortNames.LINEAR_REGRESSION)
-                    ? Optional.of(new LinearRegressionForecaster())
-                    : plugin(
-                        block,
-                        value,
-                        name,
-                        ShortNames.LINEAR_REGRESSION,
-                        ForecastSettings::forecasterType));
-  }
-
-  private Optional<ForecastPolicy> policy(Section block) {
-    Value value = block.get("policy");
-    return value
-        .text()
-        .flatMap(
-            name ->
-                Names.parse(StandardPolicy.class, name)
-                    .map(ForecastPolicy.class::cast)
-                    .or(
-                        () ->
-                            plugin(
-                                block,
-                                value,
-                                name,
-                                String.join(", ", Names.all(StandardPolicy.class)),
-                                ForecastSettings::policyType)));
-  }
-
-  private <T> Optional<T> plugin(
-      Section block,
-      Value value,
-      String name,
-      String builtIn,
-      Function<Class<?>, Class<? extends T>> contract) {
-    try {
-      Optional<Class<?>> found = plugins.find(name.strip());
-      if (found.isEmpty()) {
-        value.problem(
-            "names '"
-                + value.asWritten()
-                + "', which is unknown; use "
-                + builtIn
-                + ", or the full name of a class in a jar in plugins_dir");
-      }
-      return found.flatMap(type -> block.validated(() -> plugins.build(contract.apply(type))));
-    } catch (PluginException e) {
-      value.problem(String.valueOf(e.getMessage()));
-      return Optional.empty();
-    }
-  }
-
-  /** For one of the queues that a pattern matches. */
+  /** A plugin may keep state, which one workload must not share with another. */
   WorkloadSettings ownCopy(WorkloadSettings shared) {
-    ForecastSettings forecast = shared.forecast();
-    return shared.withForecast(
-        new ForecastSettings(
-            ownPlugin(forecast.forecaster()),
-            ownPlugin(forecast.policy()),
-            forecast.horizon(),
-            forecast.history()));
+    return shared.withForecast(forecasts.ownCopy(shared.forecast()));
   }
 
-  /** A plugin may keep state, which one workload must not inherit from another. */
-  @SuppressWarnings("unchecked")
-  private <T> T ownPlugin(T inherited) {
-    boolean builtIn =
-        inherited instanceof StandardPolicy || inherited instanceof LinearRegressionForecaster;
-    return builtIn ? inherited : plugins.build((Class<T>) inherited.getClass());
+  private static ScalingSettings scaling(Section in, ScalingSettings base) {
+    return new ScalingSettings(
+        in.get(
+            number(ScalingSettings.MIN_CONFIDENCE, "Below it, the processing rate is used."),
+            base.minArrivalRateConfidence()),
+        in.get(seconds(ScalingSettings.COOLDOWN, "The wait before a reversal."), base.cooldown()));
+  }
+
+  private static SlaSettings sla(Section in, SlaSettings base) {
+    return new SlaSettings(
+        in.get(seconds(SlaSettings.TARGET, "The longest that a job should wait."), base.target()),
+        in.get(integer(SlaSettings.PERCENTILE, "The share that must meet it."), base.percentile()),
+        in.get(seconds(SlaSettings.WINDOW, "How far back measured waits count."), base.window()),
+        in.get(integer(SlaSettings.MIN_SAMPLES, "Waits needed to count them."), base.minSamples()));
+  }
+
+  private static WorkerSettings workers(Section in, WorkerSettings base) {
+    return new WorkerSettings(
+        in.get(MIN, base.min()),
+        in.get(
+            integer(WorkerSettings.MAX, "The most in the cluster, draining or not."), base.max()),
+        in.get(CONCURRENCY, base.concurrency()),
+        in.get(SLEEP, base.sleep()),
+        in.get(seconds(WorkerSettings.LINGER, "How long the last worker is kept."), base.linger()),
+        in.get(
+            seconds(WorkerSettings.SHUTDOWN_TIMEOUT, "When a stopping worker is killed."),
+            base.shutdownTimeout()),
+        in.validated(() -> recycling(in, base.recycling())).orElse(base.recycling()),
+        base.exclusive());
+  }
+
+  private static Recycling recycling(Section in, Recycling base) {
+    return new Recycling(
+        in.find(integer(Recycling.MAX_MEMORY, "A larger worker is replaced."), base.maxMemoryMb()),
+        in.find(seconds(Recycling.MAX_AGE, "An older worker is replaced."), base.maxAge()));
+  }
+
+  private static SpawnSettings spawn(Section in, SpawnSettings base) {
+    return new SpawnSettings(
+        in.get(Key.flag("enabled", "Whether sizing allows for boot time."), base.enabled()),
+        in.get(seconds(SpawnSettings.FALLBACK, "The time until it is measured."), base.fallback()),
+        in.get(integer(SpawnSettings.MIN_SAMPLES, "Boots to measure first."), base.minSamples()),
+        in.get(number(SpawnSettings.EMA_ALPHA, "The weight of the latest boot."), base.emaAlpha()));
   }
 }

@@ -1,188 +1,198 @@
 package dev.queueautoscale.config;
 
+import static dev.queueautoscale.application.workload.Workload.Kind.GROUP;
+import static dev.queueautoscale.application.workload.Workload.Kind.QUEUE;
+import static java.util.function.Predicate.not;
+
+import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Glob;
+import dev.queueautoscale.application.workload.Template;
 import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.config.plugin.Plugins;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.drivers.api.CommandTemplate;
 import dev.queueautoscale.drivers.api.Driver;
-import dev.queueautoscale.drivers.api.Habits;
+import dev.queueautoscale.drivers.api.Flags;
+import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.keys.Document;
+import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.keys.Value;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Reads {@code queues} and {@code groups}, and adds a pattern for each connection whose queues are
- * all to be discovered.
+ * all to be discovered. It needs no secret and no program, so commands are taken as they stand.
  */
 final class WorkloadsReader {
   static final int MOST_QUEUES = 10_000;
   private static final Pattern NAME = Pattern.compile("[^\\p{Cc}]{1,200}");
   private static final String A_NAME =
       "a name of 1 to 200 characters, none of them a control character";
+  private static final Key<List<String>> MEMBERS =
+      Key.parsed(
+              "queues",
+              "Its queues, in order of priority.",
+              A_NAME + " or *",
+              text -> Optional.of(text).filter(NAME.asMatchPredicate().and(not(Glob::isPattern))))
+          .list("[reports, exports]")
+          .required("[reports, exports]");
 
-  /**
-   * A workload or a pattern as far as sizing needs it, and the block that has the rest.
-   *
-   * @param connection empty if the config leaves it in doubt
-   */
-  record Declared(
-      String name,
-      Workload.Kind kind,
-      List<String> queues,
-      String connection,
-      WorkloadSettings settings,
-      Section section) {
-    boolean isPattern() {
-      return kind == Workload.Kind.QUEUE && Glob.isPattern(name);
-    }
-  }
-
+  private final Document document;
   private final Section root;
   private final Map<String, Section> connections;
-  private final SettingsReader reader;
+  private final Map<String, Driver> drivers;
+  private final SettingsReader settings;
   private final WorkloadSettings defaults;
 
-  WorkloadsReader(Section root, Map<String, Section> connections, SettingsReader reader) {
-    this.root = root;
+  WorkloadsReader(Document document, Map<String, Section> connections, Plugins plugins) {
+    this.document = document;
+    this.root = document.root();
     this.connections = connections;
-    this.reader = reader;
-    this.defaults = reader.defaults(root);
+    this.drivers = connections.isEmpty() ? Map.of() : plugins.drivers();
+    this.settings = new SettingsReader(plugins);
+    this.defaults = settings.defaults(root);
   }
 
   WorkloadSettings defaults() {
     return defaults;
   }
 
-  List<Declared> read() {
-    Map<String, Section> queues = root.block("queues").namedBlocks();
-    Map<String, Section> groups = root.block("groups").namedBlocks();
+  /** Each with the block that declares it. */
+  Map<Section, WorkloadConfig> read() {
+    Map<String, Section> queues = root.block(Keys.QUEUES).namedBlocks();
+    Map<String, Section> groups = root.block(Keys.GROUPS).namedBlocks();
+    Map<Section, WorkloadConfig> read = new LinkedHashMap<>();
     if (queues.size() + groups.size() > MOST_QUEUES) {
       root.problem("may have at most " + MOST_QUEUES + " queues and groups");
-      Stream.concat(queues.values().stream(), groups.values().stream()).forEach(Section::skipAll);
-      return List.of();
+      queues.values().forEach(Section::allowAnyKey);
+      groups.values().forEach(Section::allowAnyKey);
+      return read;
     }
-    List<Declared> declared = new ArrayList<>();
     queues.forEach(
-        (name, section) ->
-            declared.add(
-                declare(name, Workload.Kind.QUEUE, List.of(name), connectionOf(section), section)));
+        (name, block) ->
+            read.put(block, read(name, QUEUE, List.of(name), connectionOf(block), block)));
     groups.forEach(
-        (name, section) -> {
+        (name, block) -> {
           if (queues.containsKey(name)) {
-            section.problem("has the name of a queue; give the group another");
-            section.skipAll();
+            block.problem("has the name of a queue; give the group another");
+            block.allowAnyKey();
           } else {
-            declared.add(
-                declare(
-                    name, Workload.Kind.GROUP, members(section), connectionOf(section), section));
+            read.put(block, read(name, GROUP, members(block), connectionOf(block), block));
           }
         });
-    declared.stream()
-        .filter(each -> !NAME.matcher(each.name()).matches())
-        .forEach(each -> each.section().problem("must have " + A_NAME));
-    List<Declared> written = List.copyOf(declared);
     connections.forEach(
         (name, connection) -> {
-          if (discoversAll(name, connection, written)) {
-            declared.add(declare("*", Workload.Kind.QUEUE, List.of("*"), name, connection.blank()));
+          if (discoversAll(name, connection, read.values())) {
+            Section blank = connection.blank();
+            read.put(blank, read("*", QUEUE, List.of("*"), name, blank));
           }
         });
-    return declared;
+    return read;
   }
 
-  List<String> excluded() {
-    return root.get("excluded").list("excluded: [\"legacy-*\"]").stream()
-        .flatMap(item -> item.text().stream())
-        .toList();
+  /** What every command resolves workloads' names by. */
+  Catalog catalog(Collection<WorkloadConfig> declared, int mostDiscovered) {
+    List<Workload> named = new ArrayList<>();
+    List<Template> templates = new ArrayList<>();
+    for (WorkloadConfig each : declared) {
+      if (each.isPattern()) {
+        templates.add(each.template(namePrefix(each), settings::ownCopy));
+      } else {
+        named.add(each.workload());
+      }
+    }
+    return new Catalog(named, templates, root.get(Keys.EXCLUDED, List.of()), mostDiscovered);
+  }
+
+  /** Keeps the queues that are discovered on different connections apart. */
+  String namePrefix(WorkloadConfig each) {
+    return each.isPattern() && connections.size() > 1 ? each.connection() + "/" : "";
   }
 
   /**
    * Whoever lists queues may share the store with another app, whose jobs our workers would fail.
    */
-  private boolean discoversAll(String name, Section connection, List<Declared> written) {
-    List<Declared> own = written.stream().filter(each -> each.connection().equals(name)).toList();
-    boolean takesQueue =
-        Stream.concat(
-                connection.get("command").peekList().stream(),
-                connection.block("env").named().values().stream().map(Value::asWritten))
-            .anyMatch(text -> text.contains(Driver.PLACEHOLDER));
-    return driver(connection).filter(Driver::isFramework).isPresent()
-        && takesQueue
-        && own.stream().noneMatch(Declared::isPattern)
-        && (own.isEmpty() || !excluded().isEmpty());
+  private boolean discoversAll(String name, Section connection, Collection<WorkloadConfig> listed) {
+    List<WorkloadConfig> own =
+        listed.stream().filter(each -> each.connection().equals(name)).toList();
+    List<String> texts = new ArrayList<>(connection.value(Keys.COMMAND).peekList());
+    connection.block(Keys.ENV).named().values().forEach(value -> texts.add(value.asWritten()));
+    return workersOf(driverOf(connection)).isFramework()
+        && texts.stream().anyMatch(text -> text.contains(Placeholder.QUEUE))
+        && own.stream().noneMatch(WorkloadConfig::isPattern)
+        && (own.isEmpty() || !root.get(Keys.EXCLUDED, List.of()).isEmpty());
   }
 
-  private Declared declare(
-      String name, Workload.Kind kind, List<String> queues, String connection, Section section) {
-    WorkloadSettings settings = reader.read(section, defaults);
-    WorkerSettings workers = withConcurrencyAndSleep(settings.workers(), section, connection);
-    if (kind == Workload.Kind.QUEUE
-        && Glob.isPattern(name)
-        && !workers.exclusive()
-        && !section.block("workers").get("min").isSet()) {
+  private WorkloadConfig read(
+      String name, Workload.Kind kind, List<String> queues, String connection, Section block) {
+    if (!NAME.matcher(name).matches()) {
+      block.problem("must have " + A_NAME);
+    }
+    WorkloadSettings written = settings.ownCopy(settings.read(block, defaults));
+    block.allow(Keys.WORKER);
+    Section shared = connections.getOrDefault(connection, block.blank());
+    String driver = driverOf(shared);
+    WorkerType type = workersOf(driver);
+    List<String> words =
+        new CommandReader(block, shared, document.directory()).value(Keys.COMMAND).peekList();
+    Flags flags = Flags.of(words);
+    WorkerSettings set = written.workers();
+    int concurrency =
+        isSet(SettingsReader.CONCURRENCY, block) ? set.concurrency() : type.concurrency(flags);
+    Duration sleep = isSet(SettingsReader.SLEEP, block) ? set.sleep() : type.sleep(flags);
+    Section own = block.block(SettingsReader.WORKERS);
+    WorkerSettings workers =
+        own.validated(() -> set.withConcurrencyAndSleep(Math.max(1, concurrency), sleep))
+            .orElse(set);
+    boolean minSet = own.value(SettingsReader.MIN).isSet();
+    if (kind == QUEUE && Glob.isPattern(name) && !workers.exclusive() && !minSet) {
       workers = workers.withBounds(0, workers.max());
     }
-    return new Declared(name, kind, queues, connection, settings.withWorkers(workers), section);
+    CommandTemplate command =
+        new CommandTemplate(type, words, List.of(), document.directory(), Map.of());
+    return new WorkloadConfig(
+        name, kind, queues, connection, driver, written.withWorkers(workers), command, List.of());
   }
 
-  private WorkerSettings withConcurrencyAndSleep(
-      WorkerSettings workers, Section section, String connection) {
-    Predicate<String> told =
-        key ->
-            Stream.of(section, root.block("sla_defaults"))
-                .anyMatch(block -> block.block("workers").get(key).isSet());
-    return Optional.ofNullable(connections.get(connection))
-        .flatMap(
-            shared ->
-                driver(shared)
-                    .map(
-                        driver ->
-                            Habits.of(
-                                driver,
-                                CommandReader.either(section, shared, "command").peekList())))
-        .map(
-            habits ->
-                workers.withConcurrencyAndSleep(
-                    told.test("concurrency") ? workers.concurrency() : habits.concurrency(),
-                    told.test("sleep_seconds") ? workers.sleep() : habits.sleep()))
-        .orElse(workers);
+  /** Whether the config sets a key of {@code workers}, and so overrules what the command tells. */
+  private boolean isSet(Key<?> key, Section workload) {
+    return Stream.of(workload, root.block(Keys.SLA_DEFAULTS))
+        .anyMatch(block -> block.block(SettingsReader.WORKERS).value(key).isSet());
   }
 
   private String connectionOf(Section workload) {
-    Value named = workload.get("connection");
+    Value named = workload.value(Keys.CONNECTION);
     return !named.isSet() && connections.size() == 1
         ? connections.keySet().iterator().next()
         : named.peek();
   }
 
-  private static Optional<Driver> driver(Section connection) {
-    return Names.parse(Driver.class, connection.get("driver").peek());
+  private String driverOf(Section connection) {
+    return Names.normalized(connection.value(Keys.driver(drivers.keySet())).peek());
+  }
+
+  private WorkerType workersOf(String driver) {
+    return Optional.ofNullable(drivers.get(driver)).map(Driver::workers).orElse(WorkerType.PLAIN);
   }
 
   private static List<String> members(Section group) {
-    String example = "queues: [reports, exports]";
-    Value queues = group.get("queues").required(example);
-    if (queues.isEmptyList()) {
-      queues.problem("must name at least one queue, as in " + example);
+    if (group.value(MEMBERS).isEmptyList()) {
+      group
+          .value(MEMBERS)
+          .problem("must name at least one queue, as in " + MEMBERS.example().orElseThrow());
     }
-    return queues.list(example).stream()
-        .flatMap(
-            item ->
-                item
-                    .parsed(
-                        A_NAME + " or *",
-                        text ->
-                            Optional.of(text)
-                                .filter(NAME.asMatchPredicate())
-                                .filter(name -> !Glob.isPattern(name)))
-                    .stream())
-        .toList();
+    return group.get(MEMBERS, List.of());
   }
 }

@@ -8,11 +8,6 @@ import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SpecVersion;
 import com.networknt.schema.ValidationMessage;
-import dev.queueautoscale.domain.settings.Profile;
-import dev.queueautoscale.domain.settings.Strategy;
-import dev.queueautoscale.drivers.api.Driver;
-import dev.queueautoscale.drivers.redislist.Head;
-import dev.queueautoscale.formats.text.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,15 +15,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.yaml.snakeyaml.Yaml;
 
-/** Holds the JSON Schema and the manual to the keys that the code reads. */
+/** Holds the JSON Schema and the manual to the keys that the code declares. */
 class ConfigKeysTest {
   private static final Path EVERY_BLOCK = Path.of("src/test/resources/every-block.yaml");
   private static final List<String> PAGES =
@@ -39,34 +36,19 @@ class ConfigKeysTest {
   private static final JsonSchemaFactory VALIDATORS =
       JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7);
 
-  private final Set<String> known = new ConfigLoader(EVERY_BLOCK, Map.of()).knownKeys();
+  private static final Path SCHEMA = Path.of("../docs/config.schema.json");
+
+  private final String generated;
+  private final Map<String, List<Object>> defaults;
+  private final Set<String> known;
   private final JsonNode schema;
 
-  ConfigKeysTest() throws IOException {
-    schema = JSON.readTree(Path.of("../docs/config.schema.json").toFile());
-  }
-
-  private List<String> keysOf(JsonNode node, String prefix) {
-    if (node.has("$ref")) {
-      return keysOf(schema.at(node.get("$ref").asText().substring(1)), prefix);
-    }
-    List<String> keys = new ArrayList<>();
-    for (Map.Entry<String, JsonNode> property : node.path("properties").properties()) {
-      keys.add(prefix + property.getKey());
-      keys.addAll(keysOf(property.getValue(), prefix + property.getKey() + "."));
-    }
-    Stream.of("additionalProperties", "items")
-        .filter(node::has)
-        .forEach(each -> keys.addAll(keysOf(node.get(each), prefix + "*.")));
-    return keys;
-  }
-
-  private List<String> choices(String definition) {
-    return schema
-        .at("/definitions/" + definition + "/anyOf/0/enum")
-        .valueStream()
-        .map(JsonNode::asText)
-        .toList();
+  ConfigKeysTest(@TempDir Path scratch) throws IOException {
+    ConfigSchema declared = new ConfigSchema(scratch);
+    generated = declared.text();
+    defaults = declared.defaults();
+    known = defaults.keySet();
+    schema = JSON.readTree(generated);
   }
 
   private Set<ValidationMessage> faults(String yaml) {
@@ -104,23 +86,20 @@ class ConfigKeysTest {
   }
 
   @Test
-  void theSpecimenUsesEveryDriver() {
-    assertThat(new ConfigLoader(EVERY_BLOCK, Map.of()).whole().connections().values())
-        .map(ConnectionConfig::driver)
-        .contains(Driver.values());
+  void theCommittedSchemaIsTheGeneratedOne() throws IOException {
+    if (Boolean.getBoolean("regenerate")) {
+      Files.writeString(SCHEMA, generated);
+    }
+    assertThat(Files.readString(SCHEMA))
+        .withFailMessage(
+            "docs/config.schema.json is out of date. Regenerate it with: ./mvnw test -pl config -am -Dregenerate")
+        .isEqualTo(generated);
   }
 
   @Test
-  void theSchemaHasExactlyTheKeysThatTheCodeReads() {
-    assertThat(keysOf(schema, "")).containsExactlyInAnyOrderElementsOf(known);
-  }
-
-  @Test
-  void theSchemaOffersTheChoicesThatTheCodeHas() {
-    assertThat(choices("connection/properties/driver")).isEqualTo(Names.all(Driver.class));
-    assertThat(choices("connection/properties/head")).isEqualTo(Names.all(Head.class));
-    assertThat(choices("profile")).isEqualTo(Names.all(Profile.class));
-    assertThat(choices("strategy")).isEqualTo(Names.all(Strategy.class));
+  void theSchemaAcceptsAPluginsDriver() {
+    assertThat(faults("app: a\nplugins_dir: p\nconnections: {main: {driver: kafka, topic: t}}"))
+        .isEmpty();
   }
 
   @Test
@@ -162,7 +141,9 @@ class ConfigKeysTest {
         "queues: {emails: {workers: {min: -1}}}",
         "groups: {low: {profile: background}}",
         "connections: {main: {driver: kafka}}",
-        "connections: {main: {driver: rq, command: rq worker}}"
+        "connections: {main: {driver: rq, url: u, command: rq worker}}",
+        "connections: {main: {driver: rq, url: u, head: left}}",
+        "connections: {main: {driver: rq}}"
       })
   void theSchemaRefusesAMistake(String mistake) {
     assertThat(faults("app: shop\n" + mistake)).isNotEmpty();
@@ -178,7 +159,7 @@ class ConfigKeysTest {
             .toList();
     assertThat(known)
         .filteredOn(key -> withBlocks.stream().noneMatch(each -> names(each, key)))
-        .as("keys that %s leave out", PAGES)
+        .as("keys that %s leave out; add a row for each", PAGES)
         .isEmpty();
   }
 
@@ -194,7 +175,25 @@ class ConfigKeysTest {
     assertThat(tabled)
         .isNotEmpty()
         .filteredOn(each -> known.stream().noneMatch(key -> names(each, key)))
-        .as("keys that the code does not read")
+        .as("keys that the code does not read; remove their rows")
         .isEmpty();
+  }
+
+  @Test
+  void theManualsNumericDefaultsAreTheDeclaredOnes() throws IOException {
+    List<MatchResult> rows =
+        Pattern.compile("(?m)^\\| `([\\w.]+)` \\| ([\\d.,]+) \\|")
+            .matcher(manual())
+            .results()
+            .toList();
+    assertThat(rows).hasSizeGreaterThan(10);
+    for (MatchResult row : rows) {
+      List<String> keys = known.stream().filter(key -> names(row.group(1), key)).toList();
+      if (!keys.isEmpty()) {
+        assertThat(keys.stream().flatMap(key -> defaults.get(key).stream()).map(Object::toString))
+            .as("the default in the manual's row %s", row.group())
+            .contains(row.group(2).replace(",", ""));
+      }
+    }
   }
 }

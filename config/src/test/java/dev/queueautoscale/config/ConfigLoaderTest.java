@@ -6,7 +6,6 @@ import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.forecast.ForecastPolicy;
@@ -206,6 +205,30 @@ class ConfigLoaderTest {
   }
 
   @Test
+  void everyPasswordThatTheConfigHoldsIsMasked() throws IOException {
+    String yaml =
+        """
+        app: shop
+        connections:
+          a: {driver: rq, url: "redis://:in%2Durl@h", sentinel_password: sentinel1}
+          b: {driver: redis-list, url: "redis://all-password@h", command: [sh]}
+          c: {driver: sql, url: "mysql://app:in-db-url@h/d?keyStorePassword=option1", table: t}
+          d: {driver: laravel-database, url: "postgres://app@h/d", password: own-key}
+        queues: {q: {connection: b, env: {API_KEY: variable, DSN: "x://u:in-dsn@h", MODE: fast}}}
+        cluster: {enabled: true, redis_url: "redis://h", password: cluster1}
+        http: {token: sixteen-characters}
+        alerts: {slack_url: "https://hooks.example/T0"}
+        """;
+    assertThat(
+            loader(yaml)
+                .whole()
+                .secrets()
+                .mask(
+                    "in-url sentinel1 all-password in-db-url option1 own-key variable in-dsn cluster1 sixteen-characters https://hooks.example/T0 fast"))
+        .isEqualTo("*** ".repeat(11) + "fast");
+  }
+
+  @Test
   void aFileAsWindowsSavesItReadsTheSame() throws IOException {
     String yaml = HEAD + "queues:\n  Emails:\n    profile: high-volume\n    workers: {max: 9}\n";
     Workload clean = loader(yaml).whole().catalog().configured().get(0);
@@ -303,7 +326,7 @@ class ConfigLoaderTest {
                 Map.of("Q", "x; $(id)", "N", "5")),
             new WorkerCommand(
                 List.of("sh", "reports", "exports", "--all=reports,exports"), directory, Map.of()));
-    assertThat(config.poolings().get(0).command().toString())
+    assertThat(config.workloads().get(0).command().toString())
         .contains("${ODD}", "redis://***@host", "--token=***");
   }
 
@@ -343,22 +366,5 @@ class ConfigLoaderTest {
             first ->
                 assertThat(first).contains("QUEUE_AUTOSCALE_CLUSTER_ENABLED must be true or false"),
             second -> assertThat(second).contains("cluster.redis_url is missing"));
-  }
-
-  @Test
-  void theFingerprintIgnoresCredentialsAndHostLimitsButNotStoresOrSizing() throws IOException {
-    String yaml = HEAD + "queues: {a: {}}\n";
-    Fingerprint base = Fingerprints.of(loader(yaml).whole());
-    assertThat(
-            Fingerprints.of(
-                loader(yaml.replace("//", "//:pw@") + "limits: {max_workers: 3}").whole()))
-        .isEqualTo(base);
-    assertThat(
-            Fingerprints.of(loader(yaml.replace("localhost", "localhost/1")).whole())
-                .conflictsWith(base))
-        .isTrue();
-    Fingerprint resized =
-        Fingerprints.of(loader(yaml.replace("{a: {}}", "{a: {profile: bursty}}")).whole());
-    assertThat(resized).isNotEqualTo(base).matches(other -> !other.conflictsWith(base));
   }
 }

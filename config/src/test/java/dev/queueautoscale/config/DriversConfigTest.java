@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -143,27 +144,37 @@ class DriversConfigTest {
         .containsExactly("rq", List.of("default"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"laravel-redis, true", "sidekiq, false", "redis-list, false"})
+  void onlyLaravelsWorkersExitWith12ByDesign(String driver, boolean planned) throws IOException {
+    assertThat(
+            catalog(driver, "sh", "queues: {a: {}}")
+                .configured()
+                .get(0)
+                .command()
+                .plannedExitCodes())
+        .isEqualTo(planned ? Set.of(0, 12) : Set.of(0));
+  }
+
   @Test
   void laravelsPrefixesFollowTheAppsName() throws IOException {
     Files.writeString(
         directory.resolve(".env"), "\uFEFFAPP_NAME=\"Café Shop's\" # ours\r\n#REDIS_PREFIX=x\r\n");
     assertThat(
-            ((ConnectionConfig.Redis)
-                    loader("laravel-redis", "sh, \"{queue}\"", "")
-                        .whole()
-                        .connections()
-                        .get("main"))
-                .prefixes())
-        .containsExactly("cafe_shops_database_", "cafe-shops-database-");
+            loader("laravel-redis", "sh, \"{queue}\"", "")
+                .whole()
+                .connections()
+                .get("main")
+                .location())
+        .isEqualTo("localhost:6379/0cafe_shops_database_,cafe-shops-database-");
     environment.put("REDIS_PREFIX", "");
     assertThat(
-            ((ConnectionConfig.Redis)
-                    loader("laravel-redis", "sh, \"{queue}\"", "")
-                        .whole()
-                        .connections()
-                        .get("main"))
-                .prefixes())
-        .containsExactly("");
+            loader("laravel-redis", "sh, \"{queue}\"", "")
+                .whole()
+                .connections()
+                .get("main")
+                .location())
+        .isEqualTo("localhost:6379/0");
   }
 
   @ParameterizedTest
@@ -178,9 +189,10 @@ class DriversConfigTest {
         "celery | sh, -B | periodic tasks",
         "rq | sh, rq, worker | RQ_REDIS_URL"
       })
-  void trapsAreNamed(String driver, String command, String text) throws IOException {
-    assertThat(loader(driver, command, "queues: {a: {}}").whole().poolings().get(0).traps())
-        .anyMatch(trap -> trap.text().contains(text));
+  void whatWorksAgainstScalingIsNamed(String driver, String command, String text)
+      throws IOException {
+    assertThat(loader(driver, command, "queues: {a: {}}").whole().workloads().get(0).warnings())
+        .anyMatch(warning -> warning.contains(text));
   }
 
   @ParameterizedTest

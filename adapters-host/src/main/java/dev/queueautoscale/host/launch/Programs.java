@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds programs the way {@code execvp} does. */
 public final class Programs {
@@ -74,11 +75,12 @@ public final class Programs {
   }
 
   /** Java would silently hand a program question marks for what its locale can't spell. */
-  public static boolean passable(String text) {
+  public static boolean passable(WorkerCommand command) {
     Charset charset =
         Runtime.version().feature() < 18
             ? Charset.defaultCharset()
             : Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
-    return !text.contains("\0") && charset.newEncoder().canEncode(text);
+    return Stream.concat(command.arguments().stream(), command.environment().values().stream())
+        .allMatch(text -> !text.contains("\0") && charset.newEncoder().canEncode(text));
   }
 }

@@ -53,10 +53,7 @@ public final class SessionLauncher implements WorkerLauncher {
               + "' from "
               + workload.command().directory());
     }
-    if (!Stream.concat(
-            workload.command().arguments().stream(),
-            workload.command().environment().values().stream())
-        .allMatch(Programs::passable)) {
+    if (!Programs.passable(workload.command())) {
       throw new LaunchException(
           "its command has characters that can't be passed in this locale; set LANG=C.UTF-8");
     }

@@ -30,6 +30,11 @@ public final class RedisUrl {
 
   private RedisUrl() {}
 
+  /** Whether it is meant as a Redis's URL, rightly written or not. */
+  public static boolean isOne(String url) {
+    return url.strip().toLowerCase(Locale.ROOT).startsWith("redis");
+  }
+
   /** Fails with an {@link IllegalArgumentException} that quotes no part of the URL. */
   public static RedisEndpoint parse(String text) {
     Matcher url =

@@ -38,4 +38,19 @@ public interface QueueLayout {
 
   /** A new one, since it keeps its place. */
   Finder finder();
+
+  /** Those that its keys may have. Two layouts with other prefixes hold other jobs. */
+  default List<String> prefixes() {
+    return List.of("");
+  }
+
+  /** What people are shown after the Redis's address. */
+  default String description() {
+    return prefixes().equals(List.of("")) ? "" : ", prefix " + String.join(" or ", prefixes());
+  }
+
+  /** Whether it can't be on Redis Cluster. */
+  default boolean needsOneServer() {
+    return false;
+  }
 }

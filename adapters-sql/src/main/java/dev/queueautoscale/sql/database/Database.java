@@ -2,9 +2,11 @@ package dev.queueautoscale.sql.database;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.workload.Secrets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 
 /** A database that holds job tables. Its text form holds no secret. */
 public interface Database {
@@ -28,8 +30,14 @@ public interface Database {
   /** SQL that names a table or column, whatever characters it has. */
   String quote(String identifier);
 
+  /** The passwords that it is opened with. */
+  default List<String> secrets() {
+    return List.of();
+  }
+
   /** A library's message, made fit to be shown. */
   default String describe(SQLException failure) {
-    return this + ": " + failure.getMessage();
+    String line = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    return this + ": " + new Secrets(secrets()).mask(line.replaceFirst("^\\(conn=\\d+\\) ", ""));
   }
 }

@@ -2,7 +2,6 @@ package dev.queueautoscale.sql.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.queueautoscale.application.workload.Secrets;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.sql.Connection;
@@ -83,6 +82,7 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
     }
   }
 
+  @Override
   public List<String> secrets() {
     return options.entrySet().stream()
         .filter(option -> option.getKey().toLowerCase(Locale.ROOT).contains("password"))
@@ -153,19 +153,6 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
   public String quote(String identifier) {
     String mark = dialect == Dialect.POSTGRESQL ? "\"" : "`";
     return mark + identifier.replace(mark, mark + mark) + mark;
-  }
-
-  @Override
-  public String describe(SQLException failure) {
-    return this
-        + ": "
-        + new Secrets(secrets())
-            .mask(
-                String.valueOf(failure.getMessage())
-                    .lines()
-                    .findFirst()
-                    .orElse("")
-                    .replaceFirst("^\\(conn=\\d+\\) ", ""));
   }
 
   private static void execute(Connection connection, String sql) throws SQLException {

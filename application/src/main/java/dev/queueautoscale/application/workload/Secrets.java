@@ -15,6 +15,8 @@ public final class Secrets {
 
   private static final Pattern CREDENTIALS = Pattern.compile("://[^/\\s]{0,500}@");
 
+  private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:(\\S+)@");
+
   private final List<String> values;
 
   public Secrets(Collection<String> values) {
@@ -28,6 +30,11 @@ public final class Secrets {
             .distinct()
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList();
+  }
+
+  /** The passwords of any URLs in a text. */
+  public static List<String> passwordsIn(String text) {
+    return URL_PASSWORD.matcher(text).results().map(match -> match.group(1)).toList();
   }
 
   public Secrets and(Collection<String> more) {

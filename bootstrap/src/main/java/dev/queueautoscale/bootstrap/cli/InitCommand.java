@@ -1,22 +1,8 @@
 package dev.queueautoscale.bootstrap.cli;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import dev.queueautoscale.config.init.Draft;
-import dev.queueautoscale.config.init.SafeUrl;
-import dev.queueautoscale.config.init.Scouting;
-import dev.queueautoscale.domain.text.Figures;
-import dev.queueautoscale.drivers.api.Driver;
-import dev.queueautoscale.formats.text.BadInputException;
-import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.config.init.InitialConfig;
 import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,48 +44,12 @@ final class InitCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    Path file = cli().configFile();
-    String exists = file + " exists already; name another file with -c";
-    require(!Files.exists(file, LinkOption.NOFOLLOW_LINKS), exists);
-    Optional<Driver> chosen =
-        Optional.ofNullable(driver)
-            .map(
-                name ->
-                    Names.parse(Driver.class, name)
-                        .filter(Draft.DRIVERS::contains)
-                        .orElseThrow(
-                            () ->
-                                new BadInputException(
-                                    "--driver must be one of "
-                                        + Draft.DRIVERS.stream()
-                                            .map(Names::of)
-                                            .collect(joining(", ")))));
-    Scouting.Result found = Scouting.of(url, chosen, Optional.ofNullable(prefix));
-    Draft draft =
-        new Draft(
-            found,
-            new SafeUrl(found.url(), terminal().environment()),
-            command,
-            requireNonNull(file.toAbsolutePath().normalize().getParent()));
-    try {
-      Files.writeString(file, draft.text(), StandardOpenOption.CREATE_NEW);
-    } catch (FileAlreadyExistsException e) {
-      throw new BadInputException(exists);
-    } catch (IOException e) {
-      throw BadInputException.cannot("write", file, e);
+    InitialConfig.Request request =
+        new InitialConfig.Request(
+            url, Optional.ofNullable(driver), Optional.ofNullable(prefix), command);
+    for (String line : InitialConfig.write(cli().configFile(), request, terminal().environment())) {
+      terminal().out().println(Text.plain(line));
     }
-    terminal()
-        .out()
-        .println(
-            Text.plain(
-                "Wrote "
-                    + file
-                    + " for "
-                    + Names.of(found.driver())
-                    + ", with "
-                    + Figures.count(found.queues().size(), "queue")
-                    + "."));
-    draft.nextSteps().forEach(step -> terminal().out().println(Text.plain(step)));
     return 0;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.drivers.bullmq.BullMqLayout;
+import dev.queueautoscale.drivers.celery.CeleryDriver;
 import dev.queueautoscale.drivers.celery.CeleryLayout;
 import dev.queueautoscale.drivers.laravel.redis.LaravelLayout;
 import dev.queueautoscale.drivers.redislist.Head;
@@ -58,7 +59,7 @@ class ObservingRun {
         new LaravelLayout(
             List.of("a_database_", "a-database-"), List.of("a_cache_", "a-cache-"), false),
         new SidekiqLayout(""),
-        new CeleryLayout("", CeleryLayout.USUAL_SEPARATOR, CeleryLayout.USUAL_STEPS, false),
+        new CeleryLayout("", CeleryDriver.USUAL_SEPARATOR, CeleryDriver.USUAL_STEPS, false),
         new BullMqLayout("bull"),
         new RqLayout());
   }

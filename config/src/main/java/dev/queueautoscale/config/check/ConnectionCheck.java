@@ -1,6 +1,7 @@
 package dev.queueautoscale.config.check;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
@@ -10,177 +11,154 @@ import dev.queueautoscale.application.workload.Glob;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConnectionConfig;
-import dev.queueautoscale.config.Pooling;
-import dev.queueautoscale.config.SettingsText;
+import dev.queueautoscale.config.WorkloadConfig;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.drivers.api.Driver;
-import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.drivers.api.NearMatches;
+import dev.queueautoscale.drivers.api.Placeholder;
 import dev.queueautoscale.host.launch.Programs;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
-/** Reads one connection's queues once, and shows each with its command, traps and settings. */
-public final class ConnectionCheck {
-  /** Of discovery, each of which looks at a few thousand keys. */
-  private static final int STEPS = 20;
+/** Reads one connection's queues once, and shows each with its command, warnings and settings. */
+record ConnectionCheck(
+    Config config, String name, ConnectionConfig connection, CheckReport report) {
+  /** Each step of discovery looks at a few thousand keys. */
+  private static final int DISCOVERY_STEPS = 20;
 
   private static final int MOST_LISTED = 20;
 
-  private final Config config;
-  private final String name;
-  private final ConnectionConfig connection;
-  private final Findings findings;
-
-  public ConnectionCheck(Config config, String name, Findings findings) {
-    this.config = config;
-    this.name = name;
-    this.connection = requireNonNull(config.connections().get(name));
-    this.findings = findings;
+  void run() {
+    report.line("");
+    report.line(
+        "connection "
+            + name
+            + ": "
+            + connection.driver()
+            + ", "
+            + connection.store().description());
+    List<WorkloadConfig> workloads =
+        config.workloads().stream().filter(each -> each.connection().equals(name)).toList();
+    List<String> queues = new ArrayList<>();
+    List<String> patterns = new ArrayList<>();
+    workloads.forEach(each -> (each.isPattern() ? patterns : queues).addAll(each.queues()));
+    Set<String> discovered;
+    Map<String, ReadResult> results;
+    try (QueueSource source = connection.open()) {
+      discovered = discover(source, patterns);
+      queues.addAll(discovered);
+      results = queues.isEmpty() ? Map.of() : source.read(queues, Instant.now());
+    }
+    Map<String, Driver> drivers = config.plugins().drivers();
+    NearMatches near =
+        results.values().stream().anyMatch(ReadResult.Blind.class::isInstance)
+            ? NearMatches.NONE
+            : connection.store().nearMatches(connection.driver(), drivers.values());
+    for (WorkloadConfig workload : workloads) {
+      List<String> own = workload.queues();
+      String kind = own.equals(List.of(workload.name())) ? "queue" : "group";
+      if (workload.isPattern()) {
+        kind = "pattern";
+        own = discovered.stream().filter(queue -> Glob.matches(workload.name(), queue)).toList();
+        own.forEach(discovered::remove);
+      }
+      report.line("");
+      report.line("  " + kind + " " + workload.name());
+      own.forEach(queue -> show(queue, requireNonNull(results.get(queue)), near));
+      if (own.isEmpty()) {
+        report.line("    no queue has jobs now");
+        near.otherPrefix().ifPresent(text -> report.warning("    ", text));
+      }
+      show(workload, workloads.size() > 1);
+    }
+    String others =
+        near.queues().stream()
+            .filter(queue -> !results.containsKey(queue) && !wanted(queue))
+            .limit(MOST_LISTED)
+            .collect(joining(", "));
+    if (!others.isEmpty()
+        && requireNonNull(drivers.get(connection.driver())).workers().isFramework()) {
+      report.line("");
+      report.line("  not scaled: " + others);
+    }
   }
 
-  public void run() {
-    findings.say("");
-    findings.say("connection " + name + ": " + Names.of(connection.driver()) + ", " + connection);
-    List<Pooling> poolings =
-        config.poolings().stream().filter(pooling -> pooling.connection().equals(name)).toList();
-    List<String> named =
-        poolings.stream()
-            .flatMap(pooling -> pooling.queues().stream())
-            .filter(queue -> !Glob.isPattern(queue))
-            .toList();
-    List<String> patterns =
-        poolings.stream()
-            .flatMap(pooling -> pooling.queues().stream())
-            .filter(Glob::isPattern)
-            .toList();
-    try (QueueSource source = connection.open()) {
-      Set<String> discovered = discover(source, patterns);
-      List<String> queues = Stream.concat(named.stream(), discovered.stream()).toList();
-      Map<String, ReadResult> results =
-          queues.isEmpty() ? Map.of() : source.read(queues, Instant.now());
-      NearMatches near =
-          new NearMatches(
-              connection, results.values().stream().anyMatch(ReadResult.Blind.class::isInstance));
-      for (Pooling pooling : poolings) {
-        boolean pattern = pooling.queues().stream().anyMatch(Glob::isPattern);
-        findings.say("");
-        findings.say(
-            "  "
-                + (pattern
-                    ? "pattern "
-                    : pooling.queues().equals(List.of(pooling.name())) ? "queue " : "group ")
-                + pooling.name());
-        List<String> own =
-            pattern
-                ? discovered.stream().filter(queue -> Glob.matches(pooling.name(), queue)).toList()
-                : pooling.queues();
-        own.forEach(discovered::remove);
-        own.forEach(queue -> describe(queue, requireNonNull(results.get(queue)), near));
-        if (own.isEmpty()) {
-          findings.say("    no queue has jobs now");
-          near.otherPrefixes().ifPresent(text -> findings.say("    " + findings.warned(text)));
-        }
-        describe(pooling, poolings.size() > 1);
-      }
-      List<String> others =
-          near.queues().stream()
-              .filter(
-                  queue ->
-                      !named.contains(queue) && config.catalog().nameFor(name, queue).isEmpty())
-              .limit(MOST_LISTED)
-              .toList();
-      if (connection.driver().isFramework() && !others.isEmpty()) {
-        findings.say("");
-        findings.say("  not scaled: " + String.join(", ", others));
-      }
-    }
+  private boolean wanted(String queue) {
+    return config.catalog().nameFor(name, queue).isPresent();
   }
 
   private Set<String> discover(QueueSource source, List<String> patterns) {
     Set<String> queues = new TreeSet<>();
     Instant now = Instant.now();
-    for (int step = 0; step < STEPS && !patterns.isEmpty(); step++) {
+    for (int step = 0; step < DISCOVERY_STEPS && !patterns.isEmpty(); step++) {
       DiscoveryResult found = source.discover(patterns, now);
-      found.queues().stream()
-          .filter(queue -> config.catalog().nameFor(name, queue).isPresent())
-          .forEach(queues::add);
+      found.queues().stream().filter(this::wanted).forEach(queues::add);
       if (found.failure().isPresent()) {
-        findings.say("  " + findings.failed(found.failure().get()));
+        report.failure("  ", found.failure().get());
         break;
       }
     }
+    String unsafe = "the queue '%s' will be left alone, since its name is not safe in a command";
     queues.stream()
         .filter(queue -> !Catalog.harmless(queue))
         .limit(MOST_LISTED)
-        .forEach(
-            queue ->
-                findings.say(
-                    "  "
-                        + findings.warned(
-                            "the queue '"
-                                + queue
-                                + "' will be left alone, since its name is not safe in a command")));
+        .forEach(queue -> report.warning("  ", unsafe.formatted(queue)));
     queues.removeIf(queue -> !Catalog.harmless(queue));
     return queues;
   }
 
-  private void describe(String queue, ReadResult result, NearMatches near) {
-    if (!(result instanceof ReadResult.Seen seen)) {
-      findings.say("    " + queue + ": " + findings.failed(((ReadResult.Blind) result).reason()));
+  private void show(String queue, ReadResult result, NearMatches near) {
+    if (result instanceof ReadResult.Blind blind) {
+      report.failure("    " + queue + ": ", blind.reason());
       return;
     }
-    QueueReading reading = seen.reading();
-    findings.say(
-        "    "
-            + queue
-            + ": "
-            + Figures.count(reading.backlog(), "job")
-            + " waiting"
-            + (reading.hints().delayed() > 0 ? ", " + reading.hints().delayed() + " delayed" : "")
-            + (reading.inFlight().orElse(0) > 0
-                ? ", " + reading.inFlight().getAsLong() + " running"
-                : "")
+    QueueReading reading = ((ReadResult.Seen) result).reading();
+    long delayed = reading.hints().delayed();
+    long running = reading.inFlight().orElse(0);
+    report.line(
+        "    %s: %s waiting".formatted(queue, Figures.count(reading.backlog(), "job"))
+            + (delayed > 0 ? ", " + delayed + " delayed" : "")
+            + (running > 0 ? ", " + running + " running" : "")
             + (reading.paused() ? ", paused" : ""));
-    if (reading.backlog() == 0 && !reading.hasJobs() && reading.hints().delayed() == 0) {
-      near.absence(queue).ifPresent(text -> findings.say("      " + text));
-      near.of(queue).ifPresent(text -> findings.say("      " + findings.warned(text)));
+    if (reading.backlog() == 0 && !reading.hasJobs() && delayed == 0) {
+      near.missingKeys(queue).ifPresent(text -> report.line("      " + text));
+      near.of(queue).ifPresent(text -> report.warning("      ", text));
     }
   }
 
-  private void describe(Pooling pooling, boolean amongOthers) {
-    List<String> queues =
-        pooling.queues().stream()
-            .map(queue -> Glob.isPattern(queue) ? Driver.PLACEHOLDER : queue)
-            .toList();
-    WorkerCommand command = pooling.command().forQueues(queues);
-    findings.say(
-        "    command: "
-            + pooling.command().shown(queues)
-            + "  # "
-            + Programs.find(command).map(Path::toString).orElse(""));
-    pooling.traps().forEach(trap -> findings.say("      " + findings.warned(trap.text())));
-    if (amongOthers
-        && !pooling.command().takesQueue()
-        && config.poolings().stream()
-                .filter(other -> other.command().equals(pooling.command()))
-                .count()
-            > 1) {
-      findings.say(
-          "      "
-              + findings.warned(
-                  "other queues have this same command, and it has no {queue}, so its workers can't know which is theirs"));
+  private void show(WorkloadConfig workload, boolean amongOthers) {
+    List<String> queues = workload.isPattern() ? List.of(Placeholder.QUEUE) : workload.queues();
+    WorkerCommand command = workload.command().forQueues(queues);
+    String program = Programs.find(command).map(Path::toString).orElse("");
+    report.line("    command: " + workload.command().shown(queues) + "  # " + program);
+    workload.warnings().forEach(text -> report.warning("      ", text));
+    if (amongOthers && !workload.command().takesQueue() && sharesItsCommand(workload)) {
+      report.warning(
+          "      ",
+          "other queues have this same command, and it has no {queue}, so its workers can't know which is theirs");
     }
-    findings.say("    directory: " + command.directory());
+    report.line("    directory: " + command.directory());
     if (!command.environment().isEmpty()) {
-      findings.say(
+      report.line(
           "    env: " + new TreeSet<>(command.environment().keySet()) + "  # values hidden");
     }
-    SettingsText.of(pooling.settings()).forEach(line -> findings.say("    " + line));
+    SettingsText.of(workload.settings(), config.plugins())
+        .forEach(line -> report.line("    " + line));
+  }
+
+  private boolean sharesItsCommand(WorkloadConfig workload) {
+    WorkerCommand command = workload.command().forQueues(List.of());
+    return config.workloads().stream()
+        .filter(other -> !other.equals(workload) && other.driver().equals(workload.driver()))
+        .anyMatch(
+            other ->
+                !other.command().takesQueue()
+                    && other.command().forQueues(List.of()).equals(command));
   }
 }

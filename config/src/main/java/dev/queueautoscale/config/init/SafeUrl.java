@@ -1,15 +1,17 @@
 package dev.queueautoscale.config.init;
 
+import static dev.queueautoscale.config.init.InitialConfig.quoted;
+
+import dev.queueautoscale.redis.connection.RedisUrl;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A store's URL as a file may have it: with a variable in place of its password. */
-public final class SafeUrl {
+final class SafeUrl {
   private static final String VARIABLE = "QUEUE_PASSWORD";
   private static final Pattern CREDENTIALS =
       Pattern.compile("(?s)(?<scheme>[^/]*://)(?<user>[^:@]*)(?<password>:.*)?@(?<rest>[^@]*)");
@@ -20,34 +22,23 @@ public final class SafeUrl {
   private final Optional<String> wholeIn;
   private final boolean hasPassword;
 
-  public SafeUrl(String given, Map<String, String> environment) {
+  SafeUrl(String given, Map<String, String> environment) {
     String text = given.strip();
     Matcher credentials = CREDENTIALS.matcher(text);
     String stripped = text;
     if (credentials.matches()) {
       // To Redis, credentials without a colon are all password.
-      boolean onlyPassword =
-          credentials.group("password") == null
-              && text.toLowerCase(Locale.ROOT).startsWith("redis");
-      String user = onlyPassword ? "" : credentials.group("user");
-      stripped =
-          credentials.group("scheme")
-              + (user.isEmpty()
-                  ? ""
-                  : user + (text.toLowerCase(Locale.ROOT).startsWith("redis") ? ":@" : "@"))
-              + credentials.group("rest");
+      boolean redis = RedisUrl.isOne(text);
+      String user = redis && credentials.group("password") == null ? "" : credentials.group("user");
+      String login = user.isEmpty() ? "" : user + (redis ? ":@" : "@");
+      stripped = credentials.group("scheme") + login + credentials.group("rest");
     }
     this.url = PARAMETER.matcher(stripped).replaceAll("").replaceFirst("[?&]$", "");
     this.hasPassword = !url.equals(text);
     this.wholeIn =
-        new TreeMap<>(environment)
-            .entrySet().stream()
-                .filter(
-                    variable ->
-                        variable.getValue().equals(given)
-                            && variable.getKey().matches("[A-Z][A-Z0-9_]*"))
-                .map(Map.Entry::getKey)
-                .findFirst();
+        environment.keySet().stream()
+            .filter(name -> name.matches("[A-Z][A-Z0-9_]*") && given.equals(environment.get(name)))
+            .min(Comparator.naturalOrder());
   }
 
   /** The connection's keys, as YAML lines. */
@@ -56,8 +47,8 @@ public final class SafeUrl {
       return List.of("url: ${" + wholeIn.get() + "}");
     }
     return hasPassword
-        ? List.of("url: " + Draft.quoted(url), "password: ${" + VARIABLE + "}")
-        : List.of("url: " + Draft.quoted(url));
+        ? List.of("url: " + quoted(url), "password: ${" + VARIABLE + "}")
+        : List.of("url: " + quoted(url));
   }
 
   Optional<String> nextStep() {
@@ -72,7 +63,7 @@ public final class SafeUrl {
       return "${" + wholeIn.get() + "}";
     }
     return hasPassword
-        ? Draft.quoted(url).replaceFirst("://(?:([^:@]*):@)?", "://$1:\\${" + VARIABLE + "}@")
-        : Draft.quoted(url);
+        ? quoted(url).replaceFirst("://(?:([^:@]*):@)?", "://$1:\\${" + VARIABLE + "}@")
+        : quoted(url);
   }
 }

@@ -1,8 +1,18 @@
 package dev.queueautoscale.config.plugin;
 
-/** A plugin class can't be found or built. The message completes a sentence about its key. */
-public final class PluginException extends RuntimeException {
-  PluginException(String message) {
-    super(message);
+import dev.queueautoscale.formats.text.BadInputException;
+
+/** A plugin can't be loaded or built, or has thrown. */
+public final class PluginException extends BadInputException {
+  private final String fault;
+
+  PluginException(String fault) {
+    super("the config " + fault);
+    this.fault = fault;
+  }
+
+  /** Completes a sentence about the key that names the plugin. */
+  public String fault() {
+    return fault;
   }
 }

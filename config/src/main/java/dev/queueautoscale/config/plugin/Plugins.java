@@ -6,55 +6,96 @@ import com.google.inject.ConfigurationException;
 import com.google.inject.CreationException;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
+import com.google.inject.Key;
 import com.google.inject.Module;
+import com.google.inject.Provider;
 import com.google.inject.ProvisionException;
 import com.google.inject.spi.Message;
+import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.cluster.CheckpointStore;
+import dev.queueautoscale.application.cluster.ClusterTiming;
+import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
+import dev.queueautoscale.application.program.ProgramRunner;
+import dev.queueautoscale.application.workload.Secrets;
+import dev.queueautoscale.drivers.BuiltInDrivers;
+import dev.queueautoscale.drivers.api.Driver;
+import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.formats.text.Text;
+import dev.queueautoscale.host.launch.HostProgramRunner;
+import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The classes in the jars of {@code plugins_dir}. Guice builds them, with the bindings of any
- * module that a jar lists in {@code META-INF/services/com.google.inject.Module}.
+ * The built-in drivers, and the classes in the jars of {@code plugins_dir}. Guice builds them, with
+ * the bindings of any module that a jar lists in {@code
+ * META-INF/services/com.google.inject.Module}.
  */
-public final class Plugins {
-  private final ClassLoader loader;
+public final class Plugins implements AutoCloseable {
+  /**
+   * It would show a stack trace for a module that throws. Held, or its level would be forgotten.
+   */
+  private static final Logger GUICE_LOG = Logger.getLogger("com.google.inject");
+
+  private final URLClassLoader loader;
+  private final Set<String> secrets;
   private @Nullable Injector injector;
+  private @Nullable Map<String, Driver> drivers;
 
-  private Plugins(ClassLoader loader) {
-    this.loader = loader;
+  /** The {@code secrets} are masked in whatever a plugin says, and may still be added to. */
+  public Plugins(List<URL> jars, Set<String> secrets) {
+    this.loader = new URLClassLoader(jars.toArray(URL[]::new), Plugins.class.getClassLoader());
+    this.secrets = secrets;
   }
 
-  /** Only what is on the class path. */
-  public static Plugins none() {
-    return new Plugins(Plugins.class.getClassLoader());
-  }
-
-  public static Plugins in(Path directory) throws IOException {
+  public static List<URL> jarsIn(Path directory) throws IOException {
     List<URL> jars = new ArrayList<>();
-    try (Stream<Path> files = Files.list(directory)) {
-      for (Path file :
-          files
-              .filter(each -> each.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
-              .sorted()
-              .toList()) {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "*.[jJ][aA][rR]")) {
+      for (Path file : files) {
         jars.add(file.toUri().toURL());
       }
     }
-    return new Plugins(
-        new URLClassLoader(jars.toArray(URL[]::new), Plugins.class.getClassLoader()));
+    jars.sort(Comparator.comparing(URL::getPath));
+    return jars;
+  }
+
+  /** By name, the built-in ones first. */
+  public synchronized Map<String, Driver> drivers() {
+    if (drivers == null) {
+      Map<String, Driver> byName = new LinkedHashMap<>();
+      for (Driver built : guice(() -> injector().getInstance(new Key<Set<Driver>>() {}))) {
+        boolean ours = built.getClass().getClassLoader() != loader;
+        Driver driver = ours ? built : PluginGuard.around(Driver.class, built, this);
+        String name = Names.normalized(driver.name());
+        if (byName.putIfAbsent(name, driver) != null) {
+          throw new PluginException(
+              "brings a second driver named '%s', %s; rename it, or remove its jar"
+                  .formatted(name, built.getClass().getName()));
+        }
+      }
+      drivers = byName;
+    }
+    return drivers;
   }
 
   public Optional<Class<?>> find(String className) {
@@ -68,49 +109,85 @@ public final class Plugins {
   }
 
   /** A new instance, unless the class or its binding asks to be a singleton. */
-  public <T> T build(Class<T> type, Module... more) {
+  public <T> T build(Class<T> type) {
+    return guice(() -> injector().getInstance(type));
+  }
+
+  /** A new instance, which may ask for the {@code api}. */
+  public <T> T build(Class<T> type, ClusterApi api) {
+    return guice(() -> newInjector(() -> api).getInstance(type));
+  }
+
+  /** Calls a plugin's method, and fails with a {@link PluginException} whatever that throws. */
+  public <T> T call(Object plugin, String method, Callable<T> call) {
     try {
-      return (more.length == 0
-              ? injector()
-              : Guice.createInjector(Stream.concat(modules(), Stream.of(more)).toList()))
-          .getInstance(type);
+      return Objects.requireNonNull(call.call(), "it returned null");
+    } catch (Throwable e) {
+      Throwable cause =
+          e instanceof InvocationTargetException wrapped ? wrapped.getTargetException() : e;
+      throw new PluginException(
+          "names a plugin whose %s.%s failed: %s"
+              .formatted(plugin.getClass().getName(), method, mask(cause.toString())));
+    }
+  }
+
+  String mask(String text) {
+    return Text.plain(new Secrets(secrets).mask(text));
+  }
+
+  /** A cluster that no manager has joined, for plugins that are built while a config is read. */
+  public static ClusterApi noCluster() {
+    return new ClusterApi(
+        new InMemoryCoordinationStore(
+            new SystemClock(), ClusterTiming.DEFAULT, CheckpointStore.inMemory()));
+  }
+
+  @Override
+  public void close() {
+    try {
+      loader.close();
+    } catch (IOException e) {
+      // The jars were only read, so nothing is lost.
+    }
+  }
+
+  private synchronized Injector injector() {
+    if (injector == null) {
+      injector = newInjector(Plugins::noCluster);
+    }
+    return injector;
+  }
+
+  private Injector newInjector(Provider<ClusterApi> api) {
+    GUICE_LOG.setLevel(Level.OFF);
+    List<Module> modules = new ArrayList<>(List.of(new BuiltInDrivers()));
+    modules.add(binder -> binder.bind(ClusterApi.class).toProvider(api));
+    modules.add(binder -> binder.bind(ProgramRunner.class).toInstance(new HostProgramRunner()));
+    ServiceLoader.load(Module.class, loader).forEach(modules::add);
+    return Guice.createInjector(modules);
+  }
+
+  private <T> T guice(Supplier<T> work) {
+
+    try {
+      return work.get();
     } catch (ConfigurationException e) {
       throw unbuildable(e.getErrorMessages());
     } catch (ProvisionException e) {
       throw unbuildable(e.getErrorMessages());
     } catch (CreationException e) {
       throw unbuildable(e.getErrorMessages());
-    } catch (ServiceConfigurationError | LinkageError e) {
-      throw new PluginException("names a class that can't be built: " + e);
+    } catch (Throwable e) {
+      String cause = e.getCause() == null ? "" : ": " + e.getCause();
+      throw new PluginException("names a class that can't be built: " + mask(e + cause));
     }
   }
 
-  public void close() {
-    try {
-      if (loader != Plugins.class.getClassLoader()) {
-        ((URLClassLoader) loader).close();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private Injector injector() {
-    if (injector == null) {
-      injector = Guice.createInjector(modules().toList());
-    }
-    return injector;
-  }
-
-  private Stream<Module> modules() {
-    return ServiceLoader.load(Module.class, loader).stream().map(ServiceLoader.Provider::get);
-  }
-
-  private static PluginException unbuildable(Collection<Message> errors) {
-    return new PluginException(
-        "names a class that Guice can't build: "
-            + errors.stream()
-                .map(error -> error.getMessage().lines().findFirst().orElse(""))
-                .collect(joining("; ")));
+  private PluginException unbuildable(Collection<Message> errors) {
+    String reasons =
+        errors.stream()
+            .map(error -> error.getMessage().lines().findFirst().orElse(""))
+            .collect(joining("; "));
+    return new PluginException("names a class that Guice can't build: " + mask(reasons));
   }
 }

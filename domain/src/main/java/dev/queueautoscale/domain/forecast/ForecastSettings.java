@@ -28,25 +28,4 @@ public record ForecastSettings(
                 + ")")
         .enforce();
   }
-
-  /** Checks a class that a user named as the forecaster. */
-  public static Class<? extends Forecaster> forecasterType(Class<?> named) {
-    return implementing(Forecaster.class, named, "forecaster");
-  }
-
-  /** Checks a class that a user named as the policy. */
-  public static Class<? extends ForecastPolicy> policyType(Class<?> named) {
-    return implementing(ForecastPolicy.class, named, "policy");
-  }
-
-  private static <T> Class<? extends T> implementing(
-      Class<T> contract, Class<?> named, String key) {
-    new Rules()
-        .require(
-            contract.isAssignableFrom(named),
-            key,
-            "names " + named.getName() + ", which must implement " + contract.getName())
-        .enforce();
-    return named.asSubclass(contract);
-  }
 }

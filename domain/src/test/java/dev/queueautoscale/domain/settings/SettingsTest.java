@@ -69,11 +69,7 @@ class SettingsTest {
   }
 
   @Test
-  void forecastSettingsHaveFourRules() {
-    assertThat(brokenKeys(() -> ForecastSettings.forecasterType(StandardPolicy.class)))
-        .containsExactly("forecaster");
-    assertThat(brokenKeys(() -> ForecastSettings.policyType(LinearRegressionForecaster.class)))
-        .containsExactly("policy");
+  void aForecastNeedsAHorizonAndAtLeastAsMuchHistory() {
     assertThat(brokenKeys(() -> forecast(0, 300))).containsExactly("horizon_seconds");
     assertThat(brokenKeys(() -> forecast(60, 59))).containsExactly("history_seconds");
     assertThat(brokenKeys(() -> forecast(60, 60))).isEmpty();

@@ -10,8 +10,9 @@ public record Flags(List<String> words) {
     return new Flags(command.stream().flatMap(Pattern.compile("\\s+")::splitAsStream).toList());
   }
 
-  public boolean has(String name) {
-    return words.stream().anyMatch(word -> word.equals(name) || word.startsWith(name + "="));
+  /** Whether it has any of these words or options. */
+  public boolean has(String... names) {
+    return words.stream().map(word -> word.split("=", 2)[0]).anyMatch(List.of(names)::contains);
   }
 
   /** Whether a program of this name is in it, under any path. */

@@ -39,6 +39,11 @@ public record BullMqLayout(String prefix) implements QueueLayout {
   private static final long SCORE_SCALE = 4096;
 
   @Override
+  public List<String> prefixes() {
+    return List.of(prefix);
+  }
+
+  @Override
   public Script script() {
     return READ;
   }

@@ -38,9 +38,6 @@ import java.util.stream.IntStream;
 public record CeleryLayout(
     String prefix, String separator, List<Integer> prioritySteps, boolean acksLate)
     implements QueueLayout {
-  public static final String USUAL_SEPARATOR = "\u0006\u0016";
-  public static final List<Integer> USUAL_STEPS = List.of(0, 3, 6, 9);
-
   private static final Script READ = Scripts.perQueue(CeleryLayout.class, "celery.lua");
   private static final Script OVERVIEW = Scripts.whole(CeleryLayout.class, "celery-overview.lua");
 
@@ -56,6 +53,16 @@ public record CeleryLayout(
   private static final Duration STRANDED = ofSeconds(60);
 
   private record Held(String tag, double fetchedAt, Optional<Double> eta) {}
+
+  @Override
+  public List<String> prefixes() {
+    return List.of(prefix);
+  }
+
+  @Override
+  public boolean needsOneServer() {
+    return true;
+  }
 
   @Override
   public Script script() {

@@ -3,6 +3,7 @@ package dev.queueautoscale.drivers.redislist;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Finder;
@@ -19,6 +20,11 @@ import java.util.OptionalLong;
 /** A list of opaque jobs, named by its key. */
 public record ListLayout(Head head) implements QueueLayout {
   private static final Script READ = Scripts.perQueue(ListLayout.class, "list.lua");
+
+  @Override
+  public String description() {
+    return ", popped from the " + Names.of(head);
+  }
 
   @Override
   public Script script() {

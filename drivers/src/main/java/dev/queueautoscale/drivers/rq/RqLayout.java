@@ -40,6 +40,11 @@ public record RqLayout() implements QueueLayout {
   private static final Duration SCHEDULER_LEAD = ofSeconds(30);
 
   @Override
+  public boolean needsOneServer() {
+    return true;
+  }
+
+  @Override
   public Script script() {
     return READ;
   }

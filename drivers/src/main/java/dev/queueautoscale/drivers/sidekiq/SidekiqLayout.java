@@ -42,6 +42,16 @@ public record SidekiqLayout(String prefix) implements QueueLayout {
   private static final double FIRST_POLL_SECONDS = 15;
 
   @Override
+  public List<String> prefixes() {
+    return List.of(prefix);
+  }
+
+  @Override
+  public boolean needsOneServer() {
+    return true;
+  }
+
+  @Override
   public Script script() {
     return READ;
   }

@@ -17,7 +17,7 @@ class CeleryLayoutTest extends LayoutContract {
 
   @Override
   protected QueueLayout layout() {
-    return new CeleryLayout("", CeleryLayout.USUAL_SEPARATOR, CeleryLayout.USUAL_STEPS, acksLate);
+    return new CeleryLayout("", CeleryDriver.USUAL_SEPARATOR, CeleryDriver.USUAL_STEPS, acksLate);
   }
 
   private String message(Integer dueIn) {
@@ -49,7 +49,7 @@ class CeleryLayoutTest extends LayoutContract {
 
   @Test
   void tasksInThePriorityListsCount() {
-    push("q" + CeleryLayout.USUAL_SEPARATOR + "9", 300);
+    push("q" + CeleryDriver.USUAL_SEPARATOR + "9", 300);
     redis.lpush("other-apps-list", "x");
     assertThat(read("q").backlog()).isEqualTo(300);
     assertThat(source().discover(List.of("*"), clock.now()).queues()).containsOnly("q");

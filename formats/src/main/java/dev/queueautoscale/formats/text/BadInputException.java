@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /** The user's arguments, config or input are wrong. The message says where, and how to mend it. */
-public final class BadInputException extends RuntimeException {
+public class BadInputException extends RuntimeException {
   public BadInputException(String message) {
     super(message);
   }

@@ -14,11 +14,16 @@ public final class Names {
 
   /** {@code HIGH_VOLUME} is written {@code high-volume}. */
   public static String of(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return normalized(constant.name());
+  }
+
+  /** Letter case, and underscores for dashes, make no difference to a fixed choice. */
+  public static String normalized(String typed) {
+    return typed.strip().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   public static <E extends Enum<E>> Optional<E> parse(Class<E> type, String text) {
-    String wanted = text.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+    String wanted = normalized(text);
     return Stream.of(type.getEnumConstants())
         .filter(constant -> of(constant).equals(wanted))
         .findFirst();

@@ -3,9 +3,11 @@ package dev.queueautoscale.drivers.laravel.database;
 import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.drivers.laravel.PauseKeys;
 import dev.queueautoscale.sql.source.JobTable;
 import dev.queueautoscale.sql.source.QueueQuery;
 import dev.queueautoscale.sql.source.SqlSession;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Laravel's database queues, and the pauses that it keeps in its cache table if that is beside
@@ -23,8 +24,7 @@ import java.util.stream.Stream;
  * @param cachePrefixes those that the cache's keys may have
  */
 public record LaravelTables(JobTable jobs, List<String> cachePrefixes) implements QueueQuery {
-  private static final String PAUSE_ALL = "illuminate:queues:paused";
-  private static final String PAUSE_ONE = "illuminate:queue:paused:database:";
+  private static final PauseKeys PAUSES = new PauseKeys("database");
 
   public LaravelTables(String table, Duration retryAfter, List<String> cachePrefixes) {
     this(
@@ -51,8 +51,7 @@ public record LaravelTables(JobTable jobs, List<String> cachePrefixes) implement
             new QueueReading(
                 reading.backlog(),
                 reading.oldestAge(),
-                pauses.stream()
-                    .anyMatch(key -> key.endsWith(PAUSE_ALL) || key.endsWith(PAUSE_ONE + queue)),
+                PAUSES.anyPauses(pauses, queue),
                 reading.counters()));
     return readings;
   }
@@ -63,34 +62,16 @@ public record LaravelTables(JobTable jobs, List<String> cachePrefixes) implement
   }
 
   private Set<String> pauses(SqlSession session, List<String> queues) {
-    List<String> keys =
-        cachePrefixes.stream()
-            .flatMap(
-                prefix ->
-                    Stream.concat(
-                            Stream.of(PAUSE_ALL), queues.stream().map(queue -> PAUSE_ONE + queue))
-                        .map(name -> prefix + name))
-            .toList();
-    String key = session.database().quote("key");
+    List<String> keys = PAUSES.of(cachePrefixes, queues);
+    String marks = String.join(", ", Collections.nCopies(keys.size(), "?"));
+    String sql =
+        "SELECT %1$s FROM cache WHERE expiration > %2$s AND %1$s IN (%3$s)"
+            .formatted(session.database().quote("key"), session.now(), marks);
+    Connection database = session.connection();
     // Asking a table that isn't there would fill the server's log.
     try (ResultSet table =
-        session
-            .connection()
-            .getMetaData()
-            .getTables(session.connection().getCatalog(), null, "cache", null)) {
-      return table.next()
-          ? session.texts(
-              "SELECT "
-                  + key
-                  + " FROM cache WHERE expiration > "
-                  + session.now()
-                  + " AND "
-                  + key
-                  + " IN ("
-                  + String.join(", ", Collections.nCopies(keys.size(), "?"))
-                  + ")",
-              keys)
-          : Set.of();
+        database.getMetaData().getTables(database.getCatalog(), null, "cache", null)) {
+      return table.next() ? session.texts(sql, keys) : Set.of();
     } catch (SQLException e) {
       // This user may be allowed to read only the jobs.
       return Set.of();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.drivers.laravel.PauseKeys;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
@@ -37,8 +38,7 @@ public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, b
   private static final Script READ = Scripts.perQueue(LaravelLayout.class, "laravel.lua");
   private static final Script PAUSED = Scripts.whole(LaravelLayout.class, "laravel-paused.lua");
   private static final Pattern KEY = Pattern.compile("(?s)queues:(.+?)(?::delayed|:reserved)?");
-  private static final String PAUSE_ALL = "illuminate:queues:paused";
-  private static final String PAUSE_ONE = "illuminate:queue:paused:redis:";
+  private static final PauseKeys PAUSES = new PauseKeys("redis");
 
   @Override
   public Script script() {
@@ -71,17 +71,11 @@ public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, b
 
   @Override
   public Optional<Script.Call> overview(List<String> queues, Instant wallTime) {
-    List<String> names =
-        Stream.concat(Stream.of(PAUSE_ALL), queues.stream().map(queue -> PAUSE_ONE + queue))
-            .toList();
-    List<String> keys =
-        prefixes.stream()
-            .flatMap(prefix -> cachePrefixes.stream().map(cache -> prefix + cache))
-            .flatMap(prefix -> names.stream().map(name -> prefix + name))
-            .toList();
+    List<String> inCache =
+        prefixes.stream().flatMap(prefix -> cachePrefixes.stream().map(prefix::concat)).toList();
     return clustered || queues.isEmpty()
         ? Optional.empty()
-        : Optional.of(PAUSED.with(List.of(), keys));
+        : Optional.of(PAUSED.with(List.of(), PAUSES.of(inCache, queues)));
   }
 
   @Override
@@ -97,10 +91,7 @@ public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, b
               .waiting(delayed.due(), context.since(delayed.firstDue()))
               .waiting(reserved.due(), context.since(reserved.firstDue()))
               .delayed(delayed.later(), context.until(delayed.firstLater()));
-      boolean paused =
-          pauses.stream()
-              .anyMatch(
-                  key -> key.endsWith(PAUSE_ALL) || key.endsWith(PAUSE_ONE + context.queue()));
+      boolean paused = PAUSES.anyPauses(pauses, context.queue());
       return new ReadResult.Seen(
           backlog.reading(
               paused,

@@ -1,13 +1,11 @@
-package dev.queueautoscale.config;
+package dev.queueautoscale.drivers.api;
 
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.WorkerCommand;
-import dev.queueautoscale.drivers.api.Driver;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -17,7 +15,7 @@ import java.util.stream.Stream;
  * @param asWritten the arguments with their variables unexpanded
  */
 public record CommandTemplate(
-    Driver driver,
+    WorkerType workers,
     List<String> arguments,
     List<String> asWritten,
     Path directory,
@@ -28,22 +26,22 @@ public record CommandTemplate(
 
   public WorkerCommand forQueues(List<String> queues) {
     Map<String, String> filled = new HashMap<>();
-    environment.forEach((name, value) -> filled.put(name, Driver.joined(value, queues)));
+    environment.forEach((name, value) -> filled.put(name, Placeholder.joined(value, queues)));
     return new WorkerCommand(
-        driver.expand(arguments, queues),
+        workers.expand(arguments, queues),
         directory,
         filled,
-        driver.stop(),
-        driver.isLaravel() ? Set.of(0, 12) : Set.of(0));
+        workers.stopPlan(),
+        workers.plannedExitCodes());
   }
 
   public boolean takesQueue() {
     return Stream.concat(arguments.stream(), environment.values().stream())
-        .anyMatch(text -> text.contains(Driver.PLACEHOLDER));
+        .anyMatch(text -> text.contains(Placeholder.QUEUE));
   }
 
   public String shown(List<String> queues) {
-    return masked(driver.expand(asWritten, queues).toString());
+    return masked(workers.expand(asWritten, queues).toString());
   }
 
   /** With whatever looks like a password in it replaced. */
@@ -53,6 +51,6 @@ public record CommandTemplate(
 
   @Override
   public String toString() {
-    return shown(List.of(Driver.PLACEHOLDER));
+    return shown(List.of(Placeholder.QUEUE));
   }
 }

@@ -1,14 +1,13 @@
-package dev.queueautoscale.drivers.api;
+package dev.queueautoscale.drivers.laravel;
 
+import dev.queueautoscale.drivers.api.DriverContext;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import org.apache.commons.lang3.StringUtils;
 
@@ -19,39 +18,34 @@ import org.apache.commons.lang3.StringUtils;
 public final class LaravelApp {
   private final Map<String, String> variables = new HashMap<>();
 
-  /**
-   * As for Laravel itself, the {@code environment} wins over the {@code .env} file in its
-   * directory.
-   */
-  public LaravelApp(Path directory, Map<String, String> environment) {
+  /** As for Laravel itself, the environment wins over the {@code .env} file in its directory. */
+  public LaravelApp(DriverContext context) {
     Properties file = new Properties();
-    try (Reader reader = Files.newBufferedReader(directory.resolve(".env"))) {
+    try (Reader reader = Files.newBufferedReader(context.directory().resolve(".env"))) {
       file.load(reader);
     } catch (IOException | IllegalArgumentException e) {
       // Many apps have none, and check shows the keys that are read.
     }
-    file.stringPropertyNames()
-        .forEach(
-            name ->
-                variables.put(
-                    name.replace("\uFEFF", ""),
-                    file.getProperty(name)
-                        .replaceFirst("\\s+#.*", "")
-                        .strip()
-                        .replaceAll("^([\"'])(.*)\\1$", "$2")));
-    variables.putAll(environment);
+    for (String name : file.stringPropertyNames()) {
+      String value = file.getProperty(name).replaceFirst("\\s+#.*", "").strip();
+      variables.put(name.replace("\uFEFF", ""), value.replaceAll("^([\"'])(.*)\\1$", "$2"));
+    }
+    variables.putAll(context.environment());
   }
 
   public List<String> redisPrefixes() {
-    return Optional.ofNullable(variables.get("REDIS_PREFIX"))
-        .map(List::of)
-        .orElse(List.of(slug("_") + "_database_", slug("-") + "-database-"));
+    return prefixes("REDIS_PREFIX", "database");
   }
 
   public List<String> cachePrefixes() {
-    return Optional.ofNullable(variables.get("CACHE_PREFIX"))
-        .map(List::of)
-        .orElse(List.of(slug("_") + "_cache_", slug("-") + "-cache-"));
+    return prefixes("CACHE_PREFIX", "cache");
+  }
+
+  private List<String> prefixes(String variable, String word) {
+    String set = variables.get(variable);
+    return set != null
+        ? List.of(set)
+        : List.of(slug("_") + "_" + word + "_", slug("-") + "-" + word + "-");
   }
 
   private String slug(String separator) {

@@ -1,0 +1,83 @@
+package dev.queueautoscale.config;
+
+import dev.queueautoscale.application.workload.WorkerCommand;
+import dev.queueautoscale.drivers.api.CommandCheck;
+import dev.queueautoscale.drivers.api.CommandTemplate;
+import dev.queueautoscale.keys.Section;
+import dev.queueautoscale.keys.Value;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Checks that each workload or pattern can be run on its connection, with its command. */
+final class WorkloadChecker {
+  private final Map<String, Section> sections;
+  private final Map<String, ConnectionConfig> connections;
+  private final Path directory;
+  private final Map<String, String> environment;
+  private final Map<List<String>, String> servedBy = new HashMap<>();
+
+  /** The {@code sections} are all connections, and {@code connections} those without a fault. */
+  WorkloadChecker(
+      Map<String, Section> sections,
+      Map<String, ConnectionConfig> connections,
+      Path directory,
+      Map<String, String> environment) {
+    this.sections = sections;
+    this.connections = connections;
+    this.directory = directory;
+    this.environment = environment;
+  }
+
+  /** Gives the workload back with its whole command, unless that or its connection is unusable. */
+  Optional<WorkloadConfig> check(WorkloadConfig workload, Section block) {
+    Section shared = sections.get(workload.connection());
+    if (shared == null) {
+      if (!sections.isEmpty()) {
+        List<String> names = List.copyOf(sections.keySet());
+        block.find(Keys.CONNECTION.required(names.get(0)));
+        block
+            .value(Keys.CONNECTION)
+            .parsed("one of " + String.join(", ", names), name -> Optional.empty());
+      }
+      return Optional.empty();
+    }
+    for (String queue : workload.queues()) {
+      String other = servedBy.putIfAbsent(List.of(workload.connection(), queue), workload.name());
+      if (other != null) {
+        block.problem(
+            "has the queue '%s', which '%s' already serves; keep it in one place"
+                .formatted(queue, other));
+      }
+    }
+    CommandReader reader = new CommandReader(block, shared, directory);
+    Optional<CommandTemplate> command =
+        reader.read(Keys.COMMAND, workload.command().workers(), workload.queues());
+    ConnectionConfig connection = connections.get(workload.connection());
+    if (command.isEmpty() || connection == null) {
+      return Optional.empty();
+    }
+    Value written = reader.value(Keys.COMMAND);
+    List<String> warnings = new ArrayList<>();
+    WorkerCommand worker = command.get().forQueues(workload.queues());
+    Map<String, String> variables = new HashMap<>(environment);
+    variables.putAll(worker.environment());
+    command
+        .get()
+        .workers()
+        .check(
+            new CommandCheck(
+                worker, workload.settings(), variables, warnings::add, written::problem));
+    if (workload.isPattern() && !connection.store().listsQueues()) {
+      block.problem("is a pattern, but its connection can't list queues; name each queue");
+    } else if (workload.isPattern() && !command.get().takesQueue()) {
+      written.problem(
+          "must have {queue} in it or in env, so that a worker of '%s' knows its queue"
+              .formatted(workload.name()));
+    }
+    return Optional.of(workload.with(command.get(), warnings));
+  }
+}

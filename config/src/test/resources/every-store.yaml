@@ -1,0 +1,22 @@
+# Every way in which a connection's location is put together. Its digests are those of release 0.1.0.
+app: stores
+connections:
+  list: {driver: redis-list, head: right, <<: &redis {url: "redis://:pw@Cache.internal/2", command: [echo, "{queue}"]}}
+  stream: {driver: redis-stream, group: g, url: "rediss-sentinel://b,a:1/main/3"}
+  laravel: {driver: laravel-redis, env: {APP_NAME: My Shop}, <<: *redis}
+  laravel-prefixed: {driver: laravel-redis, prefix: "x_", url: "redis-cluster://b:7000,a:7000"}
+  sidekiq: {driver: sidekiq, prefix: old, <<: *redis}
+  celery: {driver: celery, prefix: "c.", acks_late: true, priority_steps: [0, 5], <<: *redis}
+  bullmq: {driver: bullmq, <<: *redis}
+  bullmq-prefixed: {driver: bullmq, prefix: "jobs:", url: "redis://[::1]"}
+  rq: {driver: rq, <<: *redis}
+  laravel-table: {driver: laravel-database, url: "mysql://app:pw@DB/shop", table: other}
+  table: {driver: sql, url: "postgres://localhost/shop?sslmode=require", table: jobs}
+  query: {driver: sql, url: "sqlite:/var/jobs.db", query: "SELECT 1 AS backlog"}
+  program: {driver: command, observe: [echo, "{queue}", "--token=abcd", "${UNSET:-x}"]}
+queues:
+  emails: {connection: list}
+  "tenant-*": {connection: sidekiq}
+groups:
+  low: {connection: sidekiq, queues: [reports, exports]}
+excluded: ["legacy-*"]

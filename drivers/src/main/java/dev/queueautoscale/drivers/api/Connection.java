@@ -1,0 +1,34 @@
+package dev.queueautoscale.drivers.api;
+
+import dev.queueautoscale.application.source.QueueSource;
+import java.util.Collection;
+
+/**
+ * Where a connection's queues are. It is a value: a reload keeps the source of an equal connection,
+ * with all that it remembers.
+ */
+public interface Connection {
+  /**
+   * The same on every host that reads the same jobs, and in every release, since managers whose
+   * locations differ refuse each other. It holds no secret.
+   */
+  String location();
+
+  /** A new source, which connects when it is first used. */
+  QueueSource open();
+
+  /** What {@code check} shows. */
+  default String description() {
+    return location();
+  }
+
+  /** Whether its source can {@linkplain QueueSource#discover discover} queues. */
+  default boolean listsQueues() {
+    return false;
+  }
+
+  /** Looks through the store for what a queue that seems empty may have been meant to be. */
+  default NearMatches nearMatches(String ownDriver, Collection<Driver> drivers) {
+    return NearMatches.NONE;
+  }
+}

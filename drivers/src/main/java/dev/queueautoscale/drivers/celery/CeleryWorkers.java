@@ -1,0 +1,58 @@
+package dev.queueautoscale.drivers.celery;
+
+import dev.queueautoscale.drivers.api.CommandCheck;
+import dev.queueautoscale.drivers.api.Flags;
+import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerType;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Celery's workers, on any broker. */
+final class CeleryWorkers implements WorkerType {
+  @Override
+  public boolean isFramework() {
+    return true;
+  }
+
+  @Override
+  public int concurrency(Flags command) {
+    return command.number("-c", "--concurrency").orElse(1.0).intValue();
+  }
+
+  @Override
+  public List<String> expand(List<String> command, List<String> queues) {
+    return Placeholder.joined(command, queues);
+  }
+
+  @Override
+  public void check(CommandCheck check) {
+    Flags flags = check.flags();
+    check.refuseIf(
+        "SIGQUIT".equals(check.environment().get("REMAP_SIGTERM")),
+        "has REMAP_SIGTERM=SIGQUIT in its environment, so a worker drops its job when asked to stop; unset it");
+    check.warnIf(
+        flags.has("-B", "--beat"),
+        "with --beat, periodic tasks fire once for each worker, and never at zero; run celery beat by itself");
+    check.warnIf(
+        flags.runs("celery") && flags.number("-c", "--concurrency").isEmpty(),
+        "without --concurrency, each worker forks a process for every CPU; pass it");
+    check.warnIf(
+        flags.has("--autoscale"),
+        "--autoscale makes two autoscalers chase each other; use --concurrency");
+    check.warnIf(
+        !flags.has("--disable-prefetch") && flags.number("--prefetch-multiplier").orElse(4.0) != 1,
+        "workers prefetch jobs, by default 4 for each slot, which new workers then can't take; pass --prefetch-multiplier=1, or --disable-prefetch on Celery 5.6");
+  }
+
+  @Override
+  public List<String> usualCommand(Path directory) {
+    return Flags.of(
+            List.of("celery -A app worker --concurrency=1 --prefetch-multiplier=1 -Q {queue}"))
+        .words();
+  }
+
+  @Override
+  public String usualQueue() {
+    return "celery";
+  }
+}

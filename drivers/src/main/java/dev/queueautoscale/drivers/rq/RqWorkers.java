@@ -1,0 +1,71 @@
+package dev.queueautoscale.drivers.rq;
+
+import dev.queueautoscale.application.workload.Signal;
+import dev.queueautoscale.application.workload.StopPlan;
+import dev.queueautoscale.drivers.api.CommandCheck;
+import dev.queueautoscale.drivers.api.Flags;
+import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** RQ's workers, which fork a process for each job. */
+final class RqWorkers implements WorkerType {
+  private static final String URL_VARIABLE = "RQ_REDIS_URL";
+
+  @Override
+  public boolean isFramework() {
+    return true;
+  }
+
+  @Override
+  public int concurrency(Flags command) {
+    return command.has("worker-pool")
+        ? command.number("-n", "--num-workers").orElse(1.0).intValue()
+        : 1;
+  }
+
+  @Override
+  public List<String> expand(List<String> command, List<String> queues) {
+    return Placeholder.separate(
+        command.stream().map(word -> Placeholder.separateInLine(word, queues)).toList(), queues);
+  }
+
+  /**
+   * A dead worker's scheduler would live on with its connection, and swallow a job, so helpers are
+   * stopped too. Jobs are safe from that, since they have process groups of their own.
+   */
+  @Override
+  public StopPlan stopPlan() {
+    return new StopPlan(Optional.empty(), Signal.TERM, true);
+  }
+
+  @Override
+  public void check(CommandCheck check) {
+    Flags flags = check.flags();
+    boolean knowsRedis =
+        flags.has("--url", "-u", "--config", "-c")
+            || check.environment().containsKey(URL_VARIABLE)
+            || check.environment().containsKey("RQ_CONFIG");
+    check.warnIf(
+        flags.runs("rq") && !knowsRedis,
+        "nothing tells rq where Redis is, so it will use localhost:6379; set RQ_REDIS_URL in env");
+    check.warnIf(
+        flags.has("--burst", "-b"),
+        "--burst makes idle workers exit, only to be replaced; drop it");
+    check.warnIf(
+        flags.runs("rq") && flags.has("worker") && !flags.has("--with-scheduler", "-s"),
+        "without --with-scheduler, scheduled and retried jobs never run");
+  }
+
+  @Override
+  public List<String> usualCommand(Path directory) {
+    return List.of("rq", "worker", "--with-scheduler", "{queue}");
+  }
+
+  @Override
+  public Optional<String> urlVariable() {
+    return Optional.of(URL_VARIABLE);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.queueautoscale.drivers.sidekiq;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.workload.Signal;
+import dev.queueautoscale.application.workload.StopPlan;
+import dev.queueautoscale.drivers.api.Flags;
+import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Sidekiq's processes, each of which runs jobs on several threads. */
+final class SidekiqWorkers implements WorkerType {
+  private static final String TITLE = "sidekiq .*\\[\\d+ of \\d+ busy]";
+  private static final String IDLE_TITLE = "sidekiq .*\\[0 of \\d+ busy] stopping";
+
+  /** Three heartbeats. A Sidekiq that has no title by then, as on JRuby, never will. */
+  private static final Duration TITLE_TIMEOUT = ofSeconds(30);
+
+  /** SIGTERM makes it put its jobs back within 25 s, whereas SIGKILL at the timeout loses them. */
+  private static final Duration BEFORE_KILL = ofSeconds(30);
+
+  @Override
+  public boolean isFramework() {
+    return true;
+  }
+
+  @Override
+  public int concurrency(Flags command) {
+    return command.number("-c", "--concurrency").orElse(1.0).intValue();
+  }
+
+  /** Each queue gets an option of its own: to Sidekiq, {@code -q a,b} is a with a weight of b. */
+  @Override
+  public List<String> expand(List<String> command, List<String> queues) {
+    List<String> expanded = new ArrayList<>();
+    String previous = "";
+    for (String argument : command) {
+      if (argument.equals(Placeholder.QUEUE) && previous.matches("-q|--queue")) {
+        expanded.remove(expanded.size() - 1);
+        for (String queue : queues) {
+          expanded.addAll(List.of(previous, queue));
+        }
+      } else if (argument.matches("\\{queue}|(-q|--queue=)\\{queue}.*")) {
+        expanded.addAll(Placeholder.repeated(argument, queues));
+      } else {
+        expanded.add(Placeholder.joined(Placeholder.separateInLine(argument, queues), queues));
+      }
+      previous = argument;
+    }
+    return expanded;
+  }
+
+  /** Sidekiq aborts jobs soon after SIGTERM, so that follows only once SIGTSTP has left it idle. */
+  @Override
+  public StopPlan stopPlan() {
+    StopPlan.Quiet quiet =
+        new StopPlan.Quiet(Signal.TSTP, TITLE, IDLE_TITLE, TITLE_TIMEOUT, BEFORE_KILL);
+    return new StopPlan(Optional.of(quiet), Signal.TERM, false);
+  }
+
+  @Override
+  public List<String> usualCommand(Path directory) {
+    return Files.exists(directory.resolve("Gemfile"))
+        ? List.of("bundle", "exec", "sidekiq", "-c", "5", "-q", "{queue}")
+        : List.of("sidekiq", "-c", "5", "-q", "{queue}");
+  }
+}
