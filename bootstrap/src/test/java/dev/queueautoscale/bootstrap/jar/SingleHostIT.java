@@ -272,8 +272,7 @@ class SingleHostIT {
         .containsPattern("Cost: +\\d");
   }
 
-  @Test
-  void theExamplePluginIsBuiltAndLoadedWithItsDependencies() throws Exception {
+  private void buildExamplePlugin() throws Exception {
     Path plugin = stage.directory.resolve("plugin");
     assertThat(
             new ProcessBuilder(
@@ -287,6 +286,44 @@ class SingleHostIT {
                 .start()
                 .waitFor())
         .isZero();
+  }
+
+  @Test
+  void aDriverFromAJarAloneScalesItsQueueUpAndBackToZero() throws Exception {
+    buildExamplePlugin();
+    Path queue = Files.createDirectories(stage.directory.resolve("spool/scans"));
+    stage.write(
+        """
+        app: stage
+        state_dir: state
+        plugins_dir: plugin/plugins
+        connections: {files: {driver: spool, path: spool, command: [plugin/worker, "spool/{queue}"]}}
+        queues: {scans: {sla: {target_seconds: 5}, workers: {min: 0, max: 3, linger_seconds: 1}}}
+        limits: {max_cpu_percent: 1000}
+        """);
+    for (int job = 0; job < 12; job++) {
+      Files.writeString(queue.resolve("job-" + job), "1");
+    }
+    assertThat(stage.start("check").finished().out())
+        .contains("connection files: spool", "scans: 12 jobs waiting");
+
+    Run manager = stage.start("run");
+    stage.awaitWorkers(3);
+    stage.awaitWorkers(0);
+    assertThat(queue).isEmptyDirectory();
+    assertThat(
+            manager
+                .signal("TERM")
+                .finished()
+                .err()
+                .lines()
+                .filter(line -> line.contains("did job-")))
+        .hasSize(12);
+  }
+
+  @Test
+  void theExamplePluginIsBuiltAndLoadedWithItsDependencies() throws Exception {
+    buildExamplePlugin();
     stage.configure(
         "{strategy: hybrid, forecast: {forecaster: com.example.CappedForecaster, policy: com.example.AllOrNothingPolicy}}",
         "plugins_dir: plugin/plugins\nlisteners: [com.example.ScalingListener]");
