@@ -3,14 +3,28 @@ package dev.queueautoscale.bootstrap.architecture;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.queueautoscale.drivers.BuiltInDrivers;
+import dev.queueautoscale.drivers.api.Driver;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   private static final String ROOT = "dev.queueautoscale.";
@@ -109,6 +123,90 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage("io.opentelemetry.sdk..", "io.opentelemetry.exporter..")
         .check(MAIN);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "keys, '', org.yaml.. org.apache.commons.text..",
+    "drivers, keys redis.connection redis.source sql, com.fasterxml.jackson.. com.google.inject.. jakarta.inject io.lettuce.. org.apache.commons.lang3",
+    "config, keys drivers host redis sql web.webhook, com.fasterxml.jackson.. com.google.."
+  })
+  void keysDriversAndConfigEachBuildOnlyOnWhatIsBelowThem(
+      String module, String below, String libraries) {
+    String own =
+        Stream.of(("application formats " + below).split(" "))
+            .map(name -> ROOT + name + "..")
+            .collect(joining(" "));
+    mayUseOnly(module, (own + " java.. " + libraries).split(" "));
+  }
+
+  /** A driver's package is known by the driver in it, so a new one needs no entry here. */
+  @Test
+  void onlyTheRegistrationDependsOnADriversPackage() {
+    List<String> packages =
+        MAIN.stream()
+            .filter(
+                type ->
+                    type.isAssignableTo(Driver.class)
+                        && !type.getModifiers().contains(JavaModifier.ABSTRACT))
+            .map(JavaClass::getPackageName)
+            .toList();
+    assertThat(packages).hasSizeGreaterThanOrEqualTo(10).doesNotHaveDuplicates();
+    for (String driver : packages) {
+      noClasses()
+          .that()
+          .resideOutsideOfPackage(driver)
+          .and()
+          .doNotBelongToAnyOf(BuiltInDrivers.class)
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(driver)
+          .check(MAIN);
+    }
+  }
+
+  @Test
+  void whatAFrameworksDriversShareIsUsedByThemAlone() {
+    Set<String> frameworks =
+        MAIN.stream()
+            .map(JavaClass::getPackageName)
+            .filter(name -> name.matches(ROOT + "drivers\\.(?!api$|store$)\\w+"))
+            .collect(Collectors.toSet());
+    assertThat(frameworks).contains(ROOT + "drivers.laravel");
+    for (String framework : frameworks) {
+      noClasses()
+          .that()
+          .resideOutsideOfPackage(framework + "..")
+          .and()
+          .doNotBelongToAnyOf(BuiltInDrivers.class)
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(framework + "..")
+          .check(MAIN);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "domain",
+        "application",
+        "adapters-host",
+        "adapters-redis",
+        "adapters-sql",
+        "config-keys",
+        "config"
+      })
+  void theseModulesNameNoFrameworkInCodeOrComments(String module) throws IOException {
+    // With a capital, since a forecast has a horizon too.
+    Pattern framework =
+        Pattern.compile(
+            "(?i:laravel|artisan|sidekiq|celery|kombu|bullmq|symfony|\\brq\\b)|\\bHorizon\\b");
+    try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(Files.readAllLines(file)).as("%s", file).noneMatch(framework.asPredicate());
+      }
+    }
   }
 
   @Test
