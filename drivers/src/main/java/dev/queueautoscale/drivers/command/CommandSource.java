@@ -5,6 +5,7 @@ import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.observation.PrintedReading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -105,7 +105,7 @@ class CommandSourceTest extends QueueSourceContract {
         "echo 7 | one JSON object",
         "echo '{}' | with backlog",
         "echo password=hunter2 | one JSON object",
-        "echo '{\"backlog\":-1}' | backlog as a number",
+        "echo '{\"backlog\":-1}' | backlog must be a whole number",
         "echo '{\"backlog\":0}'; echo hunter2 >&2; exit 3 | code 3"
       })
   void anythingDoubtfulIsBlind(String script, String reason) {
