@@ -7,7 +7,6 @@ import dev.queueautoscale.domain.sizing.Sizer;
 import dev.queueautoscale.domain.sizing.SizingState;
 import dev.queueautoscale.formats.observation.ObservationJson;
 import dev.queueautoscale.formats.observation.ObservationReader;
-import dev.queueautoscale.formats.text.Text;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.Map;
@@ -57,8 +56,6 @@ public final class Replay {
   }
 
   private WorkloadSettings settingsOf(String name, ObservationReader in) {
-    return settings
-        .apply(name)
-        .orElseThrow(() -> in.problem(Text.plain(unknownWorkload.apply(name))));
+    return settings.apply(name).orElseThrow(() -> in.problem(unknownWorkload.apply(name)));
   }
 }

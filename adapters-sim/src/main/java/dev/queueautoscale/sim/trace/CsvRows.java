@@ -1,62 +1,104 @@
 package dev.queueautoscale.sim.trace;
 
-import com.univocity.parsers.common.TextParsingException;
-import com.univocity.parsers.csv.CsvParser;
-import com.univocity.parsers.csv.CsvParserSettings;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.FieldModifiers;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.BiConsumer;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The rows of a trace under its header, whatever its separator and whatever stands above. */
 final class CsvRows {
-  private static final int MOST_ROWS_ABOVE = 50;
+  private static final char[] SEPARATORS = {',', ';', '\t', '|'};
+  private static final int MOST_LINES_ABOVE = 50;
   private static final int LONGEST_CELL = 65_536;
   private static final int MOST_COLUMNS = 256;
 
-  /** One row. An absent count is 1, and an absent duration is NaN. */
-  interface Handler {
-    void row(long line, double time, double count, double duration);
-  }
+  /** An absent count is 1, and an absent duration is NaN. */
+  record TraceRow(long line, double time, double count, double duration) {}
 
-  private record Header(char separator, long line, Columns columns) {}
+  private record Header(char separator, int line, CsvColumns columns) {
+    /** A title can hold a word such as "time", but a header names more, or else stands last. */
+    static final Comparator<Header> LIKELIHOOD =
+        Comparator.comparing(Header::complete)
+            .thenComparingLong(Header::line)
+            .thenComparingInt(header -> header.columns().width());
+
+    boolean complete() {
+      return columns.hasCounts() || columns.hasDurations();
+    }
+  }
 
   private final Path file;
   private final Header header;
 
   CsvRows(Path file) {
     this.file = file;
-    // A title can hold a word such as "time", but a header names more, or else stands last.
-    this.header =
-        ",;\t|"
-            .chars()
-            .mapToObj(separator -> headers((char) separator))
-            .flatMap(List::stream)
-            .max(
-                Comparator.<Header, Boolean>comparing(
-                        each -> each.columns().count() >= 0 || each.columns().duration() >= 0)
-                    .thenComparingLong(Header::line)
-                    .thenComparingInt(each -> each.columns().width()))
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        file
-                            + ": found no header in the first "
-                            + MOST_ROWS_ABOVE
-                            + " lines; a trace is a CSV file with "
-                            + Columns.EXPECTED));
+    List<String> lines = firstLines();
+    List<Header> candidates = new ArrayList<>();
+    for (char separator : SEPARATORS) {
+      for (int line = 1; line <= lines.size(); line++) {
+        Optional<Header> found = headerAt(line, lines, separator);
+        found.ifPresent(candidates::add);
+        if (found.filter(Header::complete).isPresent()) {
+          break;
+        }
+      }
+    }
+    if (candidates.isEmpty()) {
+      throw new BadInputException(
+          "%s: found no header in the first %s lines; a trace is a CSV file with %s"
+              .formatted(file, MOST_LINES_ABOVE, CsvColumns.EXPECTED));
+    }
+    header = Collections.max(candidates, Header.LIKELIHOOD);
   }
 
-  Columns columns() {
+  private List<String> firstLines() {
+    List<String> lines = new ArrayList<>();
+    try (CsvReader<CsvRecord> rows = format(',').ofCsvRecord(file)) {
+      rows.skipLines(line -> lines.add(line) && lines.size() > MOST_LINES_ABOVE, Integer.MAX_VALUE);
+    } catch (CsvParseException e) {
+      // The file is shorter than that.
+    } catch (IOException e) {
+      throw BadInputException.cannot("read", file, e);
+    }
+    return lines;
+  }
+
+  private Optional<Header> headerAt(int line, List<String> lines, char separator) {
+    String text = String.join("\n", lines.subList(line - 1, lines.size()));
+    try {
+      CsvRecord row = format(separator).ofSingleCsvRecord(text);
+      return CsvColumns.of(row.getFields()).map(columns -> new Header(separator, line, columns));
+    } catch (CsvParseException e) {
+      return Optional.empty();
+    } catch (IllegalArgumentException e) {
+      throw problem(line, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static CsvReader.CsvReaderBuilder format(char separator) {
+    return CsvReader.builder()
+        .fieldSeparator(separator)
+        .detectBomHeader(true)
+        .trimWhitespacesAroundQuotes(true)
+        .skipEmptyLines(false)
+        .maxBufferSize(2 * LONGEST_CELL)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
+  }
+
+  CsvColumns columns() {
     return header.columns();
   }
 
@@ -68,92 +110,56 @@ final class CsvRows {
     return problem(header.line(), message);
   }
 
-  void forEach(Handler handler) {
-    Columns columns = header.columns();
-    Cells values = new Cells(header.separator());
-    scan(
-        header.separator(),
-        Long.MAX_VALUE,
-        (line, cells) -> {
-          if (line <= header.line() || cells.stream().allMatch(String::isEmpty)) {
-            return;
-          }
-          if (cells.stream().skip(columns.width()).anyMatch(cell -> !cell.isEmpty())) {
-            throw new IllegalArgumentException(
-                "has more cells than the header; if its numbers have decimal commas, separate cells with semicolons");
-          }
-          handler.row(
-              line,
-              values.time(cell(cells, columns.time())),
-              columns.count() < 0 ? 1 : values.count(cell(cells, columns.count())),
-              columns.duration() < 0
-                  ? Double.NaN
-                  : columns.durationUnit()
-                      * values.number(cell(cells, columns.duration()), "a duration"));
-        });
-  }
-
-  private static String cell(List<String> cells, int index) {
-    return index < cells.size() ? cells.get(index) : "";
-  }
-
-  private List<Header> headers(char separator) {
-    List<Header> found = new ArrayList<>();
-    scan(
-        separator,
-        MOST_ROWS_ABOVE,
-        (line, cells) -> {
-          if (found.stream()
-              .allMatch(
-                  earlier -> earlier.columns().count() < 0 && earlier.columns().duration() < 0)) {
-            Columns.of(cells).ifPresent(columns -> found.add(new Header(separator, line, columns)));
-          }
-        });
-    return found;
-  }
-
-  private void scan(char separator, long lastLine, BiConsumer<Long, List<String>> rows) {
-    CsvParserSettings settings = new CsvParserSettings();
-    settings.getFormat().setDelimiter(separator);
-    settings.getFormat().setLineSeparator("\n");
-    settings.setCommentProcessingEnabled(false);
-    settings.setReadInputOnSeparateThread(false);
-    settings.setMaxCharsPerColumn(LONGEST_CELL);
-    settings.setMaxColumns(MOST_COLUMNS);
-    settings.setSkipEmptyLines(false);
-    settings.setNullValue("");
-    settings.setEmptyValue("");
-    settings.trimQuotedValues(true);
-    CsvParser parser = new CsvParser(settings);
-    long line = 0;
-    try (BOMInputStream in =
-        BOMInputStream.builder()
-            .setPath(file)
-            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .get()) {
-
-      parser.beginParsing(
-          new LineEnds(
-              new InputStreamReader(
-                  in, Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8"))));
-      for (String[] row = parser.parseNext();
-          row != null && line < lastLine;
-          row = parser.parseNext()) {
-        line = Math.max(line + 1, parser.getContext().currentLine());
-        rows.accept(line, Arrays.asList(row));
+  /** If the {@code action} refuses a row, the error gets its line. */
+  void forEach(Consumer<TraceRow> action) {
+    CsvValues values = new CsvValues(header.separator());
+    CsvRecordHandler cells =
+        CsvRecordHandler.builder()
+            .maxFields(MOST_COLUMNS)
+            .maxFieldSize(LONGEST_CELL)
+            .fieldModifier(FieldModifiers.TRIM)
+            .build();
+    long line = header.line() - 1;
+    try (CsvReader<CsvRecord> rows = format(header.separator()).build(cells, file)) {
+      rows.skipLines(header.line() - 1);
+      for (CsvRecord row : rows) {
+        line = row.getStartingLineNumber();
+        if (line > header.line() && hasTextFrom(row, 0)) {
+          action.accept(parse(row, values));
+        }
       }
     } catch (IOException e) {
       throw BadInputException.cannot("read", file, e);
-    } catch (TextParsingException e) {
+    } catch (CsvParseException e) {
       throw problem(
           line + 1,
-          "can't be read as CSV; look for an unclosed quote. A row may have "
-              + MOST_COLUMNS
-              + " cells of "
-              + LONGEST_CELL
-              + " characters");
+          "can't be read as CSV; look for a stray quote. A row may have %s cells of %s characters"
+              .formatted(MOST_COLUMNS, LONGEST_CELL));
     } catch (IllegalArgumentException | TraceException e) {
       throw problem(line, String.valueOf(e.getMessage()));
     }
+  }
+
+  private TraceRow parse(CsvRecord row, CsvValues values) {
+    CsvColumns columns = header.columns();
+    if (hasTextFrom(row, columns.width())) {
+      throw new IllegalArgumentException(
+          "has more cells than the header; if its numbers have decimal commas, separate cells with semicolons");
+    }
+    return new TraceRow(
+        row.getStartingLineNumber(),
+        values.time(cell(row, columns.time())),
+        columns.hasCounts() ? values.count(cell(row, columns.count())) : 1,
+        columns.hasDurations()
+            ? values.duration(cell(row, columns.duration()), columns.inMillis())
+            : Double.NaN);
+  }
+
+  private static boolean hasTextFrom(CsvRecord row, int column) {
+    return row.getFields().stream().skip(column).anyMatch(cell -> !cell.isEmpty());
+  }
+
+  private static String cell(CsvRecord row, int column) {
+    return column < row.getFieldCount() ? row.getField(column) : "";
   }
 }

@@ -2,13 +2,14 @@ package dev.queueautoscale.sim.trace;
 
 import dev.queueautoscale.domain.time.Seconds;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /** Reads a trace of counts or of jobs, whose rows may be in any order. */
 final class CsvTrace {
-  private static final int MOST_BUCKETS = 3_000_000;
+  private static final int MOST_COUNTS = 3_000_000;
   private static final double LONGEST_SECONDS = Seconds.of(Trace.LONGEST);
 
   /** Times below this count from the trace's start; later ones are dates. */
@@ -28,29 +29,28 @@ final class CsvTrace {
   }
 
   Trace read() {
-    Columns columns = rows.columns();
-    if (columns.count() >= 0 && columns.duration() >= 0) {
-      throw rows.problemWithHeader("has both counts and durations; keep " + Columns.EXPECTED);
+    CsvColumns columns = rows.columns();
+    if (columns.hasCounts() && columns.hasDurations()) {
+      throw rows.problemWithHeader("has both counts and durations; keep " + CsvColumns.EXPECTED);
     }
-    if (columns.count() < 0 && columns.duration() < 0 && options.jobTime().isEmpty()) {
+    if (!columns.hasCounts() && !columns.hasDurations() && options.jobTime().isEmpty()) {
       throw rows.problemWithHeader(
           "names neither arrivals nor duration_seconds; add one, or give --job-seconds if each row is a job");
     }
-    if ((columns.count() < 0 && options.rate().isPresent())
-        || (columns.duration() >= 0 && options.jobTime().isPresent())) {
+    if ((!columns.hasCounts() && options.rate().isPresent())
+        || (columns.hasDurations() && options.jobTime().isPresent())) {
       throw rows.problemWithHeader(
           "lists single jobs as they were; --rate is for counts, and --job-seconds for traces without durations");
     }
-    rows.forEach((line, time, count, duration) -> span(time));
+    rows.forEach(row -> span(row.time()));
     double origin = earliest >= EARLIEST_DATE && earliest <= latest ? earliest : 0;
-    if (columns.count() >= 0) {
+    if (columns.hasCounts()) {
       counts(origin);
     } else {
       jobs(origin);
     }
-    return trace.build(
-        (origin == 0 ? GeneratedLoad.START : Seconds.instant(origin))
-            .plus(Seconds.duration(options.from())));
+    Instant start = origin == 0 ? GeneratedLoad.START : Seconds.instant(origin);
+    return trace.build(start.plus(Seconds.duration(options.from())));
   }
 
   private void span(double time) {
@@ -64,63 +64,58 @@ final class CsvTrace {
 
   private void jobs(double origin) {
     rows.forEach(
-        (line, time, count, duration) -> {
-          double at = millis(time - origin);
-          if (duration > LONGEST_SECONDS) {
+        row -> {
+          double at = millis(row.time() - origin);
+          if (row.duration() > LONGEST_SECONDS) {
             throw new IllegalArgumentException(
                 "a job may take at most " + Trace.LONGEST.toDays() + " days");
-          } else if (options.covers(at) && Double.isNaN(duration)) {
+          } else if (options.covers(at) && Double.isNaN(row.duration())) {
             generator.add(at - options.from());
           } else if (options.covers(at)) {
-            trace.add(at - options.from(), duration);
+            trace.add(at - options.from(), row.duration());
           }
         });
   }
 
-  private record Bucket(double start, double jobs, long line) {}
+  private record Count(double start, double jobs, long line) {}
 
   private void counts(double origin) {
-    List<Bucket> buckets = new ArrayList<>();
+    List<Count> counts = new ArrayList<>();
     rows.forEach(
-        (line, time, count, duration) -> {
-          if (options.covers(millis(time - origin))
-              && buckets.add(new Bucket(millis(time - origin) - options.from(), count, line))
-              && buckets.size() > MOST_BUCKETS) {
+        row -> {
+          double at = millis(row.time() - origin);
+          if (options.covers(at)) {
+            counts.add(new Count(at - options.from(), row.count(), row.line()));
+          }
+          if (counts.size() > MOST_COUNTS) {
             throw new IllegalArgumentException(
-                "there may be at most "
-                    + MOST_BUCKETS
-                    + " rows of counts; take a part with --from and --seconds");
+                "there may be at most " + MOST_COUNTS + " rows of counts; " + Trace.TAKE_A_PART);
           }
         });
-    buckets.sort(Comparator.comparingDouble(Bucket::start));
-    double width = width(buckets);
-    double total = buckets.stream().mapToDouble(Bucket::jobs).sum();
-    double seconds = buckets.get(buckets.size() - 1).start() + width - buckets.get(0).start();
-    double scale =
-        options.rate().isPresent() && total > 0
-            ? options.rate().getAsDouble() * seconds / total
-            : 1;
-    buckets.forEach(bucket -> generator.spread(bucket.start(), width, scale * bucket.jobs()));
+    counts.sort(Comparator.comparingDouble(Count::start));
+    double step = shortestStep(counts);
+    double seconds = counts.get(counts.size() - 1).start() + step - counts.get(0).start();
+    double scale = options.scale(counts.stream().mapToDouble(Count::jobs).sum(), seconds);
+    counts.forEach(count -> generator.spread(count.start(), step, scale * count.jobs()));
   }
 
-  /** The shortest step, since rows with no jobs are often left out. */
-  private double width(List<Bucket> buckets) {
-    if (buckets.size() < 2) {
+  /** How long each count lasts. Longer steps come from leaving out rows with no jobs. */
+  private double shortestStep(List<Count> counts) {
+    if (counts.size() < 2) {
       throw rows.problemWithHeader(
           "needs at least two rows of counts under it, to show how long each lasts");
     }
-    double width = Double.POSITIVE_INFINITY;
-    for (int i = 1; i < buckets.size(); i++) {
-      width = Math.min(width, buckets.get(i).start() - buckets.get(i - 1).start());
-      if (width == 0) {
+    double step = Double.POSITIVE_INFINITY;
+    for (int i = 1; i < counts.size(); i++) {
+      Count before = counts.get(i - 1);
+      step = Math.min(step, counts.get(i).start() - before.start());
+      if (step == 0) {
         throw rows.problem(
-            buckets.get(i).line(),
-            "has the same time as line "
-                + buckets.get(i - 1).line()
-                + "; keep one row for each time");
+            counts.get(i).line(),
+            "has the same time as line " + before.line() + "; keep one row for each time");
       }
     }
-    return width;
+    return step;
   }
 
   private static double millis(double seconds) {

@@ -3,11 +3,11 @@ package dev.queueautoscale.sim.trace;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.flow.Step;
 import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.observation.ObservationReader;
 import dev.queueautoscale.formats.text.BadInputException;
-import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,9 +28,19 @@ final class RecordedTrace {
   private Optional<String> queue;
   private final boolean queueWasNamed;
 
-  /** What one reading added. */
-  private interface Handler {
-    void step(double from, Measurements measured, int workers);
+  /** One reading, and the second of the trace at which the step before it began. */
+  private record RecordedStep(double from, Measurements measured, int workers) {
+    /** Jobs found waiting at the first reading arrive at its moment. */
+    double arrivals() {
+      Step step = measured.step();
+      return measured.recent().steps().isEmpty()
+          ? (double) measured.backlog()
+          : step.departed() + (double) step.growth();
+    }
+
+    double seconds() {
+      return measured.step().seconds();
+    }
   }
 
   RecordedTrace(
@@ -48,73 +58,53 @@ final class RecordedTrace {
   }
 
   Trace read() {
-    Totals totals = new Totals();
-    Instant start = scan(warnings, (from, measured, workers) -> totals.add(measured, workers));
-    Duration jobTime =
-        options
-            .jobTime()
-            .or(totals::jobTime)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        file
-                            + ": the recording does not show how long jobs take; give --job-seconds"));
+    LoadTotals totals = new LoadTotals();
+    Instant start = scan(warnings, totals::add);
+    Optional<Duration> jobTime = options.jobTime().or(totals::jobTime);
+    if (jobTime.isEmpty()) {
+      throw new TraceException(
+          "the recording does not show how long jobs take; give --job-seconds");
+    }
     if (totals.hiddenSeconds > NOTABLY_HIDDEN * totals.seconds) {
       warnings.accept(
-          file
-              + ": for "
-              + Math.round(100 * totals.hiddenSeconds / totals.seconds)
-              + "% of the time, workers kept the queue empty and the source counted nothing, so the load is understated");
+          "%s: for %s%% of the time, workers kept the queue empty and the source counted nothing, so the load is understated"
+              .formatted(file, Math.round(100 * totals.hiddenSeconds / totals.seconds)));
     }
-    double scale =
-        options.rate().isPresent() && totals.jobs > 0
-            ? options.rate().getAsDouble() * totals.seconds / totals.jobs
-            : 1;
+    double scale = options.scale(totals.jobs, totals.seconds);
     Trace.Builder trace = new Trace.Builder();
-    JobGenerator generator = new JobGenerator(trace, jobTime, options.seed());
-    scan(
-        warning -> {},
-        (from, measured, workers) ->
-            generator.spread(from, measured.step().seconds(), scale * arrivals(measured)));
+    JobGenerator jobs = new JobGenerator(trace, jobTime.get(), options.seed());
+    scan(warning -> {}, step -> jobs.spread(step.from(), step.seconds(), scale * step.arrivals()));
     return trace.build(start);
   }
 
-  /** Jobs found waiting at the first reading arrive at its moment. */
-  private static double arrivals(Measurements measured) {
-    Step step = measured.step();
-    return measured.recent().steps().isEmpty()
-        ? (double) measured.backlog()
-        : step.departed() + (double) step.growth();
-  }
-
-  private Instant scan(Consumer<String> warn, Handler handler) {
+  /** Returns the time that the trace's second 0 stands for. */
+  private Instant scan(Consumer<String> warn, Consumer<RecordedStep> steps) {
     try (InputStream in = Files.newInputStream(file)) {
       ObservationReader reader = new ObservationReader(in, file.toString(), warn);
       Measurements measured = null;
       Instant origin = null;
       for (Optional<Observation> next = reader.next(); next.isPresent(); next = reader.next()) {
         Observation seen = next.get();
-        if (!isOurs(seen, reader) || seen.reading().isEmpty()) {
+        if (!isOurs(seen.workload(), reader) || seen.reading().isEmpty()) {
           continue;
         }
         if (measured != null && seen.at().isBefore(measured.at())) {
           throw reader.problem("at goes back in time; sort the lines, or keep one run");
         }
         origin = origin == null ? seen.at() : origin;
+        QueueReading reading = seen.reading().get().takeable();
         measured =
             measured == null
-                ? Measurements.first(seen, seen.reading().get().takeable(), settings)
-                : measured.next(seen, seen.reading().get().takeable(), settings);
+                ? Measurements.first(seen, reading, settings)
+                : measured.next(seen, reading, settings);
         double from = Math.max(0, Seconds.between(origin, seen.at()) - measured.step().seconds());
         if (options.covers(from)) {
-          handler.step(from - options.from(), measured, seen.workers().running());
+          steps.accept(new RecordedStep(from - options.from(), measured, seen.workers().running()));
         }
       }
       if (origin == null) {
-        throw new BadInputException(
-            file
-                + ": has no readings"
-                + queue.map(name -> " of the queue '" + Text.plain(name) + "'").orElse(""));
+        throw new TraceException(
+            "has no readings" + queue.map(name -> " of the queue '" + name + "'").orElse(""));
       }
       return origin.plus(Seconds.duration(options.from()));
     } catch (IOException e) {
@@ -122,36 +112,30 @@ final class RecordedTrace {
     }
   }
 
-  private boolean isOurs(Observation seen, ObservationReader reader) {
-    queue = queue.or(() -> Optional.of(seen.workload()));
-    boolean ours = queue.equals(Optional.of(seen.workload()));
-    if (!ours && !queueWasNamed) {
+  private boolean isOurs(String workload, ObservationReader reader) {
+    String ours = queue.orElse(workload);
+    queue = Optional.of(ours);
+    if (!ours.equals(workload) && !queueWasNamed) {
       throw reader.problem(
-          Text.plain(
-              "has both '"
-                  + queue.orElseThrow()
-                  + "' and '"
-                  + seen.workload()
-                  + "'; choose one with --queue"));
+          "has both '" + ours + "' and '" + workload + "'; choose one with --queue");
     }
-    return ours;
+    return ours.equals(workload);
   }
 
-  private static final class Totals {
+  private static final class LoadTotals {
     private double seconds;
     private double hiddenSeconds;
     private double jobs;
     private double timedJobs;
     private double timedWork;
 
-    void add(Measurements measured, int workers) {
+    void add(RecordedStep recorded) {
+      Measurements measured = recorded.measured();
       Step step = measured.step();
+      boolean counted = step.whole() || measured.latest().counters().completed().isPresent();
       seconds += step.seconds();
-      hiddenSeconds +=
-          step.whole() || workers == 0 || measured.latest().counters().completed().isPresent()
-              ? 0
-              : step.seconds();
-      jobs += arrivals(measured);
+      hiddenSeconds += counted || recorded.workers() == 0 ? 0 : step.seconds();
+      jobs += recorded.arrivals();
       if (measured.jobTime().measured()) {
         timedJobs += step.departed();
         timedWork += step.departed() * Seconds.of(measured.jobTime().ofFinished());

@@ -16,6 +16,7 @@ import java.util.PriorityQueue;
 public final class Trace {
   public static final int MOST_JOBS = 15_000_000;
   public static final Duration LONGEST = Duration.ofDays(31);
+  static final String TAKE_A_PART = "take a part with --from and --seconds";
   private static final int CHUNK = 1 << 18;
   private static final int DURATION_BITS = 23;
   private static final int DROPPED_BITS = 31 - DURATION_BITS;
@@ -72,15 +73,12 @@ public final class Trace {
     public void add(double arrival, double duration) {
       if (++jobs > MOST_JOBS) {
         throw new TraceException(
-            "there may be at most "
-                + MOST_JOBS
-                + " jobs; take a part with --from and --seconds, or scale counts down with --rate");
+            "there may be at most %s jobs; %s, or scale counts down with --rate"
+                .formatted(MOST_JOBS, TAKE_A_PART));
       }
       if (arrival > Seconds.of(LONGEST)) {
         throw new TraceException(
-            "jobs may arrive over at most "
-                + LONGEST.toDays()
-                + " days; take a part with --from and --seconds");
+            "jobs may arrive over at most " + LONGEST.toDays() + " days; " + TAKE_A_PART);
       }
       long job =
           Math.round(arrival * 1000) << DURATION_BITS

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ public final class TraceFiles {
     } catch (IOException e) {
       throw BadInputException.cannot("read", file, e);
     } catch (TraceException e) {
-      throw new BadInputException(file + ": " + e.getMessage());
+      throw new BadInputException(Text.plain(file + ": " + e.getMessage()));
     }
   }
 

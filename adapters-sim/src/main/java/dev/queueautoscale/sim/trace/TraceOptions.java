@@ -3,6 +3,7 @@ package dev.queueautoscale.sim.trace;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.text.BadInputException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -21,8 +22,23 @@ public record TraceOptions(
     Optional<Duration> jobTime,
     long seed) {
   private static final Duration USUAL_JOB_TIME = ofSeconds(2);
+  private static final double USUAL_RATE = 5;
 
-  public Duration jobTimeOrUsual() {
+  public Trace generate(GeneratedLoad load) {
+    try {
+      return load.trace(
+          rate.orElse(USUAL_RATE), length.orElse(load.usualLength()), jobTimeOrUsual(), seed);
+    } catch (TraceException e) {
+      throw new BadInputException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** What to multiply counts by, so that they come to the wanted rate. */
+  double scale(double jobs, double seconds) {
+    return rate.isPresent() && jobs > 0 ? rate.getAsDouble() * seconds / jobs : 1;
+  }
+
+  Duration jobTimeOrUsual() {
     return jobTime.orElse(USUAL_JOB_TIME);
   }
 

@@ -21,7 +21,6 @@ import dev.queueautoscale.sim.comparison.ScalingRule;
 import dev.queueautoscale.sim.comparison.Simulation;
 import dev.queueautoscale.sim.trace.GeneratedLoad;
 import dev.queueautoscale.sim.trace.Trace;
-import dev.queueautoscale.sim.trace.TraceException;
 import dev.queueautoscale.sim.trace.TraceFiles;
 import dev.queueautoscale.sim.trace.TraceOptions;
 import dev.queueautoscale.sim.world.View;
@@ -52,7 +51,6 @@ import picocli.CommandLine.Parameters;
 final class SimulateCommand extends Subcommand {
   private static final int MOST_WORKERS_UNCONFIGURED = 1000;
   private static final int MOST_SLAS = 10;
-  private static final double USUAL_RATE = 5;
 
   @Parameters(
       arity = "0..1",
@@ -262,16 +260,7 @@ final class SimulateCommand extends Subcommand {
     if (file != null) {
       return TraceFiles.read(file, Optional.ofNullable(queue), options, settings, this::warn);
     }
-    try {
-      return shape()
-          .trace(
-              options.rate().orElse(USUAL_RATE),
-              options.length().orElse(shape().usualLength()),
-              options.jobTimeOrUsual(),
-              seed);
-    } catch (TraceException e) {
-      throw new BadInputException(String.valueOf(e.getMessage()));
-    }
+    return options.generate(shape());
   }
 
   private GeneratedLoad shape() {

@@ -105,7 +105,7 @@ class ArchitectureTest {
     "sql, org.sqlite..",
     "otel, io.opentelemetry.. io.prometheus..",
     "embedding, java..",
-    "sim,  com.univocity.. org.apache.commons..",
+    "sim, de.siegmar.fastcsv..",
     "web, com.sun.net.httpserver com.fasterxml.jackson.."
   })
   void anAdapterKnowsTheApplicationAndItsOwnLibrariesButNoOtherAdapter(

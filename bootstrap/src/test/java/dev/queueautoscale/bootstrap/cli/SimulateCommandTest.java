@@ -42,6 +42,8 @@ class SimulateCommandTest {
       strings = {
         "\uFEFFMy export; time, and more\r\n\r\nDuration (seconds);Arrival_Seconds;note\r\n40;10;a\r\n;;\r\n1,5;0;\"b;c\"\r\n0,125;61,5\r\n2;0,25\r\n",
         "timestamp\tduration_ms\n1800000000\t1500\n1800000000.25\t2000\n1800000010\t40000\n1800000061.5\t125",
+        "\"Jobs\" by time\n\"note\", \"a, b\", \"arrival\", \"duration\"\nx, \"y, z\", \"0\", 1.5\n,,0.25,2\n\"two\nlines\",,10,40\n5\" disk,,61.5,0.125",
+        "note\tat\tx\tduration\n\t0\t\t1.5\n\"a\"\t0.25\t\t2\n\t10\t\"\"\t40\n\t61.5\t\t0.125",
         "timestamp,duration\n1800000000000,1.5\n1800000000250,2\n1800000010000,40\n1800000061500,0.125",
         "created_at,duration\n2027-01-04 09:00:00,1.5\n2027-01-04T10:00:00.25+01:00,2\n2027-01-04T04:00:10-0500,40\n2027-01-04 09:01:01.5 UTC,0.125"
       })
@@ -50,7 +52,7 @@ class SimulateCommandTest {
   }
 
   @Test
-  void everyEntrantRunsUnderEverySla() throws IOException {
+  void everyRuleRunsUnderEverySla() throws IOException {
     JsonNode result = json(simulate(JOBS, "--json", "--sla", "10,60"));
     assertThat(
             List.of(
@@ -84,6 +86,15 @@ class SimulateCommandTest {
                 .asInt())
         .isEqualTo(6);
     assertThat(simulate("second,arrivals\n0,1\n#DIV/0!,2\n120,3\n").err()).contains("t.csv:3: ");
+  }
+
+  @Test
+  void aHeaderIsFoundUnderFiftyLinesAndAnEndlessCellIsRefused() throws IOException {
+    assertThat(json(simulate("title\n".repeat(50) + JOBS, "--json")).path("jobs").asInt())
+        .isEqualTo(4);
+    assertThat(simulate(JOBS + "\"70,1\n" + "80,1\n".repeat(100_000)).err())
+        .contains("t.csv:6: can't be read as CSV");
+    assertThat(simulate(JOBS + ",".repeat(300)).err()).contains("t.csv:6: ", "256 cells");
   }
 
   @Test
@@ -124,6 +135,7 @@ class SimulateCommandTest {
         "time,duration\\n01/02/2027 10:00,1 | t.csv:2: '01/02/2027 10:00' is not",
         "time,duration\\n5,1\\n1800000000,1 | t.csv:3: times must all be",
         "second;arrivals\\n0;1.000\\n60;5 | t.csv:2: '1.000' is not plainly a count",
+        "time;duration_ms\\n0;1.500 | t.csv:2: '1.500' may have a thousands separator",
         "second,arrivals\\n0,1\\n0,2 | t.csv:3: has the same time as line 2",
         "second,arrivals\\n0,99999999\\n60,1 | at most 15000000 jobs",
         "second,arivals\\n0,5\\n60,5 | t.csv:1: names neither arrivals nor duration_seconds",

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.formats.text.Text;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -70,7 +71,7 @@ public final class ObservationReader {
 
   /** A problem with the observation last read. */
   public BadInputException problem(String message) {
-    return new BadInputException(where() + message);
+    return new BadInputException(Text.plain(where() + message));
   }
 
   /** Says each thing once. */

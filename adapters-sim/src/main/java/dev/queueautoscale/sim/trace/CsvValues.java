@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the numbers and times of one file, and refuses those that could mean two things. */
-final class Cells {
+final class CsvValues {
   /** Later than this, a number is Unix milliseconds. */
   private static final double LATEST_SECONDS = 1e11;
 
@@ -31,12 +31,12 @@ final class Cells {
           .toFormatter(Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
-  private final boolean commaSeparates;
+  private final char separator;
   private boolean sawPoint;
   private boolean sawComma;
 
-  Cells(char separator) {
-    commaSeparates = separator == ',';
+  CsvValues(char separator) {
+    this.separator = separator;
   }
 
   /** Seconds from the trace's start, or Unix seconds. */
@@ -64,15 +64,23 @@ final class Cells {
     return count;
   }
 
-  double number(String cell, String expected) {
+  /** In seconds. */
+  double duration(String cell, boolean inMillis) {
+    if (inMillis && separator == ';' && cell.contains(".") && THOUSANDS.matcher(cell).matches()) {
+      throw new IllegalArgumentException(
+          "'" + cell + "' may have a thousands separator; leave it out, or use a decimal comma");
+    }
+    return (inMillis ? 0.001 : 1) * number(cell, "a duration");
+  }
+
+  private double number(String cell, String expected) {
     boolean comma = cell.indexOf(',') >= 0;
     if (!NUMBER.matcher(cell).matches()
-        || (comma && commaSeparates && THOUSANDS.matcher(cell).matches())) {
+        || (comma && separator == ',' && THOUSANDS.matcher(cell).matches())) {
+      String what = cell.isEmpty() ? "an empty cell" : "'" + cell + "'";
       throw new IllegalArgumentException(
-          (cell.isEmpty() ? "an empty cell" : "'" + cell + "'")
-              + " is not "
-              + expected
-              + "; numbers are 0 or more, with no unit or thousands separator");
+          "%s is not %s; numbers are 0 or more, with no unit or thousands separator"
+              .formatted(what, expected));
     }
     sawComma |= comma;
     sawPoint |= cell.indexOf('.') >= 0;
