@@ -15,15 +15,8 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <!-- The version is also part of a path in Assets. -->
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>uplot</artifactId>
-      <version>1.6.30</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.queueautoscale</groupId>
-      <artifactId>application</artifactId>
+      <artifactId>formats</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

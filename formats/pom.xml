@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>formats</artifactId>
-  <description>The JSON that is stored, recorded and published, and the text that users type and read.</description>
+  <description>The JSON that is stored, recorded and published, and the text and pages that users read.</description>
 
   <dependencies>
     <dependency>
@@ -31,6 +31,13 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
+    </dependency>
+    <dependency>
+      <!-- The version is also part of a path in PageFiles. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>

@@ -1,5 +1,6 @@
 package dev.queueautoscale.sim.comparison;
 
+import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.domain.time.Seconds;
@@ -10,23 +11,20 @@ import dev.queueautoscale.sim.trace.Trace;
 import dev.queueautoscale.sim.world.Score;
 import dev.queueautoscale.sim.world.View;
 import dev.queueautoscale.sim.world.WorkerModel;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The results of one simulation, with what they were run on. */
 public record Comparison(
-    String source,
-    Trace trace,
-    WorkloadSettings settings,
-    WorkerModel model,
-    View view,
-    List<RunResult> results) {
-  static final String RIVALS_NOTE =
-      "The Horizon and HPA rules are models of the published algorithms, not the products.";
-  static final String COST_NOTE = "Cost is worker time paid for over work done; 1.00 is the limit.";
+    String source, Trace trace, WorkloadSettings settings, View view, List<RunResult> results) {
+  static final String NOTES =
+      """
+      Cost is worker time paid for over work done; 1.00 is the limit.
+      The Horizon and HPA rules are models of the published algorithms, not the products.
+      """;
 
-  /** One result as JSON gives it. */
-  record Row(
+  record RunJson(
       String strategy,
       double slaSeconds,
       boolean meetsSla,
@@ -37,8 +35,7 @@ public record Comparison(
       double workerHours,
       int peakWorkers) {}
 
-  /** The whole as JSON gives it. */
-  record Json(
+  record ComparisonJson(
       String source,
       long jobs,
       double seconds,
@@ -48,58 +45,66 @@ public record Comparison(
       int workerMax,
       double bootSeconds,
       View view,
-      List<Row> results) {}
+      List<RunJson> results) {}
+
+  /** Plays every rule under each of the {@code slas}, or else under that of the settings. */
+  public static Comparison run(
+      String source,
+      Trace trace,
+      WorkloadSettings settings,
+      List<Duration> slas,
+      View view,
+      Progress progress) {
+    WorkerModel model =
+        new WorkerModel(
+            settings.spawn().fallback(),
+            settings.workers().sleep(),
+            settings.workers().concurrency());
+    List<RunResult> results = new ArrayList<>();
+    for (Duration sla : slas.isEmpty() ? List.of(settings.sla().target()) : slas) {
+      WorkloadSettings under = settings.withSla(settings.sla().withTarget(sla));
+      for (ScalingRule rule : ScalingRule.values()) {
+        String name = Names.of(rule) + " at an SLA of " + Seconds.text(sla);
+        results.add(
+            new Simulation(trace, under, model, view, share -> progress.at(name, share))
+                .play(rule));
+      }
+    }
+    return new Comparison(source, trace, settings, view, results);
+  }
 
   public String json() {
-    return PublicJson.of(
-            new Json(
-                source,
-                trace.jobs(),
-                trace.lastArrival(),
-                rounded(trace.workSeconds()),
-                settings.sla().percentile(),
-                settings.workers().min(),
-                settings.workers().max(),
-                Seconds.of(model.boot()),
-                view,
-                results.stream().map(Comparison::row).toList()))
-        + "\n";
+    ComparisonJson json =
+        new ComparisonJson(
+            source,
+            trace.jobs(),
+            trace.lastArrival(),
+            rounded(trace.workSeconds()),
+            settings.sla().percentile(),
+            settings.workers().min(),
+            settings.workers().max(),
+            Seconds.of(settings.spawn().fallback()),
+            view,
+            results.stream().map(Comparison::json).toList());
+    return PublicJson.of(json) + "\n";
   }
 
   public String text() {
-    return Text.plain(title())
-        + "\n"
-        + conditions()
-        + "\n\n"
-        + Text.table(table())
-        + "\n"
-        + COST_NOTE
-        + "\n"
-        + RIVALS_NOTE
-        + "\n";
+    return Text.plain(title()) + "\n" + conditions() + "\n\n" + Text.table(table()) + "\n" + NOTES;
   }
 
   String title() {
-    return source
-        + ": "
-        + Figures.count(trace.jobs(), "job")
-        + " of "
-        + Seconds.text(trace.workSeconds() / (double) trace.jobs())
-        + " on average, over "
-        + Math.round(trace.lastArrival())
-        + " s";
+    String jobs = Figures.count(trace.jobs(), "job");
+    String mean = Seconds.text(trace.workSeconds() / (double) trace.jobs());
+    return "%s: %s of %s on average, over %s s"
+        .formatted(source, jobs, mean, Math.round(trace.lastArrival()));
   }
 
   String conditions() {
-    return "Workers: "
-        + settings.workers().min()
-        + " to "
-        + settings.workers().max()
-        + ", booting in "
-        + Seconds.text(model.boot())
-        + ". The SLA is met when "
-        + settings.sla().percentile()
-        + "% of jobs are on time.";
+    WorkerSettings workers = settings.workers();
+    String boot = Seconds.text(settings.spawn().fallback());
+    return "Workers: %s to %s, booting in %s. The SLA is met when %s%% of jobs are on time."
+        .formatted(workers.min(), workers.max(), boot, settings.sla().percentile());
   }
 
   List<List<String>> table() {
@@ -120,7 +125,7 @@ public record Comparison(
       rows.add(
           List.of(
               Seconds.text(result.sla()),
-              label(result),
+              result.label(),
               result.meetsSla() ? "yes" : "no",
               Figures.twoPlaces(score.latePercent()) + "%",
               Figures.twoPlaces(score.cost()),
@@ -132,18 +137,9 @@ public record Comparison(
     return rows;
   }
 
-  static String label(RunResult result) {
-    return switch (result.rule()) {
-      case DEADLINE, HYBRID -> Names.of(result.rule());
-      case HORIZON_RULE -> "Horizon rule";
-      case HPA_RULE -> "HPA rule";
-      case FIXED_POOL -> "fixed pool of " + result.score().peakWorkers();
-    };
-  }
-
-  private static Row row(RunResult result) {
+  private static RunJson json(RunResult result) {
     Score score = result.score();
-    return new Row(
+    return new RunJson(
         Names.of(result.rule()),
         Seconds.of(result.sla()),
         result.meetsSla(),
@@ -155,7 +151,7 @@ public record Comparison(
         score.peakWorkers());
   }
 
-  private static double rounded(double value) {
+  static double rounded(double value) {
     return Math.rint(value * 1000) / 1000;
   }
 }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.sim.comparison;
 
+import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.sim.world.Score;
 import dev.queueautoscale.sim.world.Timeline;
 import java.time.Duration;
@@ -7,4 +8,17 @@ import java.util.List;
 
 /** How one rule did under one SLA, and whether that kept the SLA's percentile. */
 public record RunResult(
-    ScalingRule rule, Duration sla, Score score, boolean meetsSla, List<Timeline.Point> timeline) {}
+    ScalingRule rule,
+    Duration sla,
+    Score score,
+    boolean meetsSla,
+    List<Timeline.Interval> timeline) {
+  String label() {
+    return switch (rule) {
+      case DEADLINE, HYBRID -> Names.of(rule);
+      case HORIZON_RULE -> "Horizon rule";
+      case HPA_RULE -> "HPA rule";
+      case FIXED_POOL -> "fixed pool of " + score.peakWorkers();
+    };
+  }
+}

@@ -26,22 +26,16 @@ public record Simulation(
 
   public RunResult play(ScalingRule rule) {
     return switch (rule) {
-      case DEADLINE ->
-          play(
-              rule,
-              world ->
-                  new RealManager(
-                      world, settings.withStrategy(Strategy.DEADLINE), view, event -> {}));
-      case HYBRID ->
-          play(
-              rule,
-              world ->
-                  new RealManager(
-                      world, settings.withStrategy(Strategy.HYBRID), view, event -> {}));
+      case DEADLINE -> play(rule, world -> manager(world, Strategy.DEADLINE));
+      case HYBRID -> play(rule, world -> manager(world, Strategy.HYBRID));
       case HORIZON_RULE -> play(rule, world -> new HorizonRule(world, settings.workers()));
       case HPA_RULE -> play(rule, world -> new HpaRule(world, settings.workers()));
       case FIXED_POOL -> smallestFixedPool();
     };
+  }
+
+  private Scaler manager(World world, Strategy strategy) {
+    return new RealManager(world, settings.withStrategy(strategy), view, event -> {});
   }
 
   public RunResult fixedPool(int workers) {
@@ -57,14 +51,8 @@ public record Simulation(
   private RunResult smallestFixedPool() {
     int most = Math.max(1, settings.workers().max());
     int tooFew = Math.max(1, settings.workers().min()) - 1;
-    int enough =
-        Math.min(
-            most,
-            Math.max(
-                tooFew + 1,
-                settings
-                    .workers()
-                    .workersFor(trace.workSeconds() / Math.max(1, trace.lastArrival()))));
+    double meanBusy = trace.workSeconds() / Math.max(1, trace.lastArrival());
+    int enough = Math.min(most, Math.max(tooFew + 1, settings.workers().workersFor(meanBusy)));
     RunResult best = fixedPool(enough);
     while (!best.meetsSla() && enough < most) {
       tooFew = enough;
@@ -95,11 +83,7 @@ public record Simulation(
       progress.accept(Math.min(1, world.seconds() / (trace.lastArrival() + 1)));
     }
     Score score = world.finish();
-    return new RunResult(
-        rule,
-        settings.sla().target(),
-        score,
-        score.latePercent() <= 100 - settings.sla().percentile(),
-        timeline.points());
+    boolean met = score.latePercent() <= 100 - settings.sla().percentile();
+    return new RunResult(rule, settings.sla().target(), score, met, timeline.points());
   }
 }

@@ -4,27 +4,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.config.SizingConfig;
-import dev.queueautoscale.domain.settings.Profile;
-import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
-import dev.queueautoscale.domain.validation.InvalidSettingsException;
-import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.sim.comparison.Comparison;
+import dev.queueautoscale.sim.comparison.ComparisonPage;
 import dev.queueautoscale.sim.comparison.Progress;
-import dev.queueautoscale.sim.comparison.Report;
-import dev.queueautoscale.sim.comparison.RunResult;
-import dev.queueautoscale.sim.comparison.ScalingRule;
-import dev.queueautoscale.sim.comparison.Simulation;
+import dev.queueautoscale.sim.comparison.SettingsOverrides;
 import dev.queueautoscale.sim.trace.GeneratedLoad;
 import dev.queueautoscale.sim.trace.Trace;
 import dev.queueautoscale.sim.trace.TraceFiles;
 import dev.queueautoscale.sim.trace.TraceOptions;
 import dev.queueautoscale.sim.world.View;
-import dev.queueautoscale.sim.world.WorkerModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +42,6 @@ import picocli.CommandLine.Parameters;
       ""
     })
 final class SimulateCommand extends Subcommand {
-  private static final int MOST_WORKERS_UNCONFIGURED = 1000;
   private static final int MOST_SLAS = 10;
 
   @Parameters(
@@ -134,42 +126,25 @@ final class SimulateCommand extends Subcommand {
   @Override
   public Integer call() throws IOException {
     checkOptions();
-    WorkloadSettings settings = settings();
-    Trace trace = trace(settings);
-    WorkerModel model =
-        new WorkerModel(
-            settings.spawn().fallback(),
-            settings.workers().sleep(),
-            settings.workers().concurrency());
+    WorkloadSettings settings =
+        new SettingsOverrides(Optional.ofNullable(min), Optional.ofNullable(max), duration(boot))
+            .applyTo(cli().hasConfig() ? configured() : SettingsOverrides.unconfigured());
+    OptionalDouble meanRate = rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate);
+    TraceOptions options =
+        new TraceOptions(from, duration(seconds), meanRate, duration(jobSeconds), seed);
+    GeneratedLoad shape = Objects.requireNonNullElse(load, GeneratedLoad.BURSTS);
+    Trace trace =
+        file == null
+            ? options.generate(shape)
+            : TraceFiles.read(file, Optional.ofNullable(queue), options, settings, this::warn);
+    String source =
+        file == null ? "generated " + Names.of(shape) : String.valueOf(file.getFileName());
+    List<Duration> targets = slas.stream().distinct().map(Seconds::duration).toList();
     Progress progress = new Progress(terminal().err()::println, new SystemClock());
-    List<RunResult> results = new ArrayList<>();
-    for (Duration sla :
-        slas.isEmpty()
-            ? List.of(settings.sla().target())
-            : slas.stream().distinct().map(Seconds::duration).toList()) {
-      for (ScalingRule rule : ScalingRule.values()) {
-        String run = Names.of(rule) + " at an SLA of " + Seconds.text(sla);
-        results.add(
-            new Simulation(
-                    trace,
-                    settings.withSla(settings.sla().withTarget(sla)),
-                    model,
-                    view,
-                    share -> progress.at(run, share))
-                .play(rule));
-      }
-    }
-    Comparison comparison =
-        new Comparison(
-            file == null ? "generated " + Names.of(shape()) : String.valueOf(file.getFileName()),
-            trace,
-            settings,
-            model,
-            view,
-            results);
+    Comparison comparison = Comparison.run(source, trace, settings, targets, view, progress);
     terminal().out().print(json ? comparison.json() : comparison.text());
     if (report != null) {
-      Files.writeString(report, Report.html(comparison));
+      Files.writeString(report, ComparisonPage.html(comparison));
     }
     return 0;
   }
@@ -186,18 +161,13 @@ final class SimulateCommand extends Subcommand {
     require(file == null || load == null, "give either FILE or --load");
     require(file != null || from == 0, "--from needs a FILE");
     if (report != null) {
+      boolean exists = Files.exists(report);
+      Path written = exists ? report : requireNonNull(report.toAbsolutePath().getParent());
       require(
-          !Files.isDirectory(report)
-              && Files.isWritable(
-                  Files.exists(report)
-                      ? report
-                      : requireNonNull(report.toAbsolutePath().getParent())),
+          !Files.isDirectory(report) && Files.isWritable(written),
           "can't write the report " + report + "; name a file in a directory that exists");
       require(
-          file == null
-              || !Files.exists(report)
-              || !Files.exists(file)
-              || !Files.isSameFile(file, report),
+          !exists || file == null || !Files.exists(file) || !Files.isSameFile(file, report),
           "--report would overwrite the trace; name another file");
     }
   }
@@ -208,62 +178,19 @@ final class SimulateCommand extends Subcommand {
         option + " must be from " + Text.number(least) + " to " + Text.number(most));
   }
 
-  private WorkloadSettings settings() {
-    WorkloadSettings unconfigured = Profile.BALANCED.settings();
-    WorkloadSettings base =
-        cli().hasConfig()
-            ? configured(cli().config().sizing())
-            : unconfigured.withWorkers(
-                unconfigured.workers().withBounds(0, MOST_WORKERS_UNCONFIGURED));
-    SpawnSettings spawn = base.spawn();
-    try {
-      return base.withWorkers(
-              base.workers()
-                  .withBounds(
-                      Objects.requireNonNullElse(min, base.workers().min()),
-                      Objects.requireNonNullElse(max, base.workers().max())))
-          .withSpawn(
-              boot == null
-                  ? spawn
-                  : new SpawnSettings(
-                      spawn.enabled(),
-                      Seconds.duration(boot),
-                      spawn.minSamples(),
-                      spawn.emaAlpha()));
-    } catch (InvalidSettingsException e) {
-      throw new BadInputException("--min and --max don't fit: " + e.getMessage());
-    }
+  private static Optional<Duration> duration(@Nullable Double seconds) {
+    return Optional.ofNullable(seconds).map(Seconds::duration);
   }
 
-  private WorkloadSettings configured(SizingConfig config) {
+  private WorkloadSettings configured() {
+    SizingConfig config = cli().config().sizing();
     Map<String, WorkloadSettings> workloads = config.workloads();
     if (queue == null && workloads.size() <= 1) {
       return workloads.values().stream().findFirst().orElse(config.defaults());
     }
-    return Optional.ofNullable(queue)
-        .flatMap(config::of)
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "choose one of the config's queues with --queue: "
-                        + workloads.keySet().stream().limit(20).collect(joining(", "))));
-  }
-
-  private Trace trace(WorkloadSettings settings) {
-    TraceOptions options =
-        new TraceOptions(
-            from,
-            Optional.ofNullable(seconds).map(Seconds::duration),
-            rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate),
-            Optional.ofNullable(jobSeconds).map(Seconds::duration),
-            seed);
-    if (file != null) {
-      return TraceFiles.read(file, Optional.ofNullable(queue), options, settings, this::warn);
-    }
-    return options.generate(shape());
-  }
-
-  private GeneratedLoad shape() {
-    return Objects.requireNonNullElse(load, GeneratedLoad.BURSTS);
+    Optional<WorkloadSettings> chosen = Optional.ofNullable(queue).flatMap(config::of);
+    String names = workloads.keySet().stream().limit(20).collect(joining(", "));
+    require(chosen.isPresent(), "choose one of the config's queues with --queue: " + names);
+    return chosen.orElseThrow();
   }
 }

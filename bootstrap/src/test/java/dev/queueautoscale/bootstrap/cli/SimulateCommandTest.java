@@ -156,8 +156,8 @@ class SimulateCommandTest {
         .contains("LATE", "COST", "Horizon rule", "not the products");
     assertThat(report)
         .content()
-        .contains("<polyline", "&lt;img src=x&gt;.csv")
-        .doesNotContain("<img", "<script", "http:", "https:", "NaN");
+        .contains("<figure data-chart=", "var uPlot=", "&lt;img src=x&gt;.csv")
+        .doesNotContain("<img", "<link", " src=\"", "url(", "&quot;NaN");
     assertThat(Invocation.of("", "simulate", trace, "--report", trace).code()).isEqualTo(2);
     assertThat(trace).hasContent(JOBS);
   }

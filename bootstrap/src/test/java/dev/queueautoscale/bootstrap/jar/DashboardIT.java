@@ -7,6 +7,7 @@ import dev.queueautoscale.bootstrap.jar.Stage.Run;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,22 @@ class DashboardIT {
 
   private static Map<String, String> host(String id) {
     return Map.of("HOST_NAME", id, "QUEUE_AUTOSCALE_MANAGER_ID", id);
+  }
+
+  @Test
+  void theSimulationsReportDrawsItsChartsFromOneFile(@TempDir Path directory) throws IOException {
+    Path trace =
+        Files.writeString(directory.resolve(MARKUP + ".csv"), "second,arrivals\n0,90\n60,9\n");
+    Path report = directory.resolve("report.html");
+    stage.configure("{}", "");
+    assertThat(stage.start("simulate", trace.toString(), "--report", report.toString()).exitCode())
+        .isZero();
+    browser.open(report.toUri().toString());
+    browser.shows("h1", MARKUP);
+    assertThat(browser.count("figure canvas")).isEqualTo(11);
+    assertThat(browser.picture("figure:nth-child(2) canvas"))
+        .isNotEqualTo(browser.picture("figure:first-child:not(:only-child) canvas"));
+    assertThat(browser.console()).isEmpty();
   }
 
   @Test
