@@ -6,7 +6,6 @@ import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.decision.SlaState;
-import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.BatchCallback;
 import io.opentelemetry.api.metrics.Meter;
@@ -16,19 +15,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
-import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 
 /** Gauges that read the summary when they are collected. What is unknown reports nothing. */
 public final class SummaryGauges implements AutoCloseable {
-  private record Point(double value, Attributes labels) {}
-
-  private record Gauge(
-      ObservableDoubleMeasurement instrument, Function<ClusterSummary, Stream<Point>> points) {}
+  private record Gauge<T>(
+      ObservableDoubleMeasurement instrument, Function<T, Optional<? extends Number>> value) {
+    void record(T subject, Attributes labels) {
+      value.apply(subject).ifPresent(known -> instrument.record(known.doubleValue(), labels));
+    }
+  }
 
   private final Meter meter;
-  private final List<Gauge> gauges = new ArrayList<>();
+  private final List<ObservableMeasurement> instruments = new ArrayList<>();
+  private final List<Gauge<ClusterSummary>> clusterGauges = new ArrayList<>();
+  private final List<Gauge<ManagerSummary>> hostGauges = new ArrayList<>();
+  private final List<Gauge<WorkloadSummary>> workloadGauges = new ArrayList<>();
   private final BatchCallback callback;
 
   /** The cluster's gauges exist only if {@code clustered}. */
@@ -60,14 +61,7 @@ public final class SummaryGauges implements AutoCloseable {
         "s",
         "The longest wait in store for a waiting job",
         WorkloadSummary::predictedPickupSeconds);
-    perWorkload(
-        "sla.breach",
-        "",
-        "1 while the SLA is breached, else 0",
-        each ->
-            Optional.of(each.slaState())
-                .filter(state -> state != SlaState.UNKNOWN)
-                .map(state -> state == SlaState.BREACHED ? 1 : 0));
+    perWorkload("sla.breach", "", "1 while the SLA is breached, else 0", SummaryGauges::breach);
     overall(
         "capacity.max_workers",
         "{worker}",
@@ -99,102 +93,66 @@ public final class SummaryGauges implements AutoCloseable {
       perHost("cluster.host.workers", "Running workers on a host", ManagerSummary::totalWorkers);
       perHost("cluster.host.capacity", "Workers that a host can hold", ManagerSummary::maxWorkers);
     }
-    callback =
-        meter.batchCallback(
-            () -> collect(api),
-            gauges.get(0).instrument(),
-            gauges.stream().skip(1).map(Gauge::instrument).toArray(ObservableMeasurement[]::new));
+    ObservableMeasurement[] others =
+        instruments.stream().skip(1).toArray(ObservableMeasurement[]::new);
+    callback = meter.batchCallback(() -> collect(api), instruments.get(0), others);
+  }
+
+  private static Optional<Integer> breach(WorkloadSummary workload) {
+    SlaState state = workload.slaState();
+    return state == SlaState.UNKNOWN
+        ? Optional.empty()
+        : Optional.of(state == SlaState.BREACHED ? 1 : 0);
   }
 
   private void collect(ClusterApi api) {
-    Optional<ClusterSummary> summary;
     try {
-      summary = api.cluster();
+      api.cluster().ifPresent(this::record);
     } catch (StoreException e) {
       // The manager logs the outage once; a gap in the series is what a scraper should see.
-      return;
     }
-    summary.ifPresent(
-        current ->
-            gauges.forEach(
-                gauge ->
-                    gauge
-                        .points()
-                        .apply(current)
-                        .forEach(
-                            point ->
-                                gauge
-                                    .instrument()
-                                    .record(
-                                        point.value(),
-                                        point.labels().toBuilder()
-                                            .put("cluster", current.clusterId())
-                                            .build()))));
+  }
+
+  private void record(ClusterSummary summary) {
+    Attributes cluster = Attributes.builder().put("cluster", summary.clusterId()).build();
+    clusterGauges.forEach(gauge -> gauge.record(summary, cluster));
+    for (ManagerSummary each : summary.managers()) {
+      Attributes labels =
+          cluster.toBuilder().put("host", each.host()).put("manager_id", each.managerId()).build();
+      hostGauges.forEach(gauge -> gauge.record(each, labels));
+    }
+    for (WorkloadSummary each : summary.workloads()) {
+      Attributes labels = cluster.toBuilder().put("queue", each.name()).build();
+      workloadGauges.forEach(gauge -> gauge.record(each, labels));
+    }
   }
 
   private void overall(
-      String name, String unit, String description, ToDoubleFunction<ClusterSummary> value) {
-    add(
-        name,
-        unit,
-        description,
-        summary -> Stream.of(new Point(value.applyAsDouble(summary), Attributes.empty())));
+      String name, String unit, String help, Function<ClusterSummary, Number> value) {
+    clusterGauges.add(new Gauge<>(instrument(name, unit, help), value.andThen(Optional::of)));
   }
 
-  private void perHost(String name, String description, ToIntFunction<ManagerSummary> value) {
-    add(
-        name,
-        "{worker}",
-        description,
-        summary ->
-            summary.managers().stream()
-                .map(
-                    each ->
-                        new Point(
-                            value.applyAsInt(each),
-                            Attributes.builder()
-                                .put("host", each.host())
-                                .put("manager_id", each.managerId())
-                                .build())));
+  private void perHost(String name, String help, Function<ManagerSummary, Number> value) {
+    hostGauges.add(new Gauge<>(instrument(name, "{worker}", help), value.andThen(Optional::of)));
   }
 
   private void perWorkload(
       String name,
       String unit,
-      String description,
+      String help,
       Function<WorkloadSummary, Optional<? extends Number>> value) {
-    add(
-        name,
-        unit,
-        description,
-        summary ->
-            summary.workloads().stream()
-                .flatMap(
-                    each ->
-                        value
-                            .apply(each)
-                            .map(
-                                number ->
-                                    new Point(
-                                        number.doubleValue(),
-                                        Attributes.of(
-                                            AttributeKey.stringKey("queue"), each.name())))
-                            .stream()));
+    workloadGauges.add(new Gauge<>(instrument(name, unit, help), value));
   }
 
-  private void add(
-      String name,
-      String unit,
-      String description,
-      Function<ClusterSummary, Stream<Point>> points) {
-    gauges.add(
-        new Gauge(
-            meter
-                .gaugeBuilder("queue_autoscale." + name)
-                .setUnit(unit)
-                .setDescription(description)
-                .buildObserver(),
-            points));
+  private ObservableDoubleMeasurement instrument(String name, String unit, String help) {
+    ObservableDoubleMeasurement instrument =
+        meter
+            .gaugeBuilder("queue_autoscale." + name)
+            .setUnit(unit)
+            .setDescription(help)
+            .buildObserver();
+    instruments.add(instrument);
+    return instrument;
   }
 
   @Override

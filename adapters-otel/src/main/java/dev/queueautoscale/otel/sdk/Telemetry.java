@@ -11,6 +11,7 @@ import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -38,6 +39,9 @@ public final class Telemetry implements AutoCloseable {
 
   private static final Logger SDK_LOG = Logger.getLogger("io.opentelemetry");
   private static final int MOST_COMPLAINTS = 20;
+
+  /** For each instrument. The SDK's default of 2,000 would drop queues. */
+  private static final String MOST_SERIES = "50000";
 
   private final Optional<PrometheusMetricReader> reader;
   private final Optional<OpenTelemetrySdk> sdk;
@@ -73,21 +77,20 @@ public final class Telemetry implements AutoCloseable {
   }
 
   private static OpenTelemetrySdk start(boolean exported, Optional<PrometheusMetricReader> reader) {
+    Map<String, String> defaults =
+        Map.of(
+            "otel.service.name",
+            "queue-autoscale",
+            "otel.java.metrics.cardinality.limit",
+            MOST_SERIES,
+            "otel.metrics.exporter",
+            exported ? "otlp" : "none",
+            "otel.exporter.otlp.protocol",
+            "http/protobuf");
     try {
       return AutoConfiguredOpenTelemetrySdk.builder()
-          .addPropertiesSupplier(
-              () ->
-                  Map.of(
-                      "otel.service.name",
-                      "queue-autoscale",
-                      // The default of 2,000 series an instrument would drop queues.
-                      "otel.java.metrics.cardinality.limit",
-                      "50000",
-                      "otel.metrics.exporter",
-                      exported ? "otlp" : "none",
-                      "otel.exporter.otlp.protocol",
-                      "http/protobuf"))
-          // There are neither, whatever the workers' variables ask for.
+          .addPropertiesSupplier(() -> defaults)
+          // We have no traces or logs to export, whatever the workers' variables ask for.
           .addPropertiesCustomizer(
               configured -> Map.of("otel.traces.exporter", "none", "otel.logs.exporter", "none"))
           .addMeterProviderCustomizer(
@@ -97,7 +100,7 @@ public final class Telemetry implements AutoCloseable {
           .build()
           .getOpenTelemetrySdk();
     } catch (ConfigurationException | IllegalArgumentException e) {
-      // What follows a colon is the value, which may be a header with a key in it.
+      // The SDK quotes the wrong value after a colon, and it may be a header with a key in it.
       throw new BadInputException(
           "the OTEL_* environment variables are wrong: "
               + String.valueOf(e.getMessage()).replaceAll("(?s)[:=].*", ""));
@@ -110,22 +113,15 @@ public final class Telemetry implements AutoCloseable {
         .get("queue-autoscale");
   }
 
-  /** Only ours: the SDK's own have no help text, which Prometheus's linter refuses. */
+  /** Only our metrics: the SDK's own have no help text, which Prometheus's linter refuses. */
   public synchronized String prometheusText() {
+    List<MetricSnapshot> ours =
+        reader.orElseThrow().collect().stream()
+            .filter(each -> each.getMetadata().getPrometheusName().startsWith("queue_autoscale_"))
+            .toList();
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     try {
-      PrometheusTextFormatWriter.create()
-          .write(
-              text,
-              new MetricSnapshots(
-                  reader.orElseThrow().collect().stream()
-                      .filter(
-                          metric ->
-                              metric
-                                  .getMetadata()
-                                  .getPrometheusName()
-                                  .startsWith("queue_autoscale_"))
-                      .toList()));
+      PrometheusTextFormatWriter.create().write(text, new MetricSnapshots(ours));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

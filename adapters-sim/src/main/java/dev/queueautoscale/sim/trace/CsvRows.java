@@ -119,7 +119,7 @@ final class CsvRows {
             .maxFieldSize(LONGEST_CELL)
             .fieldModifier(FieldModifiers.TRIM)
             .build();
-    long line = header.line() - 1;
+    long line = header.line();
     try (CsvReader<CsvRecord> rows = format(header.separator()).build(cells, file)) {
       rows.skipLines(header.line() - 1);
       for (CsvRecord row : rows) {

@@ -12,14 +12,14 @@ import java.util.function.Function;
 
 /** The dashboard's paths. */
 public final class Dashboard {
-  private static final Map<String, ChartRange> SPANS =
+  private static final Map<String, ChartRange> RANGES =
       Map.of("5m", ChartRange.MINUTES, "1h", ChartRange.HOUR, "24h", ChartRange.DAY);
 
-  private final SummarySampler history;
+  private final SummarySampler sampler;
   private final Function<Object, String> json;
 
-  public Dashboard(SummarySampler history, Function<Object, String> json) {
-    this.history = history;
+  public Dashboard(SummarySampler sampler, Function<Object, String> json) {
+    this.sampler = sampler;
     this.json = json;
   }
 
@@ -36,21 +36,21 @@ public final class Dashboard {
     if (!page.matches("\\d{1,9}")) {
       return Response.text(400, "page must be a whole number");
     }
-    return history
+    return sampler
         .snapshot()
         .map(seen -> Overview.of(seen, query.get("filter").orElse(""), Integer.parseInt(page)))
         .map(overview -> Response.json(json.apply(overview)))
-        .orElseGet(() -> Response.text(503, history.trouble()));
+        .orElseGet(() -> Response.text(503, sampler.trouble()));
   }
 
   private Response workload(Query query) {
     Optional<String> name = query.get("name");
-    ChartRange span = SPANS.get(query.get("span").orElse("1h"));
-    if (name.isEmpty() || span == null) {
+    ChartRange range = RANGES.get(query.get("span").orElse("1h"));
+    if (name.isEmpty() || range == null) {
       return Response.text(400, "give name=WORKLOAD, and span=5m, 1h or 24h");
     }
-    return history
-        .workload(name.get(), span)
+    return sampler
+        .workload(name.get(), range)
         .map(past -> Response.json(json.apply(past)))
         .orElse(Response.text(404, "no workload has that name"));
   }

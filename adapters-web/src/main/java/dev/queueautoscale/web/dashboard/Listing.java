@@ -3,6 +3,7 @@ package dev.queueautoscale.web.dashboard;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * One page of the workloads that match a filter, worst first.
@@ -17,24 +18,18 @@ public record Listing(int matching, int page, int pages, List<WorkloadRow> rows)
     String wanted = filter.toLowerCase(Locale.ROOT);
     List<WorkloadRow> rows =
         workloads.stream()
-            .filter(
-                workload ->
-                    contains(workload.name(), wanted)
-                        || workload.memberQueues().stream()
-                            .anyMatch(queue -> contains(queue, wanted)))
+            .filter(workload -> matches(workload, wanted))
             .map(WorkloadRow::of)
             .sorted(WorkloadRow.WORST_FIRST)
             .toList();
     int pages = Math.max(1, (rows.size() + PAGE_SIZE - 1) / PAGE_SIZE);
     int page = Math.max(1, Math.min(wantedPage, pages));
-    return new Listing(
-        rows.size(),
-        page,
-        pages,
-        rows.subList((page - 1) * PAGE_SIZE, Math.min(page * PAGE_SIZE, rows.size())));
+    int end = Math.min(page * PAGE_SIZE, rows.size());
+    return new Listing(rows.size(), page, pages, rows.subList((page - 1) * PAGE_SIZE, end));
   }
 
-  private static boolean contains(String name, String wanted) {
-    return name.toLowerCase(Locale.ROOT).contains(wanted);
+  private static boolean matches(WorkloadSummary workload, String wanted) {
+    return Stream.concat(Stream.of(workload.name()), workload.memberQueues().stream())
+        .anyMatch(name -> name.toLowerCase(Locale.ROOT).contains(wanted));
   }
 }

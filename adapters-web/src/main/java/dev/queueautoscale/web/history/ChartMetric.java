@@ -26,7 +26,10 @@ enum ChartMetric {
     };
   }
 
-  /** The others keep their peak, since a mean would hide a short breach in a long step. */
+  /**
+   * A metric that is not averaged keeps its peak, since a mean would hide a short breach in a long
+   * step.
+   */
   boolean averaged() {
     return this == ARRIVALS || this == FORECAST;
   }

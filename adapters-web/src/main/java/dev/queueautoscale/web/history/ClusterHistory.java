@@ -1,5 +1,7 @@
 package dev.queueautoscale.web.history;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ScalingChange;
 import dev.queueautoscale.application.summary.WorkloadSummary;
@@ -13,11 +15,11 @@ import java.util.Set;
 /** The latest summary, and the past of the workloads that are in it. */
 final class ClusterHistory {
   private ClusterSummary latest;
-  private Map<String, WorkloadSeries> tracks = Map.of();
+  private Map<String, WorkloadSeries> byWorkload = Map.of();
   private Savings savings;
 
   /**
-   * How far the summaries' clock has been set back in all. Tracks are kept on a time that is ahead
+   * How far the summaries' clock has been set back in all. Series are kept on a time that is ahead
    * by this much, so that the past keeps its age and nothing is written over.
    */
   private Duration setBack = Duration.ZERO;
@@ -45,22 +47,22 @@ final class ClusterHistory {
     Instant at = latest.generatedAt().plus(setBack);
     Map<String, WorkloadSeries> present = new HashMap<>();
     for (WorkloadSummary workload : latest.workloads()) {
-      WorkloadSeries track = tracks.get(workload.name());
-      if (track == null) {
-        track = new WorkloadSeries(at, Savings.none(latest.generatedAt()));
+      WorkloadSeries series = byWorkload.get(workload.name());
+      if (series == null) {
+        series = new WorkloadSeries(at, Savings.none(latest.generatedAt()));
       }
-      track.add(workload, at, covered);
+      series.add(workload, at, covered);
       savings = savings.plus(workload, covered);
-      present.put(workload.name(), track);
+      present.put(workload.name(), series);
     }
-    tracks = present;
+    byWorkload = present;
   }
 
   private void remember(Set<ScalingChange> known) {
     for (ScalingChange change : latest.scalingDecisions()) {
-      WorkloadSeries track = tracks.get(change.name());
-      if (track != null && !known.contains(change)) {
-        track.add(change);
+      WorkloadSeries series = byWorkload.get(change.name());
+      if (series != null && !known.contains(change)) {
+        series.add(change);
       }
     }
   }
@@ -73,13 +75,10 @@ final class ClusterHistory {
     return savings;
   }
 
-  Optional<WorkloadHistory> workload(String name, ChartRange span) {
+  Optional<WorkloadHistory> workload(String name, ChartRange range) {
     return latest.workloads().stream()
         .filter(workload -> workload.name().equals(name))
         .findFirst()
-        .flatMap(
-            workload ->
-                Optional.ofNullable(tracks.get(name))
-                    .map(track -> track.read(workload, span, setBack)));
+        .map(workload -> requireNonNull(byWorkload.get(name)).read(workload, range, setBack));
   }
 }

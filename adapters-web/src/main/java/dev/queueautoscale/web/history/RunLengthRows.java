@@ -7,7 +7,7 @@ import java.util.Arrays;
  * one row however long it idles.
  */
 final class RunLengthRows {
-  private static final int WIDTH = Bucket.MEASURES.size();
+  private static final int WIDTH = Bucket.METRICS.size();
 
   private final int kept;
   private long[] starts = new long[1];

@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
 
-/** One workload's measures over one span. Its times never go backwards. */
+/** One workload's metrics over one range. Its times never go backwards. */
 final class Series {
   private static final float[] GAP = new Bucket().row();
 
-  private final ChartRange span;
+  private final ChartRange range;
   private final RunLengthRows closed;
   private final long first;
   private long current;
   private Bucket open = new Bucket();
 
-  Series(ChartRange span, Instant start) {
-    this.span = span;
-    this.closed = new RunLengthRows(span.buckets());
-    this.first = span.bucketOf(start);
+  Series(ChartRange range, Instant start) {
+    this.range = range;
+    this.closed = new RunLengthRows(range.buckets());
+    this.first = range.bucketOf(start);
     this.current = first;
   }
 
@@ -30,7 +30,7 @@ final class Series {
    * @param unbroken whether none was missed, so that buckets that fell between two are not a gap
    */
   void add(WorkloadSummary workload, Instant at, boolean unbroken) {
-    long bucket = span.bucketOf(at);
+    long bucket = range.bucketOf(at);
     if (bucket > current) {
       closed.append(current, open.row());
       if (!unbroken && bucket > current + 1) {
@@ -44,8 +44,8 @@ final class Series {
 
   /** The curves, with their times moved back by {@code shift}. */
   Curves curves(Duration shift) {
-    long from = Math.max(first, current - span.buckets() + 1);
-    long step = span.step().toSeconds();
+    long from = Math.max(first, current - range.buckets() + 1);
+    long step = range.step().toSeconds();
     return new Curves(
         Instant.ofEpochSecond(from * step).minus(shift),
         step,
@@ -58,8 +58,8 @@ final class Series {
         curve(ChartMetric.TARGET, from));
   }
 
-  private List<Optional<Float>> curve(ChartMetric measure, long from) {
-    int column = Bucket.MEASURES.indexOf(measure);
+  private List<Optional<Float>> curve(ChartMetric metric, long from) {
+    int column = Bucket.METRICS.indexOf(metric);
     return LongStream.rangeClosed(from, current)
         .mapToObj(bucket -> bucket == current ? open.row()[column] : closed.value(bucket, column))
         .map(value -> Optional.of(value).filter(known -> !known.isNaN()))

@@ -27,7 +27,7 @@ public final class SummarySampler {
   private final Supplier<Optional<ClusterSummary>> summaries;
   private final Clock clock;
   private final Departures departures = new Departures();
-  private @Nullable ClusterHistory archive;
+  private @Nullable ClusterHistory history;
   private Instant advancedAt;
   private String trouble = NO_SUMMARY;
   private int ticks;
@@ -56,7 +56,7 @@ public final class SummarySampler {
 
   /** A large summary is costly to fetch and parse, so it is read less often. */
   private int ticksPerSample() {
-    int workloads = archive == null ? 0 : archive.latest().workloads().size();
+    int workloads = history == null ? 0 : history.latest().workloads().size();
     return Math.min(MOST_TICKS, 1 + workloads / WORKLOADS_PER_TICK);
   }
 
@@ -67,12 +67,12 @@ public final class SummarySampler {
 
   private synchronized void add(ClusterSummary summary) {
     trouble = NO_SUMMARY;
-    if (archive == null) {
-      archive = new ClusterHistory(summary);
-    } else if (summary.generatedAt().equals(archive.latest().generatedAt())) {
+    if (history == null) {
+      history = new ClusterHistory(summary);
+    } else if (summary.generatedAt().equals(history.latest().generatedAt())) {
       return;
     } else {
-      archive.add(summary, patience());
+      history.add(summary, patience());
     }
     advancedAt = clock.now();
     departures.look(summary, advancedAt);
@@ -90,18 +90,14 @@ public final class SummarySampler {
   /** Empty until the first summary has been seen. */
   public synchronized Optional<LatestSummary> snapshot() {
     Duration age = Duration.between(advancedAt, clock.now());
-    return Optional.ofNullable(archive)
+    Optional<String> stale = Optional.of(trouble).filter(why -> age.compareTo(patience()) > 0);
+    return Optional.ofNullable(history)
         .map(
             seen ->
-                new LatestSummary(
-                    seen.latest(),
-                    age,
-                    age.compareTo(patience()) > 0 ? Optional.of(trouble) : Optional.empty(),
-                    departures.recent(),
-                    seen.savings()));
+                new LatestSummary(seen.latest(), age, stale, departures.recent(), seen.savings()));
   }
 
-  public synchronized Optional<WorkloadHistory> workload(String name, ChartRange span) {
-    return Optional.ofNullable(archive).flatMap(seen -> seen.workload(name, span));
+  public synchronized Optional<WorkloadHistory> workload(String name, ChartRange range) {
+    return Optional.ofNullable(history).flatMap(seen -> seen.workload(name, range));
   }
 }

@@ -21,8 +21,8 @@ final class WorkloadSeries {
 
   WorkloadSeries(Instant start, Savings savings) {
     this.savings = savings;
-    for (ChartRange span : ChartRange.values()) {
-      series.put(span, new Series(span, start));
+    for (ChartRange range : ChartRange.values()) {
+      series.put(range, new Series(range, start));
     }
   }
 
@@ -39,10 +39,10 @@ final class WorkloadSeries {
     decisions.addFirst(change);
   }
 
-  WorkloadHistory read(WorkloadSummary workload, ChartRange span, Duration shift) {
+  WorkloadHistory read(WorkloadSummary workload, ChartRange range, Duration shift) {
     return new WorkloadHistory(
         workload,
-        Objects.requireNonNull(series.get(span)).curves(shift),
+        Objects.requireNonNull(series.get(range)).curves(shift),
         List.copyOf(decisions),
         savings);
   }

@@ -31,11 +31,9 @@ final class AccessCheck {
               Response.text(
                   401, "send http.token as 'Authorization: Bearer TOKEN', or as the password"));
     }
-    // Another site's page can reach loopback by pointing its own name there, and then sends that
-    // name.
-    return LOOPBACK
-            .matcher(Objects.requireNonNullElse(headers.getFirst("Host"), "localhost"))
-            .matches()
+    // Another site's page can reach loopback by pointing its name there, but Host gives it away.
+    String host = Objects.requireNonNullElse(headers.getFirst("Host"), "localhost");
+    return LOOPBACK.matcher(host).matches()
         ? Optional.empty()
         : Optional.of(Response.text(403, "without http.token, ask for localhost or 127.0.0.1"));
   }

@@ -7,4 +7,4 @@ import java.util.function.Function;
  *
  * @param open whether it answers without the token, as a health probe needs
  */
-public record Route(Function<Query, Response> reply, boolean open) {}
+public record Route(Function<Query, Response> handler, boolean open) {}

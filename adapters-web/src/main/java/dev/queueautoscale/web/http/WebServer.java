@@ -40,7 +40,7 @@ public final class WebServer implements AutoCloseable {
 
   private final HttpServer server;
   private final ExecutorService threads;
-  private final AccessCheck gate;
+  private final AccessCheck access;
   private final Map<String, Route> routes;
 
   public WebServer(InetSocketAddress address, Optional<String> token, Map<String, Route> routes)
@@ -48,7 +48,7 @@ public final class WebServer implements AutoCloseable {
     // The JDK's server would wait for ever on a client that stops half-way.
     System.setProperty("sun.net.httpserver.maxReqTime", "10");
     System.setProperty("sun.net.httpserver.maxRspTime", "30");
-    this.gate = new AccessCheck(token);
+    this.access = new AccessCheck(token);
     this.routes = routes;
     this.server = HttpServer.create(address, 0);
     this.threads =
@@ -70,17 +70,17 @@ public final class WebServer implements AutoCloseable {
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      Response reply = answer(exchange);
-      byte[] body = reply.body().getBytes(UTF_8);
+      Response response = answer(exchange);
+      byte[] body = response.body().getBytes(UTF_8);
       boolean bodyless = exchange.getRequestMethod().equals("HEAD") || body.length == 0;
-      exchange.getResponseHeaders().set("Content-Type", reply.contentType());
+      exchange.getResponseHeaders().set("Content-Type", response.contentType());
       HEADERS.forEach(exchange.getResponseHeaders()::set);
-      if (reply.status() == 401) {
+      if (response.status() == 401) {
         exchange
             .getResponseHeaders()
             .set("WWW-Authenticate", "Basic realm=\"queue-autoscale\", charset=\"UTF-8\"");
       }
-      exchange.sendResponseHeaders(reply.status(), bodyless ? -1 : body.length);
+      exchange.sendResponseHeaders(response.status(), bodyless ? -1 : body.length);
       if (!bodyless) {
         exchange.getResponseBody().write(body);
       }
@@ -95,8 +95,8 @@ public final class WebServer implements AutoCloseable {
         routes.getOrDefault(
             exchange.getRequestURI().getPath(), new Route(query -> notFound(), false));
     Optional<Response> refusal =
-        route.open() ? Optional.empty() : gate.check(exchange.getRequestHeaders());
-    return refusal.orElseGet(() -> route.reply().apply(new Query(exchange.getRequestURI())));
+        route.open() ? Optional.empty() : access.check(exchange.getRequestHeaders());
+    return refusal.orElseGet(() -> route.handler().apply(new Query(exchange.getRequestURI())));
   }
 
   private Response notFound() {

@@ -1,7 +1,5 @@
 package dev.queueautoscale.web.webhook;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -31,30 +29,20 @@ public enum AlertFormat {
         .put("at", alert.at().toString())
         .put("text", text(alert));
     ArrayNode subjects = body.putArray("subjects");
-    alert
-        .subjects()
-        .forEach(
-            subject ->
-                subjects
-                    .addObject()
-                    .put("workload", subject.workload().isEmpty() ? null : subject.workload())
-                    .put("detail", subject.detail().strip()));
+    for (Alert.Subject subject : alert.subjects()) {
+      String workload = subject.workload().isEmpty() ? null : subject.workload();
+      subjects.addObject().put("workload", workload).put("detail", subject.detail().strip());
+    }
     return body.toString();
   }
 
   private static String text(Alert alert) {
     int more = alert.subjects().size() - MOST_LINES;
-    return alert.cluster()
-        + ": "
-        + alert.kind().title()
-        + alert.subjects().stream()
-            .limit(MOST_LINES)
-            .map(
-                subject ->
-                    "\n"
-                        + (subject.workload().isEmpty() ? "" : subject.workload() + ": ")
-                        + subject.detail().strip())
-            .collect(joining())
-        + (more > 0 ? "\nand " + more + " more" : "");
+    StringBuilder text = new StringBuilder(alert.cluster() + ": " + alert.kind().title());
+    for (Alert.Subject subject : alert.subjects().stream().limit(MOST_LINES).toList()) {
+      String workload = subject.workload().isEmpty() ? "" : subject.workload() + ": ";
+      text.append("\n" + workload + subject.detail().strip());
+    }
+    return text + (more > 0 ? "\nand " + more + " more" : "");
   }
 }

@@ -66,29 +66,20 @@ public final class Webhook implements Consumer<Alert>, AutoCloseable {
 
   private void deliver(Alert alert) {
     String body = format.body(alert);
-    Outcome outcome = post(body);
+    Delivery delivery = post(body);
     for (Duration wait : RETRY_AFTER) {
-      if (outcome.worthRetrying()) {
+      if (delivery.worthRetrying()) {
         clock.sleep(wait);
-        outcome = post(body);
+        delivery = post(body);
       }
     }
-    outcome
-        .failure()
-        .ifPresent(
-            why ->
-                problems.accept(
-                    "the alert '"
-                        + alert.kind().title()
-                        + "' was not delivered to "
-                        + url.getHost()
-                        + ": "
-                        + why));
+    String what = "the alert '" + alert.kind().title() + "' was not delivered to " + url.getHost();
+    delivery.failure().ifPresent(why -> problems.accept(what + ": " + why));
   }
 
-  private record Outcome(Optional<String> failure, boolean worthRetrying) {}
+  private record Delivery(Optional<String> failure, boolean worthRetrying) {}
 
-  private Outcome post(String body) {
+  private Delivery post(String body) {
     if (client == null) {
       client =
           HttpClient.newBuilder()
@@ -100,23 +91,21 @@ public final class Webhook implements Consumer<Alert>, AutoCloseable {
         HttpRequest.newBuilder(url)
             .header("Content-Type", "application/json")
             .POST(HttpRequest.BodyPublishers.ofString(body));
-    Optional.ofNullable(url.getUserInfo())
-        .ifPresent(
-            user ->
-                request.header(
-                    "Authorization",
-                    "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8))));
+    if (url.getUserInfo() != null) {
+      byte[] user = url.getUserInfo().getBytes(UTF_8);
+      request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(user));
+    }
     CompletableFuture<HttpResponse<Void>> sent =
         client.sendAsync(request.build(), HttpResponse.BodyHandlers.discarding());
     try {
       // The client's own timeout does not cover a body that never ends.
       int status = sent.copy().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS).join().statusCode();
-      return new Outcome(
+      return new Delivery(
           status / 100 == 2 ? Optional.empty() : Optional.of("it answered " + status),
           status >= 500 || status == TOO_MANY_REQUESTS);
     } catch (CompletionException e) {
       sent.cancel(true);
-      return new Outcome(
+      return new Delivery(
           Optional.of(Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName()),
           true);
     }

@@ -10,7 +10,7 @@ class RunLengthRowsTest {
   private final RunLengthRows runs = new RunLengthRows(100);
 
   private void append(int bucket, float value) {
-    float[] row = new float[Bucket.MEASURES.size()];
+    float[] row = new float[Bucket.METRICS.size()];
     Arrays.fill(row, value);
     runs.append(bucket, row);
   }

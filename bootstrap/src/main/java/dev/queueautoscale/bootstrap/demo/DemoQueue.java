@@ -37,10 +37,8 @@ final class DemoQueue implements AutoCloseable {
   }
 
   synchronized void push(Duration work) throws SQLException {
-    execute(
-        "INSERT INTO jobs (work_ms, available_at) VALUES ("
-            + work.toMillis()
-            + ", unixepoch('subsec'))");
+    String insert = "INSERT INTO jobs (work_ms, available_at) VALUES (%s, unixepoch('subsec'))";
+    execute(insert.formatted(work.toMillis()));
   }
 
   Optional<Job> take() throws SQLException {

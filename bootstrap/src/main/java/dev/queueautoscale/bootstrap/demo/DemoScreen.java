@@ -66,16 +66,12 @@ final class DemoScreen {
   void conclude(DemoQueue.Totals totals, Duration sla) {
     out.printf(Locale.ROOT, "%nJobs done: %d of %d%n", totals.done(), totals.jobs());
     if (totals.done() > 0) {
-      out.printf(
-          Locale.ROOT,
-          "On time:   %.1f%% picked up within %s (longest wait %s)%n",
-          100.0 * (double) totals.onTime() / (double) totals.jobs(),
-          Seconds.text(sla),
-          Seconds.text(totals.longestWait()));
-      out.printf(
-          Locale.ROOT,
-          "Cost:      %.2f worker-seconds per second of work (1.00 is the limit)%n",
-          workerSeconds / Seconds.of(totals.work()));
+      double onTime = 100.0 * (double) totals.onTime() / (double) totals.jobs();
+      String waits =
+          Seconds.text(sla) + " (longest wait " + Seconds.text(totals.longestWait()) + ")";
+      String cost = String.format(Locale.ROOT, "%.2f", workerSeconds / Seconds.of(totals.work()));
+      out.printf(Locale.ROOT, "On time:   %.1f%% picked up within %s%n", onTime, waits);
+      out.println("Cost:      " + cost + " worker-seconds per second of work (1.00 is the limit)");
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.queueautoscale.bootstrap.output;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.queueautoscale.application.summary.Explanation;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.text.Figures;
@@ -12,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** One workload's decision, in plain words. */
 public final class ExplanationText {
@@ -27,9 +26,11 @@ public final class ExplanationText {
   public static String of(WorkloadSummary workload) {
     ExplanationText text = new ExplanationText(workload);
     text.verdict();
-    text.inputs();
+    text.section("What it sees (~ marks an estimate):");
+    workload.sourceError().ifPresent(error -> text.lines.add("  Nothing: " + error));
+    workload.explanation().inputs().ifPresent(text::inputs);
     text.steps();
-    return text.lines.stream().map(Text::plain).collect(joining("\n", "", "\n"));
+    return Text.lines(text.lines);
   }
 
   private void verdict() {
@@ -40,101 +41,64 @@ public final class ExplanationText {
           case BREACHED -> "Jobs are late";
           case UNKNOWN -> "It is not known whether jobs are on time";
         };
+    String target = Figures.count(workload.targetWorkers(), "worker");
+    int draining = workload.drainingWorkers();
+    String has = workload.currentWorkers() + (draining > 0 ? " and " + draining + " draining" : "");
+    String sla = Seconds.text(workload.slaTargetSeconds());
     lines.add(
-        workload.name()
-            + " should have "
-            + Figures.count(workload.targetWorkers(), "worker")
-            + ", and has "
-            + workload.currentWorkers()
-            + (workload.drainingWorkers() > 0
-                ? " and " + workload.drainingWorkers() + " draining"
-                : "")
-            + ". "
-            + state
-            + "; the SLA is "
-            + Seconds.text(workload.slaTargetSeconds())
-            + ".");
+        "%s should have %s, and has %s. %s; the SLA is %s."
+            .formatted(workload.name(), target, has, state, sla));
   }
 
-  private void inputs() {
+  private void inputs(Explanation.Inputs inputs) {
+    lines.add("  " + jobs(inputs));
+    inputs.arrivalRate().ifPresent(rate -> lines.add("  " + arrivals(rate, inputs.forecastRate())));
+    String guess = inputs.jobSecondsMeasured() ? "" : ", which is a guess until some have finished";
+    lines.add("  A job takes ~" + Seconds.text(inputs.jobSeconds()) + guess);
+    lines.add(
+        "  A worker boots in ~%s and runs %s at a time"
+            .formatted(
+                Seconds.text(inputs.bootSeconds()), Figures.count(inputs.concurrency(), "job")));
+  }
+
+  private String jobs(Explanation.Inputs inputs) {
+    long pending = workload.pending().orElse(0L);
+    String text = Figures.count(pending, "job") + " waiting";
+    if (pending > 0 && workload.oldestJobAge().isPresent()) {
+      text += inputs.ageIsLowerBound() ? ", the oldest for at least " : ", the oldest for ";
+      text += Seconds.text(workload.oldestJobAge().get());
+    }
+    text += workload.inFlight().map(jobs -> "; " + jobs + " running").orElse("");
+    return text + (inputs.delayedJobs() > 0 ? "; " + inputs.delayedJobs() + " not due yet" : "");
+  }
+
+  private static String arrivals(double rate, Optional<Double> forecast) {
+    String seen = "~" + Figures.twoPlaces(rate) + " jobs arrive a second";
+    return forecast.orElse(rate) == rate
+        ? seen + "; no trend is strong enough to forecast"
+        : seen + ", and ~" + Figures.twoPlaces(forecast.orElseThrow()) + " with the forecast";
+  }
+
+  private void section(String heading) {
     lines.add("");
-    lines.add("What it sees (~ marks an estimate):");
-    workload.sourceError().ifPresent(error -> lines.add("  Nothing: " + error));
-    explanation
-        .inputs()
-        .ifPresent(
-            inputs -> {
-              long pending = workload.pending().orElse(0L);
-              lines.add(
-                  "  "
-                      + Figures.count(pending, "job")
-                      + " waiting"
-                      + workload
-                          .oldestJobAge()
-                          .filter(age -> pending > 0)
-                          .map(
-                              age ->
-                                  ", the oldest for "
-                                      + (inputs.ageIsLowerBound() ? "at least " : "")
-                                      + Seconds.text(age))
-                          .orElse("")
-                      + workload.inFlight().map(jobs -> "; " + jobs + " running").orElse("")
-                      + (inputs.delayedJobs() > 0
-                          ? "; " + inputs.delayedJobs() + " not due yet"
-                          : ""));
-              inputs
-                  .arrivalRate()
-                  .ifPresent(
-                      rate ->
-                          lines.add(
-                              "  ~"
-                                  + Figures.twoPlaces(rate)
-                                  + " jobs arrive a second"
-                                  + inputs
-                                      .forecastRate()
-                                      .filter(forecast -> !forecast.equals(rate))
-                                      .map(
-                                          forecast ->
-                                              ", and ~"
-                                                  + Figures.twoPlaces(forecast)
-                                                  + " with the forecast")
-                                      .orElse("; no trend is strong enough to forecast")));
-              lines.add(
-                  "  A job takes ~"
-                      + Seconds.text(inputs.jobSeconds())
-                      + (inputs.jobSecondsMeasured()
-                          ? ""
-                          : ", which is a guess until some have finished"));
-              lines.add(
-                  "  A worker boots in ~"
-                      + Seconds.text(inputs.bootSeconds())
-                      + " and runs "
-                      + Figures.count(inputs.concurrency(), "job")
-                      + " at a time");
-            });
+    lines.add(heading);
   }
 
   private void steps() {
-    lines.add("");
-    lines.add("Reasons for workers, of which the largest wins:");
+    section("Reasons for workers, of which the largest wins:");
     Explanation.Step winner =
         Collections.max(explanation.terms(), Comparator.comparingInt(Explanation.Step::workers));
     explanation
         .terms()
         .forEach(term -> lines.add(step(term) + (term.equals(winner) ? "  <- wins" : "")));
-    lines.add("");
-    lines.add(
+    String bounds = workload.workerMin() + " to " + workload.workerMax();
+    section(
         explanation.limits().isEmpty()
-            ? "Nothing changed that; the pool may have "
-                + workload.workerMin()
-                + " to "
-                + workload.workerMax()
-                + "."
+            ? "Nothing changed that; the pool may have " + bounds + "."
             : "Then, in order:");
     explanation.limits().forEach(limit -> lines.add(step(limit)));
     if (!explanation.remedies().isEmpty()) {
-      lines.add("");
-      lines.add("To meet the SLA:");
+      section("To meet the SLA:");
       explanation.remedies().forEach(remedy -> lines.add("  " + remedy));
     }
   }

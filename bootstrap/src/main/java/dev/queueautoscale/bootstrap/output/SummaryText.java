@@ -1,7 +1,5 @@
 package dev.queueautoscale.bootstrap.output;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.queueautoscale.application.control.Pin;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.LostManager;
@@ -12,10 +10,12 @@ import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.formats.text.Text;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The cluster summary for people. */
 public final class SummaryText {
@@ -24,35 +24,28 @@ public final class SummaryText {
   private SummaryText() {}
 
   public static String of(ClusterSummary summary, boolean withSignal) {
-    StringBuilder text = new StringBuilder();
-    text.append(summary.clusterId())
-        .append(": ")
-        .append(Figures.count(summary.totalWorkers(), "worker"))
-        .append(" running, ")
-        .append(summary.requiredWorkers())
-        .append(" wanted, room for ")
-        .append(summary.totalWorkerCapacity())
-        .append(" (as of ")
-        .append(summary.generatedAt().truncatedTo(ChronoUnit.SECONDS))
-        .append(")\n");
-    if (withSignal) {
-      ScaleSignal signal = summary.scaleSignal();
-      text.append("Hosts: ")
-          .append(signal.action().name().toLowerCase(Locale.ROOT))
-          .append(", ")
-          .append(signal.recommendedHosts())
-          .append(" recommended of ")
-          .append(signal.currentHosts())
-          .append(" (")
-          .append(signal.reason())
-          .append(")\n");
-    }
-    text.append('\n').append(workloads(summary)).append('\n').append(managers(summary));
+    StringBuilder text = new StringBuilder(headline(summary));
+    text.append(withSignal ? signal(summary.scaleSignal()) : "");
+    text.append("\n" + workloads(summary) + "\n" + managers(summary));
     List<String> warnings = warnings(summary);
-    return text
-        + (warnings.isEmpty()
-            ? ""
-            : warnings.stream().map(Text::plain).collect(joining("\n", "\n", "\n")));
+    text.append(warnings.isEmpty() ? "" : "\n" + Text.lines(warnings));
+    return text.toString();
+  }
+
+  private static String headline(ClusterSummary summary) {
+    return "%s: %s running, %s wanted, room for %s (as of %s)\n"
+        .formatted(
+            summary.clusterId(),
+            Figures.count(summary.totalWorkers(), "worker"),
+            summary.requiredWorkers(),
+            summary.totalWorkerCapacity(),
+            time(summary.generatedAt()));
+  }
+
+  private static String signal(ScaleSignal signal) {
+    String action = signal.action().name().toLowerCase(Locale.ROOT);
+    return "Hosts: %s, %s recommended of %s (%s)\n"
+        .formatted(action, signal.recommendedHosts(), signal.currentHosts(), signal.reason());
   }
 
   private static String workloads(ClusterSummary summary) {
@@ -65,7 +58,7 @@ public final class SummaryText {
               each.name(),
               Text.number(each.slaTargetSeconds()) + " s " + Names.of(each.slaState()),
               each.pending().map(String::valueOf).orElse(UNKNOWN),
-              each.oldestJobAge().map(age -> Seconds.text(age)).orElse(UNKNOWN),
+              each.oldestJobAge().map(Seconds::text).orElse(UNKNOWN),
               workers(each.currentWorkers(), each.drainingWorkers()),
               String.valueOf(each.targetWorkers()),
               each.workerMin() + "-" + each.workerMax(),
@@ -86,21 +79,8 @@ public final class SummaryText {
               each.leaving() ? "leaving" : role,
               workers(each.totalWorkers(), each.drainingWorkers()),
               each.maxWorkers() + " by " + each.capacityLimiter().name().toLowerCase(Locale.ROOT),
-              each.cpuPercent()
-                  .map(
-                      percent ->
-                          Math.round(percent)
-                              + "% of "
-                              + Text.number(each.cpuCores().orElseThrow()))
-                  .orElse(UNKNOWN),
-              each.memoryPercent()
-                  .map(
-                      percent ->
-                          Math.round(percent)
-                              + "% of "
-                              + Math.round(each.memoryTotalMb().orElseThrow())
-                              + " MB")
-                  .orElse(UNKNOWN),
+              share(each.cpuPercent(), each.cpuCores().map(Text::number)),
+              share(each.memoryPercent(), each.memoryTotalMb().map(mb -> Math.round(mb) + " MB")),
               each.packageVersion()));
     }
     return Text.table(rows);
@@ -113,78 +93,70 @@ public final class SummaryText {
       warnings.add(
           "The minimums don't fit: workloads with waiting jobs come first and take turns.");
     }
-    for (WorkloadSummary each : summary.workloads()) {
-      if (each.paused()) {
-        warnings.add(each.name() + " is paused until resume.");
-      }
-      each.pin().ifPresent(pin -> warnings.add(each.name() + " is pinned " + pin(pin) + "."));
-      each.sourceError().ifPresent(error -> warnings.add(each.name() + " can't be read: " + error));
-      each.crash()
-          .ifPresent(
-              crash -> {
-                warnings.add(
-                    each.name()
-                        + " has workers that keep crashing on "
-                        + String.join(", ", each.crashingOn())
-                        + "; the last one "
-                        + crash.cause()
-                        + ".");
-                crash.lastOutput().forEach(line -> warnings.add("  | " + line));
-              });
-    }
-    for (ManagerSummary each : summary.managers()) {
-      if (!each.restart().rolling().isEmpty()) {
-        warnings.add(
-            each.managerId()
-                + " is restarting "
-                + String.join(", ", each.restart().rolling())
-                + ".");
-      }
-      if (!each.restart().halted().isEmpty()) {
-        warnings.add(
-            each.managerId()
-                + " has halted the restart of "
-                + String.join(", ", each.restart().halted())
-                + ", since a new worker failed.");
-      }
-    }
-    summary.managers().stream()
-        .filter(ManagerSummary::configDiffers)
-        .forEach(
-            each ->
-                warnings.add(
-                    each.managerId()
-                        + " has a config that differs from the leader's; the leader's sizing applies."));
-    summary.managers().stream()
-        .filter(each -> !each.unsizedWorkloads().isEmpty())
-        .forEach(
-            each ->
-                warnings.add(
-                    String.join(", ", each.unsizedWorkloads())
-                        + " of "
-                        + each.managerId()
-                        + " will not scale until a manager with that config leads."));
+    summary.workloads().forEach(workload -> warnAbout(workload, warnings));
+    summary.managers().forEach(manager -> warnAbout(manager, warnings));
     return warnings;
   }
 
+  private static void warnAbout(WorkloadSummary workload, List<String> warnings) {
+    String name = workload.name();
+    if (workload.paused()) {
+      warnings.add(name + " is paused until resume.");
+    }
+    workload.pin().ifPresent(pin -> warnings.add(name + " is pinned " + pin(pin) + "."));
+    workload.sourceError().ifPresent(error -> warnings.add(name + " can't be read: " + error));
+    if (workload.crash().isPresent()) {
+      warnings.add(
+          "%s has workers that keep crashing on %s; the last one %s."
+              .formatted(name, listed(workload.crashingOn()), workload.crash().get().cause()));
+      workload.crash().get().lastOutput().forEach(line -> warnings.add("  | " + line));
+    }
+  }
+
+  private static void warnAbout(ManagerSummary manager, List<String> warnings) {
+    String id = manager.managerId();
+    String rolling = listed(manager.restart().rolling());
+    String halted = listed(manager.restart().halted());
+    String unsized = listed(manager.unsizedWorkloads());
+    if (!rolling.isEmpty()) {
+      warnings.add(id + " is restarting " + rolling + ".");
+    }
+    if (!halted.isEmpty()) {
+      warnings.add(id + " has halted the restart of " + halted + ", since a new worker failed.");
+    }
+    if (manager.configDiffers()) {
+      warnings.add(
+          id + " has a config that differs from the leader's; the leader's sizing applies.");
+    }
+    if (!unsized.isEmpty()) {
+      warnings.add(
+          unsized + " of " + id + " will not scale until a manager with that config leads.");
+    }
+  }
+
   public static String lost(LostManager lost) {
-    return lost.managerId()
-        + " fell silent at "
-        + lost.lostAt().truncatedTo(ChronoUnit.SECONDS)
-        + ", and may still have workers of "
-        + String.join(", ", lost.workloads())
-        + ".";
+    return "%s fell silent at %s, and may still have workers of %s."
+        .formatted(lost.managerId(), time(lost.lostAt()), listed(lost.workloads()));
   }
 
   public static String pin(Pin pin) {
-    return "at "
-        + (pin.atMost() ? "most " : "")
-        + Figures.count(pin.workers(), "worker")
-        + " until "
-        + pin.until().truncatedTo(ChronoUnit.SECONDS);
+    String workers = Figures.count(pin.workers(), "worker");
+    return (pin.atMost() ? "at most " : "at ") + workers + " until " + time(pin.until());
   }
 
   private static String workers(int running, int draining) {
     return running + (draining > 0 ? " +" + draining + " draining" : "");
+  }
+
+  private static String share(Optional<Double> percent, Optional<String> whole) {
+    return percent.map(used -> Math.round(used) + "% of " + whole.orElseThrow()).orElse(UNKNOWN);
+  }
+
+  private static String listed(List<String> names) {
+    return String.join(", ", names);
+  }
+
+  private static Instant time(Instant at) {
+    return at.truncatedTo(ChronoUnit.SECONDS);
   }
 }

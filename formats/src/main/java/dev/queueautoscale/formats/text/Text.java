@@ -6,7 +6,6 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Lays text out for a terminal. */
 public final class Text {
@@ -19,23 +18,26 @@ public final class Text {
     return CONTROL.matcher(text).replaceAll(" ");
   }
 
+  /** Each made {@link #plain}, and ended. */
+  public static String lines(List<String> lines) {
+    return lines.stream().map(line -> plain(line) + "\n").collect(joining());
+  }
+
   /** Rows in aligned columns. The first is the header. */
   public static String table(List<List<String>> rows) {
     int[] widths = new int[rows.get(0).size()];
     rows.forEach(
         row -> Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length())));
-    return rows.stream()
-        .map(
-            row ->
-                IntStream.range(0, widths.length)
-                        .mapToObj(
-                            column ->
-                                plain(row.get(column))
-                                    + " ".repeat(widths[column] - row.get(column).length()))
-                        .collect(joining("  "))
-                        .stripTrailing()
-                    + "\n")
-        .collect(joining());
+    StringBuilder table = new StringBuilder();
+    for (List<String> row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int column = 0; column < widths.length; column++) {
+        line.append(row.get(column))
+            .append(" ".repeat(widths[column] - row.get(column).length() + 2));
+      }
+      table.append(plain(line.toString()).stripTrailing()).append('\n');
+    }
+    return table.toString();
   }
 
   public static String number(double value) {
