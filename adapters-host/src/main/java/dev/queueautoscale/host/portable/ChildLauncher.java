@@ -2,14 +2,16 @@ package dev.queueautoscale.host.portable;
 
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.LaunchException;
+import dev.queueautoscale.application.worker.VirtualWorker;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.host.launch.OutputTail;
 import dev.queueautoscale.host.launch.WorkerBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.UUID;
 
 /**
@@ -19,7 +21,6 @@ import java.util.UUID;
 public final class ChildLauncher implements WorkerLauncher {
   private final Path directory;
   private final Clock clock;
-  private final List<ChildWorker> workers = new ArrayList<>();
 
   public ChildLauncher(Path directory, Clock clock) {
     this.directory = directory;
@@ -28,32 +29,43 @@ public final class ChildLauncher implements WorkerLauncher {
 
   @Override
   public WorkerProcess launch(Workload workload, String generation) throws LaunchException {
-    Path output = directory.resolve(UUID.randomUUID() + ".log");
+    Path file = directory.resolve(UUID.randomUUID() + ".log");
+    Process process;
     try {
-      ChildWorker worker =
-          new ChildWorker(
-              workload,
-              generation,
-              WorkerBuilder.of(List.of(), workload.command(), output).start(),
-              output,
-              clock);
-      workers.add(worker);
-      return worker;
+      process = WorkerBuilder.of(List.of(), workload.command(), file).start();
     } catch (IOException e) {
       throw new LaunchException(String.valueOf(e.getMessage()));
     }
-  }
+    OutputTail output = new OutputTail(() -> file, 0);
+    return new VirtualWorker(workload, generation, process.pid(), clock) {
+      /** Set just before the last read of its output, so that no line is lost. */
+      private boolean ended;
 
-  @Override
-  public List<WorkerProcess> adopt() {
-    return List.of();
-  }
+      @Override
+      protected void stop() {
+        process.toHandle().destroy();
+      }
 
-  @Override
-  public void refresh() {
-    workers.removeIf(ChildWorker::noteExit);
-  }
+      @Override
+      protected OptionalInt exitCode() {
+        return ended ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
+      }
 
-  @Override
-  public void close() {}
+      @Override
+      public List<String> newOutput() {
+        ended = !process.isAlive();
+        return output.read(ended);
+      }
+
+      @Override
+      public void kill() {
+        process.toHandle().destroyForcibly();
+      }
+
+      @Override
+      public void forget() {
+        file.toFile().delete();
+      }
+    };
+  }
 }

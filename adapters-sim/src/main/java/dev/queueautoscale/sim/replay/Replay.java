@@ -5,7 +5,7 @@ import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.sizing.Sizer;
 import dev.queueautoscale.domain.sizing.SizingState;
-import dev.queueautoscale.formats.observation.ObservationJson;
+import dev.queueautoscale.formats.observation.DecisionLine;
 import dev.queueautoscale.formats.observation.ObservationReader;
 import java.io.PrintWriter;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ public final class Replay {
   /** Flushes each decision before it reads on, and stops early if nobody reads {@code out}. */
   public void run(ObservationReader in, PrintWriter out) {
     for (Optional<Observation> next = in.next(); next.isPresent(); next = in.next()) {
-      out.print(ObservationJson.line(next.get(), decide(next.get(), in)));
+      out.print(DecisionLine.of(next.get(), decide(next.get(), in)));
       out.flush();
       if (out.checkError()) {
         return;

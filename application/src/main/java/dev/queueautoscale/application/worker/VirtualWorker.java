@@ -10,7 +10,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * A worker with no process behind it, for dry runs and simulations. By default it never has a job.
+ * A worker that can't be adopted, measured or guarded, as in a dry run, a simulation or the demo.
+ * By default it has no process, and never a job.
  */
 public class VirtualWorker implements WorkerProcess {
   private final Workload workload;
@@ -76,7 +77,7 @@ public class VirtualWorker implements WorkerProcess {
   }
 
   @Override
-  public final List<String> newOutput() {
+  public List<String> newOutput() {
     return List.of();
   }
 
@@ -92,10 +93,10 @@ public class VirtualWorker implements WorkerProcess {
   public final void stopAt(Instant deadline) {}
 
   @Override
-  public final void kill() {
+  public void kill() {
     state = new WorkerState.Gone(OptionalInt.of(0), true);
   }
 
   @Override
-  public final void forget() {}
+  public void forget() {}
 }

@@ -3,7 +3,6 @@ package dev.queueautoscale.bootstrap.demo;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.Event;
@@ -19,6 +18,7 @@ import dev.queueautoscale.bootstrap.wiring.OwnCommand;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConfigLoader;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.host.portable.ChildLauncher;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
@@ -66,26 +66,17 @@ public final class Demo {
 
   public void run(BooleanSupplier interrupted) throws IOException, SQLException {
     String command =
-        new ObjectMapper()
-            .writeValueAsString(
-                OwnCommand.running(DemoWorker.class.getName(), directory.toString()));
-    Config config =
-        new ConfigLoader(
-                Files.writeString(
-                    directory.resolve("queue-autoscale.yaml"),
-                    CONFIG.formatted(command, SLA.toSeconds())),
-                Map.of())
-            .whole();
+        PublicJson.line(OwnCommand.running(DemoWorker.class.getName(), directory.toString()));
+    Path file = directory.resolve("queue-autoscale.yaml");
+    Files.writeString(file, CONFIG.formatted(command, SLA.toSeconds()));
+    Config config = new ConfigLoader(file, Map.of()).whole();
     config.home().prepare();
     try (DemoQueue jobs = new DemoQueue(directory);
         Closeables resources = new Closeables()) {
       jobs.create();
-      out.println(
-          "Jobs of about half a second arrive for "
-              + Seconds.text(length)
-              + ". Each should be picked up within "
-              + Seconds.text(SLA)
-              + ".");
+      out.printf(
+          "Jobs of about half a second arrive for %s. Each should be picked up within %s.%n",
+          Seconds.text(length), Seconds.text(SLA));
       DemoLoad load = new DemoLoad(jobs, length, clock);
       DemoScreen screen = new DemoScreen(out, load);
       Sources sources =

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -20,7 +20,6 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
-import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.text.Names;
@@ -71,16 +70,8 @@ public final class ObservationJson {
   private ObservationJson() {}
 
   public static String line(Observation seen) {
-    return write(ObservationLine.of(seen));
-  }
-
-  public static String line(Observation seen, Decision decision) {
-    return write(DecisionLine.of(seen, decision));
-  }
-
-  private static String write(Object line) {
     try {
-      return MAPPER.writeValueAsString(line) + "\n";
+      return MAPPER.writeValueAsString(ObservationLine.of(seen)) + "\n";
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
@@ -107,9 +98,18 @@ public final class ObservationJson {
                 OptionalLong.empty(), field -> OptionalLong.of(field.whole(MOST_JOBS))))
         .addDeserializer(boolean.class, new FieldReader<>(false, Field::flag))
         .addDeserializer(String.class, new FieldReader<>(null, Field::name))
-        .addSerializer(Duration.class, new SecondsWriter<>(duration -> duration))
-        .addSerializer(
-            Instant.class, new SecondsWriter<>(at -> Duration.between(Instant.EPOCH, at)));
+        .addSerializer(Duration.class, new SecondsWriter<>(ObservationJson::seconds))
+        .addSerializer(Instant.class, new SecondsWriter<>(ObservationJson::seconds));
+  }
+
+  static BigDecimal seconds(Instant at) {
+    return seconds(Duration.between(Instant.EPOCH, at));
+  }
+
+  /** To the microsecond. */
+  private static BigDecimal seconds(Duration duration) {
+    BigDecimal fraction = BigDecimal.valueOf(duration.toNanosPart() / 1000, 6);
+    return plain(fraction.add(BigDecimal.valueOf(duration.toSeconds())));
   }
 
   /** Neither 1.500 nor 1.8E+9. */
@@ -119,16 +119,19 @@ public final class ObservationJson {
   }
 
   /** The value that the parser has just read. */
-  private record Field(JsonParser parser, JsonNode value) {
-    double number(String unit, double most) {
-      double number = value.isBoolean() ? Double.NaN : value.asDouble(Double.NaN);
+  private record Field(JsonParser parser) {
+    double number(String unit, double most) throws IOException {
+      double number =
+          parser.currentToken().isNumeric()
+              ? parser.getDoubleValue()
+              : NumberInput.parseAsDouble(parser.getText(), Double.NaN);
       if (!(number >= 0 && number <= most)) {
         throw mustBe(unit + " from 0 to " + (long) most);
       }
       return number;
     }
 
-    long whole(double most) {
+    long whole(double most) throws IOException {
       double number = number("a whole number", most);
       if (number != Math.rint(number)) {
         throw mustBe("a whole number");
@@ -136,15 +139,15 @@ public final class ObservationJson {
       return (long) number;
     }
 
-    boolean flag() {
-      return Names.parseFlag(value.asText()).orElseThrow(() -> mustBe("true or false"));
+    boolean flag() throws IOException {
+      return Names.parseFlag(parser.getText()).orElseThrow(() -> mustBe("true or false"));
     }
 
-    String name() {
-      if (value.isContainerNode()) {
+    String name() throws IOException {
+      if (parser.currentToken().isStructStart()) {
         throw mustBe("a name");
       }
-      return value.asText();
+      return parser.getText();
     }
 
     private IllegalArgumentException mustBe(String expected) {
@@ -153,18 +156,22 @@ public final class ObservationJson {
     }
   }
 
+  private interface Conversion<T> {
+    T from(Field field) throws IOException;
+  }
+
   private static final class FieldReader<T> extends JsonDeserializer<T> {
     private final @Nullable T absent;
-    private final Function<Field, T> read;
+    private final Conversion<T> read;
 
-    FieldReader(@Nullable T absent, Function<Field, T> read) {
+    FieldReader(@Nullable T absent, Conversion<T> read) {
       this.absent = absent;
       this.read = read;
     }
 
     @Override
     public T deserialize(JsonParser parser, DeserializationContext context) throws IOException {
-      return read.apply(new Field(parser, context.readTree(parser)));
+      return read.from(new Field(parser));
     }
 
     @Override
@@ -173,20 +180,17 @@ public final class ObservationJson {
     }
   }
 
-  /** Writes seconds, to the microsecond. */
   private static final class SecondsWriter<T> extends JsonSerializer<T> {
-    private final Function<T, Duration> length;
+    private final Function<T, BigDecimal> seconds;
 
-    SecondsWriter(Function<T, Duration> length) {
-      this.length = length;
+    SecondsWriter(Function<T, BigDecimal> seconds) {
+      this.seconds = seconds;
     }
 
     @Override
     public void serialize(T value, JsonGenerator out, SerializerProvider provider)
         throws IOException {
-      Duration duration = length.apply(value);
-      BigDecimal fraction = BigDecimal.valueOf(duration.toNanosPart() / 1000, 6);
-      out.writeNumber(plain(fraction.add(BigDecimal.valueOf(duration.toSeconds()))));
+      out.writeNumber(seconds.apply(value));
     }
   }
 }
