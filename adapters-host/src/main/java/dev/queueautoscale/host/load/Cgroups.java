@@ -41,18 +41,16 @@ final class Cgroups {
         double period =
             KernelFiles.number(group.resolve(v2 ? "cpu.max" : "cpu.cfs_period_us"), v2 ? 1 : 0)
                 .orElseThrow();
-        quotas.add(
-            new Cpu(
-                quota.get() / period,
-                v2
-                    ? Double.parseDouble(
-                            KernelFiles.value(group.resolve("cpu.stat"), "usage_usec")
-                                .orElseThrow())
-                        / 1e6
-                    : usedInV1(level)));
+        quotas.add(new Cpu(quota.get() / period, v2 ? usedInV2(group) : usedInV1(level)));
       }
     }
     return quotas.stream().min(Comparator.comparingDouble(Cpu::cores));
+  }
+
+  private static double usedInV2(Path group) throws IOException {
+    return Double.parseDouble(
+            KernelFiles.value(group.resolve("cpu.stat"), "usage_usec").orElseThrow())
+        / 1e6;
   }
 
   /** Version 1 counts use in a hierarchy of its own, which may be missing or shallower. */

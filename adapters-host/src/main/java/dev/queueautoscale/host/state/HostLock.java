@@ -176,14 +176,10 @@ public final class HostLock implements AutoCloseable {
     String who = other.map(LockHolder::describe).orElse("its pid is not known yet");
     return new LockHeldException(
         wasAsked
-            ? "the running manager ("
-                + who
-                + ") did not hand over within "
-                + Seconds.text(HANDOVER_TIMEOUT)
-                + "; if it hangs, kill it with SIGKILL and run again, and its workers will be adopted"
-            : "a manager for this app is already running on this host ("
-                + who
-                + "); use --replace to take over its workers");
+            ? "the running manager (%s) did not hand over within %s; if it hangs, kill it with SIGKILL and run again, and its workers will be adopted"
+                .formatted(who, Seconds.text(HANDOVER_TIMEOUT))
+            : "a manager for this app is already running on this host (%s); use --replace to take over its workers"
+                .formatted(who));
   }
 
   private static Optional<FileChannel> tryLock(StateDirectory directory) throws IOException {

@@ -43,7 +43,7 @@ public record RedisEndpoint(
     return new RedisEndpoint(topology, tls, nodes, master, database, other);
   }
 
-  /** The same for two URLs of the same data, whatever their credentials and order of nodes. */
+  /** Equal for two URLs of the same data, whatever their credentials and order of nodes. */
   public String location() {
     return nodes.stream()
             .map(node -> node.toString().toLowerCase(Locale.ROOT))

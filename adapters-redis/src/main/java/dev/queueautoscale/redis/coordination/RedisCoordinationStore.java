@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The store that the managers of a cluster share. Each step is one Lua script. */
@@ -38,11 +37,17 @@ public final class RedisCoordinationStore implements CoordinationStore {
   private static final Script ROSTER = script("roster.lua");
   private static final Script PUBLISH = script("publish.lua");
   private static final Script LEAVE = script("leave.lua");
+
+  /** In the order in which common.lua names them. */
+  private static final List<String> KEYS =
+      List.of(
+          "members", "heartbeats", "handed", "lease", "plan", "exclusive", "summary", "founded");
+
   private static final Duration CHECKPOINT_TTL = Duration.ofDays(7);
   private static final Duration SHARED_FAILURE = ofMillis(500);
 
   /** The part of a heartbeat that the scripts read. */
-  record Admission(String seat, long incarnation, long sequence, Map<String, String> stores) {}
+  record Admission(String lockId, long incarnation, long sequence, Map<String, String> stores) {}
 
   private final AppSpace space;
   private final ClusterTiming timing;
@@ -53,18 +58,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
   public RedisCoordinationStore(RedisEndpoint endpoint, String app, ClusterTiming timing) {
     this.space = new AppSpace(endpoint, app);
     this.timing = timing;
-    this.keys =
-        Stream.of(
-                "members",
-                "heartbeats",
-                "handed",
-                "lease",
-                "plan",
-                "exclusive",
-                "summary",
-                "founded")
-            .map(space::key)
-            .toList();
+    this.keys = KEYS.stream().map(space::key).toList();
   }
 
   private static Script script(String name) {
@@ -74,16 +68,13 @@ public final class RedisCoordinationStore implements CoordinationStore {
   @Override
   public HeartbeatReply beat(Heartbeat heartbeat, Lease offered) {
     ManagerIdentity me = heartbeat.manager().identity();
+    Map<String, String> stores = heartbeat.manager().config().stores();
+    var admission = new Admission(me.lockId(), me.incarnation(), heartbeat.sequence(), stores);
     List<Object> arguments =
         new ArrayList<>(
             List.of(
                 me.id(),
-                StoredJson.write(
-                    new Admission(
-                        me.lockId(),
-                        me.incarnation(),
-                        heartbeat.sequence(),
-                        heartbeat.manager().config().stores())),
+                StoredJson.write(admission),
                 StoredJson.write(heartbeat),
                 heartbeat.candidate() ? 1 : 0,
                 offered.token(),
@@ -109,16 +100,14 @@ public final class RedisCoordinationStore implements CoordinationStore {
   @Override
   public Roster roster() {
     ScriptReply reply = space.run(ROSTER, keys, List.of());
-    List<Member> members =
-        reply.array(0).arrays().stream()
-            .map(
-                member ->
-                    new Member(
-                        Records.read(member.text(0), Heartbeat.class),
-                        Instant.ofEpochMilli(member.number(1)),
-                        recommendation(member, 2)))
-            .sorted(Comparator.comparing(Member::id))
-            .toList();
+    List<Member> members = new ArrayList<>();
+    for (ScriptReply member : reply.array(0).arrays()) {
+      Instant seenAt = Instant.ofEpochMilli(member.number(1));
+      members.add(
+          new Member(
+              Records.read(member.text(0), Heartbeat.class), seenAt, recommendation(member, 2)));
+    }
+    members.sort(Comparator.comparing(Member::id));
     List<String> fields = reply.array(1).texts();
     Map<String, Recommendation> plan = new HashMap<>();
     for (int i = 0; i < fields.size(); i += 2) {
@@ -139,21 +128,13 @@ public final class RedisCoordinationStore implements CoordinationStore {
                 timing.summaryTtl().toMillis(),
                 timing.recommendationTtl().toMillis(),
                 CHECKPOINT_TTL.toMillis()));
-    publication
-        .checkpoints()
-        .forEach(
-            (workload, checkpoint) -> {
-              allKeys.add(checkpointKey(workload));
-              arguments.add(StoredJson.write(checkpoint));
-            });
-    publication
-        .plan()
-        .ifPresent(
-            plan ->
-                plan.recommendations()
-                    .forEach(
-                        (id, recommendation) ->
-                            arguments.addAll(List.of(id, StoredJson.write(recommendation)))));
+    for (Map.Entry<String, Checkpoint> due : publication.checkpoints().entrySet()) {
+      allKeys.add(checkpointKey(due.getKey()));
+      arguments.add(StoredJson.write(due.getValue()));
+    }
+    Map<String, Recommendation> plan =
+        publication.plan().map(Plan::recommendations).orElse(Map.of());
+    plan.forEach((id, given) -> arguments.addAll(List.of(id, StoredJson.write(given))));
     return space.run(PUBLISH, allKeys, arguments).number(0) == 1;
   }
 

@@ -1,4 +1,5 @@
 -- Comes before each coordination script. Only Redis's clock is ever consulted.
+-- A seat is format 1's word for the id of a host lock, which successive managers of one host share.
 local members, heartbeats, handed, lease, plan, exclusive, summary, founded = unpack(KEYS, 1, 8)
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)

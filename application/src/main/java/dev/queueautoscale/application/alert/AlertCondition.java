@@ -7,6 +7,7 @@ import dev.queueautoscale.domain.signal.ScaleSignal;
 import dev.queueautoscale.domain.time.Seconds;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Something that is wrong in a summary. */
@@ -16,25 +17,23 @@ record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
 
   private static final double FAILURE_SHARE = 0.25;
 
+  AlertCondition(Alert.Kind kind, String workload, String detail) {
+    this(kind, new Alert.Subject(workload, detail));
+  }
+
   static List<AlertCondition> in(ClusterSummary summary) {
-    List<AlertCondition> troubles = new ArrayList<>();
-    if (summary.scaleSignal().action() == ScaleSignal.Action.SCALE_UP) {
-      troubles.add(
-          new AlertCondition(
-              Alert.Kind.CAPACITY_SHORTFALL,
-              new Alert.Subject("", summary.scaleSignal().reason())));
+    List<AlertCondition> found = new ArrayList<>();
+    ScaleSignal hosts = summary.scaleSignal();
+    if (hosts.action() == ScaleSignal.Action.SCALE_UP) {
+      found.add(new AlertCondition(Alert.Kind.CAPACITY_SHORTFALL, "", hosts.reason()));
     }
-    // Whoever paused a workload knows that its jobs wait.
-    summary.workloads().stream()
-        .filter(each -> !each.paused())
-        .forEach(
-            each ->
-                in(
-                    each,
-                    (kind, detail) ->
-                        troubles.add(
-                            new AlertCondition(kind, new Alert.Subject(each.name(), detail)))));
-    return troubles;
+    for (WorkloadSummary each : summary.workloads()) {
+      // Whoever paused a workload knows that its jobs wait.
+      if (!each.paused()) {
+        in(each, (kind, detail) -> found.add(new AlertCondition(kind, each.name(), detail)));
+      }
+    }
+    return found;
   }
 
   static String key(Alert.Kind kind, String workload) {
@@ -46,38 +45,28 @@ record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
   }
 
   private static void in(WorkloadSummary each, BiConsumer<Alert.Kind, String> found) {
-    if (each.slaState().troubled()) {
-      boolean late = each.slaState() == SlaState.BREACHED;
-      found.accept(
-          late ? Alert.Kind.BREACH : Alert.Kind.PREDICTED_BREACH,
-          (late
-                  ? "a job has waited " + Seconds.text(each.oldestJobAge().orElse(0.0))
-                  : "jobs may wait " + Seconds.text(each.predictedPickupSeconds().orElse(0.0)))
-              + "; the SLA is "
-              + Seconds.text(each.slaTargetSeconds())
-              + ". "
-              + String.join(" ", each.explanation().remedies()));
+    if (each.slaState() == SlaState.BREACHED) {
+      found.accept(Alert.Kind.BREACH, "a job has waited " + againstSla(each.oldestJobAge(), each));
+    } else if (each.slaState() == SlaState.AT_RISK) {
+      String wait = againstSla(each.predictedPickupSeconds(), each);
+      found.accept(Alert.Kind.PREDICTED_BREACH, "jobs may wait " + wait);
     }
-    each.crash()
-        .ifPresent(
-            crash ->
-                found.accept(
-                    Alert.Kind.CRASH_LOOP,
-                    "the last one "
-                        + crash.cause()
-                        + " on "
-                        + String.join(", ", each.crashingOn())));
+    if (each.crash().isPresent()) {
+      String hosts = String.join(", ", each.crashingOn());
+      found.accept(
+          Alert.Kind.CRASH_LOOP, "the last one " + each.crash().get().cause() + " on " + hosts);
+    }
     each.sourceError().ifPresent(error -> found.accept(Alert.Kind.BLIND_SOURCE, error));
-    each.failuresPerMinute()
-        .filter(
-            failures ->
-                failures
-                    >= Math.max(
-                        FEWEST_FAILURES, FAILURE_SHARE * each.throughputPerMinute().orElse(0.0)))
-        .ifPresent(
-            failures ->
-                found.accept(
-                    Alert.Kind.FAILURE_SURGE,
-                    Math.round(failures) + " failures in the last minute"));
+    double failures = each.failuresPerMinute().orElse(0.0);
+    if (failures
+        >= Math.max(FEWEST_FAILURES, FAILURE_SHARE * each.throughputPerMinute().orElse(0.0))) {
+      found.accept(Alert.Kind.FAILURE_SURGE, Math.round(failures) + " failures in the last minute");
+    }
+  }
+
+  private static String againstSla(Optional<Double> wait, WorkloadSummary each) {
+    String remedies = String.join(" ", each.explanation().remedies());
+    return "%s; the SLA is %s. %s"
+        .formatted(Seconds.text(wait.orElse(0.0)), Seconds.text(each.slaTargetSeconds()), remedies);
   }
 }

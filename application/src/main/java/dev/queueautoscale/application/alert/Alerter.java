@@ -1,16 +1,17 @@
 package dev.queueautoscale.application.alert;
 
 import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.decision.SlaState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * Turns the summary into alerts. It compares states and not events, so a trouble that outlasts a
@@ -54,14 +54,10 @@ public final class Alerter {
       if (lastLed.isPresent()
           && now.isAfter(reachedAt.plus(BLIND_PATIENCE))
           && now.isAfter(cutOffQuietUntil)) {
+        var cutOff =
+            new Alert.Subject("", "the leader is cut off from the cluster: " + e.getMessage());
         out.accept(
-            new Alert(
-                lastLed.get().clusterId(),
-                Alert.Kind.BLIND_SOURCE,
-                now,
-                List.of(
-                    new Alert.Subject(
-                        "", "the leader is cut off from the cluster: " + e.getMessage()))));
+            new Alert(lastLed.get().clusterId(), Alert.Kind.BLIND_SOURCE, now, List.of(cutOff)));
         cutOffQuietUntil = now.plus(cooldown);
         lastLed = Optional.empty();
       }
@@ -70,51 +66,43 @@ public final class Alerter {
 
   private void compare(
       ClusterSummary summary, Instant now, Duration cooldown, Consumer<Alert> out) {
-    Map<String, AlertCondition> troubles =
-        AlertCondition.in(summary).stream()
-            .collect(Collectors.toMap(AlertCondition::key, trouble -> trouble));
-    since =
-        troubles.keySet().stream()
-            .collect(Collectors.toMap(key -> key, key -> since.getOrDefault(key, now)));
     Set<String> open = ledger.open();
-    Set<String> fresh =
-        troubles.values().stream()
-            .filter(
-                trouble ->
-                    trouble.kind() != Alert.Kind.BLIND_SOURCE
-                        || !now.isBefore(
-                            since.getOrDefault(trouble.key(), now).plus(BLIND_PATIENCE)))
-            .map(AlertCondition::key)
-            .filter(key -> !open.contains(key))
-            .collect(Collectors.toSet());
     Set<String> over = new HashSet<>(open);
-    over.removeAll(troubles.keySet());
-    // A breach is not over just because the queue can't be read, or has been paused.
-    summary.workloads().stream()
-        .filter(each -> each.slaState() != SlaState.OK)
-        .forEach(each -> over.remove(AlertCondition.key(Alert.Kind.BREACH, each.name())));
+    Map<String, AlertCondition> fresh = new HashMap<>();
+    Map<String, Instant> before = since;
+    since = new HashMap<>();
+    for (AlertCondition condition : AlertCondition.in(summary)) {
+      Instant began = before.getOrDefault(condition.key(), now);
+      since.put(condition.key(), began);
+      boolean brief =
+          condition.kind() == Alert.Kind.BLIND_SOURCE && now.isBefore(began.plus(BLIND_PATIENCE));
+      if (!over.remove(condition.key()) && !brief) {
+        fresh.put(condition.key(), condition);
+      }
+    }
+    Map<String, String> recovered = new HashMap<>();
+    for (WorkloadSummary each : summary.workloads()) {
+      String breach = AlertCondition.key(Alert.Kind.BREACH, each.name());
+      if (each.slaState() == SlaState.OK) {
+        recovered.put(breach, each.name());
+      } else {
+        // A breach is not over just because the queue can't be read, or has been paused.
+        over.remove(breach);
+      }
+    }
+    fresh.keySet().retainAll(fresh.isEmpty() ? Set.of() : ledger.raise(fresh.keySet(), cooldown));
+    recovered.keySet().retainAll(over.isEmpty() ? over : ledger.clear(over));
 
-    List<AlertCondition> news = new ArrayList<>();
-    (fresh.isEmpty() ? fresh : ledger.raise(fresh, cooldown))
-        .forEach(key -> news.add(requireNonNull(troubles.get(key))));
-    Set<String> cleared = over.isEmpty() ? over : ledger.clear(over);
-    summary.workloads().stream()
-        .filter(each -> cleared.contains(AlertCondition.key(Alert.Kind.BREACH, each.name())))
-        .forEach(
-            each ->
-                news.add(
-                    new AlertCondition(
-                        Alert.Kind.RECOVERY,
-                        new Alert.Subject(each.name(), "waits are back within the SLA"))));
-    news.stream()
-        .sorted(Comparator.comparing(AlertCondition::key))
-        .collect(
-            Collectors.groupingBy(
-                AlertCondition::kind,
-                TreeMap::new,
-                Collectors.mapping(AlertCondition::subject, Collectors.toList())))
-        .forEach(
-            (kind, subjects) ->
-                out.accept(new Alert(summary.clusterId(), kind, summary.generatedAt(), subjects)));
+    List<AlertCondition> news = new ArrayList<>(fresh.values());
+    for (String name : recovered.values()) {
+      news.add(new AlertCondition(Alert.Kind.RECOVERY, name, "waits are back within the SLA"));
+    }
+    news.sort(Comparator.comparing(AlertCondition::key));
+    Map<Alert.Kind, List<Alert.Subject>> byKind = new TreeMap<>();
+    news.forEach(
+        each -> byKind.computeIfAbsent(each.kind(), kind -> new ArrayList<>()).add(each.subject()));
+    byKind.forEach(
+        (kind, subjects) ->
+            out.accept(new Alert(summary.clusterId(), kind, summary.generatedAt(), subjects)));
   }
 }

@@ -27,7 +27,7 @@ public final class ClusterApi {
     return store.summary();
   }
 
-  /** The same as rows. A figure that is unknown has no row. */
+  /** The latest summary as rows. A figure that is unknown has no row. */
   public List<ClusterMetric> clusterMetrics() {
     return cluster().map(ClusterApi::flatten).orElse(List.of());
   }
@@ -41,38 +41,22 @@ public final class ClusterApi {
     cluster.add("worker_capacity", summary.totalWorkerCapacity());
     cluster.add("hosts_recommended", summary.scaleSignal().recommendedHosts());
     for (ManagerSummary each : summary.managers()) {
+      String leader = Boolean.toString(each.isLeader());
       Rows manager =
-          new Rows(
-              rows,
+          cluster.of(
               "manager",
-              Map.of(
-                  "cluster",
-                  summary.clusterId(),
-                  "manager_id",
-                  each.managerId(),
-                  "host",
-                  each.host(),
-                  "leader",
-                  Boolean.toString(each.isLeader())));
+              Map.of("manager_id", each.managerId(), "host", each.host(), "leader", leader));
       manager.add("workers", each.totalWorkers());
       manager.add("capacity", each.maxWorkers());
       each.cpuPercent().ifPresent(value -> manager.add("cpu_percent", value));
       each.memoryPercent().ifPresent(value -> manager.add("memory_percent", value));
     }
     for (WorkloadSummary each : summary.workloads()) {
+      String type = each.type().name().toLowerCase(Locale.ROOT);
       Rows workload =
-          new Rows(
-              rows,
+          cluster.of(
               "workload",
-              Map.of(
-                  "cluster",
-                  summary.clusterId(),
-                  "type",
-                  each.type().name().toLowerCase(Locale.ROOT),
-                  "connection",
-                  each.connection(),
-                  "name",
-                  each.name()));
+              Map.of("type", type, "connection", each.connection(), "name", each.name()));
       workload.add("workers_current", each.currentWorkers());
       workload.add("workers_target", each.targetWorkers());
       each.pending().ifPresent(value -> workload.add("pending_jobs", value));
@@ -82,12 +66,15 @@ public final class ClusterApi {
   }
 
   private record Rows(List<ClusterMetric> rows, String subject, Map<String, String> labels) {
+    Rows of(String part, Map<String, String> more) {
+      Map<String, String> all = new TreeMap<>(labels);
+      all.putAll(more);
+      return new Rows(rows, part, all);
+    }
+
     void add(String name, Number value) {
-      rows.add(
-          new ClusterMetric(
-              "queue_autoscale_" + subject + "_" + name,
-              value.doubleValue(),
-              new TreeMap<>(labels)));
+      String full = "queue_autoscale_" + subject + "_" + name;
+      rows.add(new ClusterMetric(full, value.doubleValue(), new TreeMap<>(labels)));
     }
   }
 }

@@ -50,9 +50,9 @@ public sealed interface HeartbeatReply {
 
   /** Why a heartbeat can be refused. */
   enum Refusal {
-    /** A manager with another seat has this id. */
+    /** A manager with another host lock has this id. */
     ID_TAKEN,
-    /** A later heartbeat from this seat has been stored. */
+    /** A later heartbeat from a holder of this host lock has been stored. */
     SUPERSEDED,
     /** A member's connections point elsewhere. */
     OTHER_STORES

@@ -30,7 +30,7 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
   private final ClusterTiming timing;
   private final CheckpointStore checkpoints;
   private final Map<String, Expiring<Member>> members = new TreeMap<>();
-  private final Map<String, Expiring<String>> exclusiveSeats = new HashMap<>();
+  private final Map<String, Expiring<String>> exclusiveHolders = new HashMap<>();
   private @Nullable Expiring<Term> term;
   private @Nullable Expiring<Plan> plan;
   private @Nullable Expiring<ClusterSummary> summary;
@@ -96,11 +96,11 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
         .map(other -> new HeartbeatReply.Refused(Refusal.OTHER_STORES, other.id()));
   }
 
-  private Set<String> holdExclusive(String seat, Set<String> wanted) {
-    exclusiveSeats.values().removeIf(holder -> holder.value().equals(seat));
+  private Set<String> holdExclusive(String lockId, Set<String> wanted) {
+    exclusiveHolders.values().removeIf(holder -> holder.value().equals(lockId));
     Set<String> held = new HashSet<>();
     for (String workload : wanted) {
-      if (exclusiveSeats.putIfAbsent(workload, lasting(seat, timing.exclusiveHold())) == null) {
+      if (exclusiveHolders.putIfAbsent(workload, lasting(lockId, timing.exclusiveHold())) == null) {
         held.add(workload);
       }
     }
@@ -163,7 +163,7 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
 
   private void expire() {
     members.values().removeIf(member -> current(member).isEmpty());
-    exclusiveSeats.values().removeIf(holder -> current(holder).isEmpty());
+    exclusiveHolders.values().removeIf(holder -> current(holder).isEmpty());
   }
 
   private <T> Expiring<T> lasting(T value, Duration ttl) {

@@ -83,14 +83,14 @@ public record Controls(
     return with(new Restart(id, Set.of()));
   }
 
-  /** Unless a later restart has been ordered meanwhile. */
+  /** Notes where a restart has halted, unless a later one has been ordered meanwhile. */
   public Controls halting(String id, Set<String> workloads) {
     Set<String> halted = new HashSet<>(restart.halted());
     halted.addAll(workloads);
     return id.equals(restart.id()) ? with(new Restart(id, halted)) : this;
   }
 
-  /** Without the pins that have run out. */
+  /** These controls without the pins that have run out. */
   public Controls at(Instant now) {
     Map<String, Pin> current = new HashMap<>(pins);
     current.values().removeIf(pin -> !pin.until().isAfter(now));

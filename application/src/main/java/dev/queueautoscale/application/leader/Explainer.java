@@ -1,6 +1,7 @@
 package dev.queueautoscale.application.leader;
 
 import dev.queueautoscale.application.summary.Explanation;
+import dev.queueautoscale.application.summary.Explanation.Step;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.decision.Term;
@@ -24,35 +25,31 @@ final class Explainer {
     Decision decision = assessed.sized().decision();
     return new Explanation(
         assessed.measured().map(measured -> inputs(assessed.sized(), measured)),
-        decision.terms().stream()
-            .map(term -> new Explanation.Step(term.workers(), term.describe()))
-            .toList(),
+        decision.terms().stream().map(term -> new Step(term.workers(), term.describe())).toList(),
         decision.limits().stream()
-            .map(limit -> new Explanation.Step(limit.workers(), limit.describe()))
+            .map(limit -> new Step(limit.workers(), limit.describe()))
             .toList(),
         remedies(assessed, crashing));
   }
 
   private static Explanation.Inputs inputs(WorkloadDecision sized, Measurements measured) {
-    WorkloadSettings settings = sized.settings();
     QueueReading reading = sized.reading().orElseThrow();
     return new Explanation.Inputs(
         Rounding.of(sized.decision().arrivals(), ArrivalEstimate::observed),
         Rounding.of(sized.decision().arrivals(), ArrivalEstimate::rate),
         Rounding.of(Seconds.of(measured.jobTime().withRunning())),
         measured.jobTime().measured(),
-        Rounding.of(Seconds.of(measured.bootTime(settings.spawn()))),
-        settings.workers().concurrency(),
+        Rounding.of(Seconds.of(measured.bootTime(sized.settings().spawn()))),
+        sized.settings().workers().concurrency(),
         reading.oldestAge().filter(Age::atLeast).isPresent(),
         reading.hints().delayed());
   }
 
   private static List<String> remedies(AssessedDecision assessed, boolean crashing) {
-    List<String> remedies =
-        new ArrayList<>(
-            crashing
-                ? List.of("Mend the worker, which keeps crashing; status shows its last output.")
-                : List.of());
+    List<String> remedies = new ArrayList<>();
+    if (crashing) {
+      remedies.add("Mend the worker, which keeps crashing; status shows its last output.");
+    }
     int before = assessed.sized().decision().winner().workers();
     for (Limit limit : assessed.sized().decision().limits()) {
       if (limit.workers() < before) {
@@ -62,82 +59,62 @@ final class Explainer {
     }
     WorkloadSettings settings = assessed.sized().settings();
     Duration sla = settings.sla().target();
-    assessed
-        .measured()
-        .map(measured -> measured.bootTime(settings.spawn()))
-        .filter(boot -> boot.compareTo(sla) >= 0)
-        .ifPresent(
-            boot ->
-                remedies.add(
-                    "A worker takes "
-                        + Seconds.text(boot)
-                        + " to boot, so one started for a waiting job comes too late. Make the boot faster than "
-                        + Seconds.text(sla)
-                        + ", or raise workers.min."));
+    Duration boot =
+        assessed.measured().map(known -> known.bootTime(settings.spawn())).orElse(Duration.ZERO);
+    if (boot.compareTo(sla) >= 0) {
+      remedies.add(
+          "A worker takes %s to boot, so one started for a waiting job comes too late. Make the boot faster than %s, or raise workers.min."
+              .formatted(Seconds.text(boot), Seconds.text(sla)));
+    }
     if (settings.workers().sleep().compareTo(sla) >= 0) {
       remedies.add(
-          "Idle workers sleep "
-              + Seconds.text(settings.workers().sleep())
-              + " between polls. Make that shorter than "
-              + Seconds.text(sla)
-              + ".");
+          "Idle workers sleep %s between polls. Make that shorter than %s."
+              .formatted(Seconds.text(settings.workers().sleep()), Seconds.text(sla)));
     }
-    assessed
-        .sized()
-        .reading()
-        .filter(reading -> reading.takeable().backlog() < reading.backlog())
-        .filter(
-            reading -> assessed.outlook().filter(outlook -> outlook.state().troubled()).isPresent())
-        .ifPresent(
-            reading ->
-                remedies.add(
-                    "The framework has yet to release "
-                        + Figures.count(reading.backlog() - reading.takeable().backlog(), "due job")
-                        + " to workers. See that its scheduler runs."));
+    long unreleased =
+        assessed.sized().reading().map(all -> all.backlog() - all.takeable().backlog()).orElse(0L);
+    if (unreleased > 0 && assessed.outlook().filter(seen -> seen.state().troubled()).isPresent()) {
+      remedies.add(
+          "The framework has yet to release %s to workers. See that its scheduler runs."
+              .formatted(Figures.count(unreleased, "due job")));
+    }
     return remedies;
   }
 
   private static Optional<String> remedy(Limit limit, int wanted, AssessedDecision assessed) {
     if (limit instanceof Limit.Maximum || limit instanceof Limit.Scheduled) {
-
+      String key = limit instanceof Limit.Maximum ? "workers.max" : "the schedule's max";
       return Optional.of(
-          "Raise "
-              + (limit instanceof Limit.Maximum ? "workers.max" : "the schedule's max")
-              + " from "
-              + limit.workers()
-              + ", or make jobs shorter."
-              + needs(assessed));
+          "Raise %s from %s, or make jobs shorter.%s"
+              .formatted(key, limit.workers(), needs(assessed)));
     } else if (limit instanceof Limit.Capacity) {
+      String missing = Figures.count(wanted - limit.workers(), "more worker");
       return Optional.of(
-          "Add hosts with room for "
-              + Figures.count(wanted - limit.workers(), "more worker")
-              + ", or raise the values under limits.");
+          "Add hosts with room for " + missing + ", or raise the values under limits.");
     } else if (limit instanceof Limit.Memory) {
       return Optional.of("Add memory or hosts, or raise limits.max_memory_percent.");
     } else if (limit instanceof Limit.Paused || limit instanceof Limit.Pinned) {
       return Optional.of(
           "Run resume to give it the " + Figures.count(wanted, "worker") + " that it needs.");
+    } else if (limit instanceof Limit.Throttled) {
+      return Optional.of(
+          "More workers would get no job. Lower the workers' prefetch, or raise the queue's own limit.");
     }
-    return limit instanceof Limit.Throttled
-        ? Optional.of(
-            "More workers would get no job. Lower the workers' prefetch, or raise the queue's own limit.")
-        : Optional.empty();
+    return Optional.empty();
   }
 
   private static String needs(AssessedDecision assessed) {
-    Decision decision = assessed.sized().decision();
     if (assessed.measured().filter(measured -> measured.jobTime().measured()).isEmpty()) {
       return " How many it takes will show once jobs have finished.";
     }
+    Decision decision = assessed.sized().decision();
     int steady =
         decision.terms().stream()
             .filter(Term.Steady.class::isInstance)
             .mapToInt(Term::workers)
-            .max()
-            .orElse(0);
+            .sum();
+    int most = decision.winner().workers();
     return (steady > 0 ? " The steady load needs " + steady + "." : "")
-        + (decision.winner().workers() > steady
-            ? " Catching up now would take " + decision.winner().workers() + "."
-            : "");
+        + (most > steady ? " Catching up now would take " + most + "." : "");
   }
 }

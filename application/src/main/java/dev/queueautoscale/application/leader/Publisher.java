@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * the events only if the store accepts that.
  */
 final class Publisher {
-  /** Or one for each workload, if that is more. */
+  /** The summary keeps this many changes, or one for each workload if that is more. */
   private static final int CHANGES_KEPT = 20;
 
   private final CoordinationStore store;

@@ -43,7 +43,7 @@ public final class LocalFleet implements Fleet {
   private final Faults faults;
   private final EventSink events;
 
-  /** Only the workloads that have something going on here. */
+  /** A workload has a pool only while it has workers, a grant or trouble here. */
   private final Map<String, Pool> pools = new LinkedHashMap<>();
 
   private @Nullable ManagerConfig applied;

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The workloads of one config: those that it names, and the rules for those that are discovered.
@@ -99,15 +98,12 @@ public final class Catalog {
   public RunnableWorkloads runnable() {
     List<String> leftAlone = new ArrayList<>();
     for (Template template : templates) {
-      Stream.concat(
-              excluded.stream(),
-              configured.values().stream()
-                  .filter(
-                      workload ->
-                          workload.kind() == Workload.Kind.GROUP
-                              && workload.connection().equals(template.connection()))
-                  .flatMap(group -> group.queues().stream()))
-          .forEach(queue -> leftAlone.add(template.namePrefix() + queue));
+      excluded.forEach(pattern -> leftAlone.add(template.namePrefix() + pattern));
+      for (Workload each : configured.values()) {
+        if (each.kind() == Workload.Kind.GROUP && each.connection().equals(template.connection())) {
+          each.queues().forEach(queue -> leftAlone.add(template.namePrefix() + queue));
+        }
+      }
     }
     return new RunnableWorkloads(
         Set.copyOf(configured.keySet()),

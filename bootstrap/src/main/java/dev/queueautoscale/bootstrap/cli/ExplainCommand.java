@@ -29,19 +29,18 @@ final class ExplainCommand extends Subcommand {
               .or(
                   () ->
                       all.stream().filter(each -> each.memberQueues().contains(queue)).findFirst())
-              .orElseThrow(
-                  () ->
-                      new BadInputException(
-                          Text.plain(
-                              "no queue or group '"
-                                  + queue
-                                  + "' is being scaled; "
-                                  + Names.nearest(
-                                          queue, all.stream().map(WorkloadSummary::name).toList())
-                                      .map(name -> "did you mean " + name + "?")
-                                      .orElse("status lists those that are"))));
+              .orElseThrow(() -> unknown(all));
       terminal().out().print(ExplanationText.of(workload));
     }
     return 0;
+  }
+
+  private BadInputException unknown(List<WorkloadSummary> all) {
+    String hint =
+        Names.nearest(queue, all.stream().map(WorkloadSummary::name).toList())
+            .map(name -> "did you mean " + name + "?")
+            .orElse("status lists those that are");
+    return new BadInputException(
+        Text.plain("no queue or group '" + queue + "' is being scaled; " + hint));
   }
 }

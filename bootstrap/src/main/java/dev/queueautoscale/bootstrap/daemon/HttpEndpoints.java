@@ -37,7 +37,7 @@ public final class HttpEndpoints {
     return listen(http, routes, resources);
   }
 
-  /** The same for the dashboard alone, on a free loopback port. */
+  /** Serves the dashboard alone, on a free loopback port. */
   public static String serveDashboard(ClusterApi api, Closeables resources) throws IOException {
     HttpConfig http =
         new HttpConfig(

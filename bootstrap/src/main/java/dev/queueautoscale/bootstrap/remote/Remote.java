@@ -55,17 +55,10 @@ public final class Remote implements AutoCloseable {
     if (shared.isEmpty()) {
       return askThisHost(home);
     }
-    return shared
-        .get()
-        .cluster()
-        .orElseThrow(
-            () ->
-                new IOException(
-                    "no manager of "
-                        + home.app()
-                        + " has published a summary to "
-                        + cluster.redis().orElseThrow()
-                        + " lately"));
+    String none =
+        "no manager of %s has published a summary to %s lately"
+            .formatted(home.app(), cluster.redis().orElseThrow());
+    return shared.get().cluster().orElseThrow(() -> new IOException(none));
   }
 
   public Optional<ClusterSummary> summaryIfAny() {
@@ -77,8 +70,7 @@ public final class Remote implements AutoCloseable {
   }
 
   public Controls order(BiFunction<Controls, Instant, Controls> change) throws IOException {
-    // Or the order would go to a file that this host's manager never reads, and seem to have
-    // worked.
+    // An order written to a file that a clustered manager never reads would seem to have worked.
     if (shared.isEmpty()
         && HostLock.holder(home.prepare()).filter(LockHolder::clustered).isPresent()) {
       throw new BadInputException(
@@ -119,23 +111,14 @@ public final class Remote implements AutoCloseable {
 
   /** Names this host's manager, or fails if there is none. */
   private static String runningManager(AppHome home) throws IOException {
-    LockHolder holder =
-        HostLock.holder(home.state())
-            .orElseThrow(
-                () ->
-                    new IOException(
-                        "no manager of "
-                            + home.app()
-                            + " is running on this host for this user (looked in "
-                            + home.state().path()
-                            + ")"));
+    String none =
+        "no manager of %s is running on this host for this user (looked in %s)"
+            .formatted(home.app(), home.state().path());
+    LockHolder holder = HostLock.holder(home.state()).orElseThrow(() -> new IOException(none));
     if (holder.guard()) {
       throw new IOException(
-          "the manager of "
-              + home.app()
-              + " died, and its guard (pid "
-              + holder.pid()
-              + ") is waiting for the workers to stop; start it again with run");
+          "the manager of %s died, and its guard (pid %s) is waiting for the workers to stop; start it again with run"
+              .formatted(home.app(), holder.pid()));
     }
     return "the manager (" + holder.describe() + ")";
   }

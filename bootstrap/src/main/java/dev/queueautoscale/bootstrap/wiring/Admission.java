@@ -3,14 +3,16 @@ package dev.queueautoscale.bootstrap.wiring;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
+import dev.queueautoscale.application.cluster.ManagerInfo;
+import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.host.state.HostIdentity;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Foresees whether a cluster would refuse this host, without joining it. */
 public final class Admission {
@@ -18,27 +20,19 @@ public final class Admission {
 
   /** Why it would, if so. This host's own manager is no obstacle, since it would be replaced. */
   public static Optional<String> objection(Config config, Roster roster) throws IOException {
-    Optional<String> ownSeat = HostIdentity.peek(config.home().state(), HostIdentity.hostName());
+    Optional<String> ownLock = HostIdentity.peek(config.home().state(), HostIdentity.hostName());
     Fingerprint own = config.fingerprint();
-    return roster.members().stream()
-        .map(member -> member.heartbeat().manager())
-        .filter(
-            other ->
-                config.cluster().settings().enabled()
-                    && !ownSeat.equals(Optional.of(other.identity().lockId())))
-        .flatMap(
-            other -> {
-              if (config.cluster().managerId().equals(Optional.of(other.id()))) {
-                return Stream.of(
-                    new HeartbeatReply.Refused(HeartbeatReply.Refusal.ID_TAKEN, other.id()));
-              }
-              return other.config().conflictsWith(own)
-                  ? Stream.of(
-                      new HeartbeatReply.Refused(HeartbeatReply.Refusal.OTHER_STORES, other.id()))
-                  : Stream.empty();
-            })
-        .findFirst()
-        .map(HeartbeatReply.Refused::explain);
+    for (Member member :
+        config.cluster().settings().enabled() ? roster.members() : List.<Member>of()) {
+      ManagerInfo other = member.heartbeat().manager();
+      boolean idTaken = config.cluster().managerId().equals(Optional.of(other.id()));
+      if (!ownLock.equals(Optional.of(other.identity().lockId()))
+          && (idTaken || other.config().conflictsWith(own))) {
+        var why = idTaken ? HeartbeatReply.Refusal.ID_TAKEN : HeartbeatReply.Refusal.OTHER_STORES;
+        return Optional.of(new HeartbeatReply.Refused(why, other.id()).explain());
+      }
+    }
+    return Optional.empty();
   }
 
   /**

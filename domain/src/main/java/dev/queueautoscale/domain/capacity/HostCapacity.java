@@ -38,7 +38,7 @@ public record HostCapacity(int workers, int ignoringCpu, Limiter limiter) {
         ignoringCpu, ignoringCpu, configured <= byMemory ? Limiter.MAX_WORKERS : Limiter.MEMORY);
   }
 
-  /** The same, where a busy CPU takes away none of {@code held} places. */
+  /** This capacity, where a busy CPU takes away none of {@code held} places. */
   public HostCapacity keeping(int held) {
     return new HostCapacity(Math.max(workers, Math.min(held, ignoringCpu)), ignoringCpu, limiter);
   }

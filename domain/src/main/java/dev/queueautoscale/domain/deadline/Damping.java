@@ -13,7 +13,7 @@ final class Damping {
    */
   private static final double RISE_BAND = 2;
 
-  /** And the need must be this many √workers below the pool for it to shrink. */
+  /** The need must be this many √workers below the pool for it to shrink. */
   private static final double FALL_BAND = 0.6;
 
   /** While jobs wait for this share of the budget, no worker is about to be idle. */
@@ -24,7 +24,10 @@ final class Damping {
    */
   private static final int LEARNING_GROWTH = 4;
 
-  /** What that growth starts from: little if there's time to learn first, more if there's none. */
+  /**
+   * What growth starts from while job time is a guess: little if there's time to learn first, more
+   * if there's none.
+   */
   private static final int LEARNING_BASE = 2;
 
   private static final int LEARNING_BASE_WHEN_SLOW = 16;

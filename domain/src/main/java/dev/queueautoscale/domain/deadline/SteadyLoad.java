@@ -12,7 +12,7 @@ final class SteadyLoad {
   /** Chance leaves up to about this many √load idle. More than that, and the load has gone. */
   private static final double CHANCE_DEVIATIONS = 2.5;
 
-  /** So that a load of 4.05 is not a fifth worker. */
+  /** Taken off the load, so that 4.05 is not a fifth worker. */
   private static final double ROUNDING = 0.1;
 
   private SteadyLoad() {}

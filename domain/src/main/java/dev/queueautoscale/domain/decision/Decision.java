@@ -62,7 +62,7 @@ public record Decision(List<Term> terms, List<Limit> limits, Optional<ArrivalEst
     return target() > bounds.max() ? limitedBy(new Limit.Maximum(bounds.max())) : this;
   }
 
-  /** The same, where the bounds were a schedule's. */
+  /** This decision as it reads where the bounds were a schedule's. */
   public Decision bySchedule() {
     return new Decision(
         terms,

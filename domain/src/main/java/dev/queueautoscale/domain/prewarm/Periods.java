@@ -11,7 +11,7 @@ final class Periods {
   /** How alike the load must be to itself one period and two periods earlier. */
   private static final double LIKENESS = 0.5;
 
-  /** And how much less alike in between, which a trend or a single step never is. */
+  /** How much less alike the load must be between two periods, which a trend or a step never is. */
   private static final double DIP = 0.5;
 
   /** A multiple of the period fits about as well as the period, which is the one wanted. */
