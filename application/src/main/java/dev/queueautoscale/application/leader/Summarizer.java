@@ -110,7 +110,7 @@ final class Summarizer {
         Rounding.of(load, host -> host.used().memoryMb()),
         beat.manager().version(),
         beat.manager().config().settings(),
-        !beat.manager().config().equals(leader.config()),
+        beat.manager().configDiffersFrom(leader),
         beat.capabilities().runnable().stream()
             .flatMap(own -> own.named().stream())
             .filter(name -> !kinds.containsKey(name))

@@ -35,6 +35,8 @@ final class ConfigServices implements EventSink, AutoCloseable {
     this.alerter = alerter;
     this.clock = clock;
     this.log = log;
+    // Added first, so that the plugins' jars close after the listeners that are loaded from them.
+    resources.add(config);
     for (EventSink listener : config.listeners(api)) {
       listeners.add(resources.add(new IsolatedListener(listener, log)));
     }

@@ -104,8 +104,9 @@ final class Reloader implements AutoCloseable {
 
   /** Reads the config again, and returns why it was rejected, if it was. */
   Optional<String> reload() {
+    Config next = null;
     try {
-      Config next = options.configs().get();
+      next = options.configs().get();
       List<String> fixed = requireNonNull(services).config().fixedKeysChangedIn(next);
       if (!fixed.isEmpty()) {
         throw new BadInputException(
@@ -116,6 +117,7 @@ final class Reloader implements AutoCloseable {
       log.note("reloaded " + next.file());
       return Optional.empty();
     } catch (IOException | RuntimeException | LinkageError e) {
+      Optional.ofNullable(next).ifPresent(Config::close);
       Throwable cause = e instanceof ProvisionException && e.getCause() != null ? e.getCause() : e;
       boolean forPeople = cause instanceof BadInputException || cause instanceof IOException;
       String problems =

@@ -169,6 +169,7 @@ class UpgradeIT {
     JsonNode summary = assertCarriedOn(manager);
     assertThat(summary.path("managers").findValuesAsText("manager_id"))
         .containsExactly("new", "old-follower", "old-leader");
+    assertThat(summary.path("managers").findValuesAsText("config_differs")).containsOnly("false");
     assertThat(summary.path("total_workers").asInt()).isEqualTo(6);
 
     // An old manager would die of a field that it needs and doesn't find.
