@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.queueautoscale</groupId>
   <artifactId>queue-autoscale-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>queue-autoscale</name>
   <description>Runs just enough background-job workers for every job to be picked up within its SLA.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.queueautoscale</groupId>
     <artifactId>queue-autoscale-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>adapters-redis</artifactId>
   <description>Queues in Redis.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.queueautoscale</groupId>
     <artifactId>queue-autoscale-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>formats</artifactId>
   <description>The JSON that is stored, recorded and published, and the text and pages that users read.</description>
