@@ -92,7 +92,7 @@ class ConfigKeysTest {
     }
     assertThat(Files.readString(SCHEMA))
         .withFailMessage(
-            "docs/config.schema.json is out of date. Regenerate it with: ./mvnw test -pl config -am -Dregenerate")
+            "docs/config.schema.json is out of date. Regenerate it with: ./mvnw test -pl config -am -Dtest=ConfigKeysTest -Dsurefire.failIfNoSpecifiedTests=false -Dregenerate")
         .isEqualTo(generated);
   }
 

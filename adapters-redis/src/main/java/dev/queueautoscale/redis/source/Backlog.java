@@ -1,11 +1,14 @@
 package dev.queueautoscale.redis.source;
 
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -24,6 +27,9 @@ public final class Backlog {
   private Optional<Duration> wakeIn = Optional.empty();
   private OptionalLong reportedInFlight = OptionalLong.empty();
   private boolean throttled;
+  private boolean paused;
+  private OptionalLong inFlight = OptionalLong.empty();
+  private OptionalLong failed = OptionalLong.empty();
 
   /** Due jobs that an idle worker would take. */
   public Backlog waiting(long jobs, Age age) {
@@ -66,19 +72,29 @@ public final class Backlog {
     return this;
   }
 
-  public QueueReading reading(boolean paused, Counters counters) {
-    return new QueueReading(
-        takeable + parked,
-        Optional.of(oldest),
-        paused,
-        counters,
-        new Hints(
-            delayed,
-            wakeIn,
-            parked == 0
-                ? Optional.empty()
-                : Optional.of(new Hints.Takeable(takeable, Optional.of(oldestTakeable))),
-            reportedInFlight,
-            throttled));
+  public Backlog paused(boolean is) {
+    paused = is;
+    return this;
+  }
+
+  public Backlog inFlight(long jobs) {
+    inFlight = OptionalLong.of(jobs);
+    return this;
+  }
+
+  public Backlog failedTotal(long jobs) {
+    failed = OptionalLong.of(jobs);
+    return this;
+  }
+
+  public ReadResult seen(OptionalLong departed, List<WorkerStatus> workers) {
+    Optional<Hints.Takeable> takeableNow =
+        parked == 0
+            ? Optional.empty()
+            : Optional.of(new Hints.Takeable(takeable, Optional.of(oldestTakeable)));
+    Hints hints = new Hints(delayed, wakeIn, takeableNow, reportedInFlight, throttled);
+    Counters counters = new Counters(inFlight, departed, OptionalLong.empty(), failed);
+    return new ReadResult.Seen(
+        new QueueReading(takeable + parked, Optional.of(oldest), paused, counters, hints), workers);
   }
 }

@@ -20,7 +20,7 @@ public interface QueueLayout {
     }
   }
 
-  /** Made by {@link Scripts#perQueue}. */
+  /** Made by {@link Scripts#perQueue}, and asked for once by each source. */
   Script script();
 
   /** Under Redis Cluster they must share a slot. */

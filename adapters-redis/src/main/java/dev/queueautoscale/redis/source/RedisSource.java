@@ -31,6 +31,7 @@ public final class RedisSource implements QueueSource {
   private final QueueLayout layout;
   private final InstantSource wallClock;
   private final int queuesPerScript;
+  private final Script script;
   private final Finder finder;
   private final Map<String, QueueState> states = new HashMap<>();
   private Set<String> mentioned = Set.of();
@@ -43,6 +44,7 @@ public final class RedisSource implements QueueSource {
     this.wallClock = wallClock;
     this.queuesPerScript =
         endpoint.topology() == RedisEndpoint.Topology.CLUSTER ? 1 : QUEUES_A_SCRIPT;
+    this.script = layout.script();
     this.finder = layout.finder();
   }
 
@@ -113,7 +115,7 @@ public final class RedisSource implements QueueSource {
       arguments.add(own.size());
       arguments.addAll(own);
     }
-    return layout.script().with(keys, arguments);
+    return script.with(keys, arguments);
   }
 
   private static void interpret(

@@ -15,10 +15,10 @@ public interface Database {
 
   Connection open() throws SQLException;
 
-  /** Starts one round of reads, in which nothing can be written. */
+  /** Starts one session of reads, in which nothing can be written. */
   void begin(Connection connection) throws SQLException;
 
-  /** Ends the round, and returns whether the connection is worth keeping for the next. */
+  /** Ends the session, and returns whether the connection is worth keeping for the next. */
   boolean end(Connection connection) throws SQLException;
 
   /** SQL that turns a table's time column into Unix seconds, or into NULL if it can't be read. */

@@ -97,8 +97,8 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
     long unit = postgres ? 1 : 1000;
     properties.put("connectTimeout", String.valueOf(2 * unit));
     properties.put("socketTimeout", String.valueOf((TIMEOUT.toSeconds() + 1) * unit));
-    // Named statements would not survive a pooler, and a server must not be able to ask for our
-    // files.
+    // Named statements would not survive a pooler, and a server must not be able to ask
+    // for our files.
     properties.putAll(
         postgres
             ? Map.of("ApplicationName", "queue-autoscale", "prepareThreshold", "0")

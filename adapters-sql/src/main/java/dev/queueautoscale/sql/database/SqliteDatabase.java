@@ -64,7 +64,7 @@ public record SqliteDatabase(Path file, Path scratch) implements Database {
   public void begin(Connection connection) {}
 
   /**
-   * A new connection for each round holds no lock, and never reads a file that has been replaced.
+   * A new connection for each session holds no lock, and never reads a file that has been replaced.
    */
   @Override
   public boolean end(Connection connection) {

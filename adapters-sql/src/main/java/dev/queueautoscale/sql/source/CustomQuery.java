@@ -20,23 +20,20 @@ public record CustomQuery(String sql) implements QueueQuery {
   @Override
   public Map<String, QueueReading> read(SqlSession session, List<String> queues)
       throws SQLException {
-    String positional =
-        PARAMETER
-            .matcher(sql)
-            .replaceAll(
-                match ->
-                    match.group().equals(":queue") ? "?" : Matcher.quoteReplacement(match.group()));
-    int uses =
-        (int)
-            PARAMETER
-                .matcher(sql)
-                .results()
-                .filter(match -> match.group().equals(":queue"))
-                .count();
+    int uses = 0;
+    StringBuilder positional = new StringBuilder();
+    Matcher match = PARAMETER.matcher(sql);
+    while (match.find()) {
+      if (match.group().equals(":queue")) {
+        match.appendReplacement(positional, "?");
+        uses++;
+      }
+    }
+    match.appendTail(positional);
     Map<String, QueueReading> readings = new HashMap<>();
     for (String queue : queues) {
       try (PreparedStatement statement =
-          session.prepare(positional, Collections.nCopies(uses, queue))) {
+          session.prepare(positional.toString(), Collections.nCopies(uses, queue))) {
         if (readings.isEmpty() && statement.getParameterMetaData().getParameterCount() != uses) {
           throw new SQLException("the query may have no parameter but :queue");
         }

@@ -42,6 +42,12 @@ public record JobTable(
 
   private static final int QUEUES_A_STATEMENT = 100;
   private static final int MOST_LISTED = 10_000;
+  private static final String ROWS =
+      """
+      SELECT CASE WHEN %1$s THEN %2$s ELSE %3$s END AS due,
+        CASE WHEN %1$s THEN 1 WHEN %3$s <= %4$s THEN 1 ELSE 0 END AS waits, %5$s AS stamp
+      FROM %6$s WHERE %7$s LIMIT\s"""
+          + MOST_COUNTED;
 
   @Override
   public Map<String, QueueReading> read(SqlSession session, List<String> queues)
@@ -67,20 +73,11 @@ public record JobTable(
 
   @Override
   public Set<String> list(SqlSession session) throws SQLException {
-    String column =
-        session
-            .database()
-            .quote(queue.orElseThrow(() -> new SQLException("the table has no queue column")));
+    String column = queue.orElseThrow(() -> new SQLException("the table has no queue column"));
+    String sql = "SELECT DISTINCT %s FROM %s WHERE %s LIMIT " + MOST_LISTED;
+    String quoted = session.database().quote(column);
     return session.texts(
-        "SELECT DISTINCT "
-            + column
-            + " FROM "
-            + table(session)
-            + " WHERE "
-            + all(unfinished(session))
-            + " LIMIT "
-            + MOST_LISTED,
-        List.of());
+        sql.formatted(quoted, table(session), all(unfinished(session))), List.of());
   }
 
   /** All of one queue's SELECT but the keyword. */
@@ -98,40 +95,20 @@ public record JobTable(
                 + " + "
                 + Seconds.of(retryAfter.get())
             : "NULL";
+    List<String> conditions = new ArrayList<>();
+    queue.ifPresent(column -> conditions.add(database.quote(column) + " = ?"));
+    unfinished(session).forEach(conditions::add);
+    conditions.add("(NOT (%s) OR coalesce(%s, 0) <= %s)".formatted(free, due, now));
+    String stamp = dueAt.map(database::untyped).orElse("NULL");
     String rows =
-        "SELECT CASE WHEN "
-            + free
-            + " THEN "
-            + due
-            + " ELSE "
-            + lapse
-            + " END AS due, CASE WHEN "
-            + free
-            + " THEN 1 WHEN "
-            + lapse
-            + " <= "
-            + now
-            + " THEN 1 ELSE 0 END AS waits, "
-            + dueAt.map(database::untyped).orElse("NULL")
-            + " AS stamp FROM "
-            + table(session)
-            + " WHERE "
-            + all(
-                Stream.of(
-                        queue.map(column -> database.quote(column) + " = ?").stream(),
-                        unfinished(session),
-                        Stream.of(
-                            "(NOT (" + free + ") OR coalesce(" + due + ", 0) <= " + now + ")"))
-                    .flatMap(part -> part))
-            + " LIMIT "
-            + MOST_COUNTED;
+        ROWS.formatted(free, due, lapse, now, stamp, table(session), all(conditions.stream()));
 
     List<String> columns =
         new ArrayList<>(List.of("count(CASE WHEN waits = 1 THEN 1 END) AS backlog"));
     if (dueAt.isPresent()) {
       columns.add(now + " - min(CASE WHEN waits = 1 THEN due END) AS oldest_age_seconds");
-      // A stray stamp costs only its age, but a column in another format would count future jobs as
-      // due.
+      // A stray stamp costs only its age, but a whole column in another format would count
+      // future jobs as due.
       columns.add(
           "CASE WHEN count(due) = 0 THEN max(CASE WHEN waits = 1 THEN stamp END) END AS "
               + ReadingRow.UNREADABLE_TIME);

@@ -1,8 +1,6 @@
 package dev.queueautoscale.drivers.bullmq;
 
-import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
-import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
@@ -19,7 +17,6 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,7 +28,6 @@ import java.util.stream.Stream;
  * @param prefix BullMQ's option of that name
  */
 public record BullMqLayout(String prefix) implements QueueLayout {
-  private static final Script READ = Scripts.perQueue(BullMqLayout.class, "bullmq.lua");
   private static final Pattern KEY =
       Pattern.compile("([^:]+):(?:wait|paused|prioritized|delayed|active)");
 
@@ -45,7 +41,7 @@ public record BullMqLayout(String prefix) implements QueueLayout {
 
   @Override
   public Script script() {
-    return READ;
+    return Scripts.perQueue(BullMqLayout.class, "bullmq.lua");
   }
 
   @Override
@@ -57,25 +53,19 @@ public record BullMqLayout(String prefix) implements QueueLayout {
 
   @Override
   public List<Object> arguments(ReadContext context) {
-    List<Object> markers = context.state().list(0).markers();
-    return List.of(
-        (context.wallTime().toEpochMilli() + 1) * SCORE_SCALE - 1,
-        base(context.queue()),
-        markers.get(0),
-        markers.get(1));
+    return context.withMarkers(
+        (context.wallTime().toEpochMilli() + 1) * SCORE_SCALE - 1, base(context.queue()));
   }
 
   @Override
   public Reader reader(ScriptReply overview) {
     return (reply, context) -> {
-      ListFollower list = context.state().list(0).saw(reply.arrayOrEmpty(2), context.now());
-      Backlog backlog = new Backlog();
+      ListFollower list = context.follow(reply.arrayOrEmpty(2));
+      Backlog backlog =
+          new Backlog().paused(reply.number(0) == 1).failedTotal(reply.number(1)).inFlight(0);
+      ScriptReply active = reply.arrayOrEmpty(6);
       Duration abandoned =
-          context
-              .state()
-              .abandonedFor(
-                  !reply.arrayOrEmpty(6).isEmpty() && reply.array(6).number(1) > 0, context.now());
-      long running = 0;
+          context.state().abandonedFor(!active.isEmpty() && active.number(1) > 0, context.now());
       if (!reply.arrayOrEmpty(2).isEmpty()) {
         ScriptReply ends = reply.array(3);
         Optional<Age> stamped = oldest(Stream.of(ends.number(1), ends.number(2)), context);
@@ -91,18 +81,10 @@ public record BullMqLayout(String prefix) implements QueueLayout {
         backlog
             .waiting(delayed.due(), context.since(seconds(delayed.firstDue())))
             .delayed(delayed.later(), context.until(seconds(delayed.firstLater())));
-        ScriptReply active = reply.array(6);
         backlog.parked(active.number(1), Age.of(abandoned)).throttled(active.number(2) == 1);
-        running = active.number(0);
+        backlog.inFlight(active.number(0));
       }
-      return new ReadResult.Seen(
-          backlog.reading(
-              reply.number(0) == 1,
-              new Counters(
-                  OptionalLong.of(running),
-                  list.departed(),
-                  OptionalLong.empty(),
-                  OptionalLong.of(reply.number(1)))));
+      return backlog.seen(list.departed(), List.of());
     };
   }
 

@@ -2,9 +2,7 @@ package dev.queueautoscale.drivers.celery;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
-import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
@@ -20,10 +18,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -38,7 +39,6 @@ import java.util.stream.IntStream;
 public record CeleryLayout(
     String prefix, String separator, List<Integer> prioritySteps, boolean acksLate)
     implements QueueLayout {
-  private static final Script READ = Scripts.perQueue(CeleryLayout.class, "celery.lua");
   private static final Script OVERVIEW = Scripts.whole(CeleryLayout.class, "celery-overview.lua");
 
   /** Back in the lists, more jobs than this could not all be inspected, and would seem due. */
@@ -66,7 +66,7 @@ public record CeleryLayout(
 
   @Override
   public Script script() {
-    return READ;
+    return Scripts.perQueue(CeleryLayout.class, "celery.lua");
   }
 
   @Override
@@ -92,46 +92,36 @@ public record CeleryLayout(
 
   @Override
   public Reader reader(ScriptReply overview) {
-    Map<String, List<Held>> held =
-        overview.array(1).arrays().stream()
-            .collect(
-                Collectors.groupingBy(
-                    row -> row.text(1),
-                    Collectors.mapping(
-                        row ->
-                            new Held(
-                                row.text(0), row.decimal(2).orElse(0), Payloads.iso(row.text(3))),
-                        Collectors.toList())));
+    Map<String, List<Held>> held = new HashMap<>();
+    for (ScriptReply row : overview.array(1).arrays()) {
+      Held job = new Held(row.text(0), row.decimal(2).orElse(0), Payloads.iso(row.text(3)));
+      held.computeIfAbsent(row.text(1), queue -> new ArrayList<>()).add(job);
+    }
     boolean allSeen = overview.number(0) <= overview.array(1).values().size();
     return (reply, context) -> {
       Backlog backlog = new Backlog();
       long listed = 0;
       Duration lastWait = Duration.ZERO;
       for (int i = 0; i < prioritySteps.size(); i++) {
-        ListFollower list =
-            context.state().list(i).saw(reply.arrayOrEmpty(i).arrayOrEmpty(0), context.now());
-        listed += addListed(list, reply.arrayOrEmpty(i).arrayOrEmpty(1).texts(), backlog, context);
+        ScriptReply step = reply.arrayOrEmpty(i);
+        ListFollower list = context.state().list(i).saw(step.arrayOrEmpty(0), context.now());
+        listed += addListed(list, step.arrayOrEmpty(1).texts(), backlog, context);
         lastWait = Collections.max(List.of(lastWait, list.lastWait()));
       }
       List<Held> own = held.getOrDefault(context.queue(), List.of());
-      long due =
-          addHeld(
-              own,
-              context
-                  .state()
-                  .earlierWaits(own.stream().map(Held::tag).collect(Collectors.toSet()), lastWait),
-              backlog,
-              context);
+      Set<String> tags = own.stream().map(Held::tag).collect(Collectors.toSet());
+      long due = addHeld(own, context.state().earlierWaits(tags, lastWait), backlog, context);
       if (own.size() - due > (allSeen ? MOST_RETURNABLE : 0)) {
         backlog.wake(Duration.ZERO);
       }
-      return new ReadResult.Seen(
-          backlog.throttled(listed == 0 && due > 0 && !acksLate).reading(false, Counters.NONE));
+      return backlog
+          .throttled(listed == 0 && due > 0 && !acksLate)
+          .seen(OptionalLong.empty(), List.of());
     };
   }
 
   /**
-   * Returns how many are due. Of those beyond the inspected ones, the same share is taken to be.
+   * Returns how many are due, taking the jobs that were not inspected to be like those that were.
    */
   private static long addListed(
       ListFollower list, List<String> etas, Backlog backlog, ReadContext context) {
@@ -146,8 +136,8 @@ public record CeleryLayout(
         backlog.waiting(1, eta.map(context::since).orElse(list.ageBehind(ahead)));
       }
     }
-    // The first worker up takes every task that is not due yet, so a batch gets its workers when it
-    // is.
+    // The first worker up takes every task that is not due yet, so a batch gets no
+    // workers before it is due.
     Collections.sort(later);
     boolean alone =
         later.size() == 1
@@ -195,13 +185,12 @@ public record CeleryLayout(
   /** A list counts only if it holds Celery's messages, and is not one of its own mailboxes. */
   @Override
   public Finder finder() {
+    Predicate<String> mailbox = key -> key.contains(".pidbox") || key.contains("celeryev");
     KeyScan lists =
         new KeyScan(
             KeyScan.literal(prefix) + "*",
             "list",
-            key ->
-                Optional.of(key)
-                    .filter(name -> !name.contains(".pidbox") && !name.contains("celeryev")));
+            key -> Optional.of(key).filter(mailbox.negate()));
     Script messages = Scripts.whole(CeleryLayout.class, "celery-lists.lua");
     Pattern step = Pattern.compile(Pattern.quote(separator) + "\\d+$");
     return link -> {

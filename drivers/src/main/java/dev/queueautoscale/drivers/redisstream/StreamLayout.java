@@ -24,11 +24,10 @@ import java.util.OptionalLong;
  * @param group empty for streams that have only one
  */
 public record StreamLayout(String group) implements QueueLayout {
-  private static final Script READ = Scripts.perQueue(StreamLayout.class, "stream.lua");
 
   @Override
   public Script script() {
-    return READ;
+    return Scripts.perQueue(StreamLayout.class, "stream.lua");
   }
 
   @Override
@@ -53,18 +52,12 @@ public record StreamLayout(String group) implements QueueLayout {
                   .filter(millis -> millis > 1e12)
                   .flatMap(Payloads::unix)
                   .map(context::since);
-      return new ReadResult.Seen(
-          new QueueReading(
-              reply.number(0),
-              age,
-              false,
-              new Counters(
-                  OptionalLong.of(pending),
-                  OptionalLong.empty(),
-                  reply.number(3) < 0
-                      ? OptionalLong.empty()
-                      : OptionalLong.of(Math.max(0, reply.number(3) - pending)),
-                  OptionalLong.empty())));
+      OptionalLong unknown = OptionalLong.empty();
+      long delivered = reply.number(3);
+      OptionalLong done =
+          delivered < 0 ? unknown : OptionalLong.of(Math.max(0, delivered - pending));
+      Counters counters = new Counters(OptionalLong.of(pending), unknown, done, unknown);
+      return new ReadResult.Seen(new QueueReading(reply.number(0), age, false, counters));
     };
   }
 

@@ -3,9 +3,7 @@ package dev.queueautoscale.drivers.rq;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.plan.WorkerStatus;
-import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
-import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -25,14 +23,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
  * RQ's queues. Only the one worker that holds a queue's scheduler lock releases its scheduled jobs.
  */
 public record RqLayout() implements QueueLayout {
-  private static final Script READ = Scripts.perQueue(RqLayout.class, "rq.lua");
   private static final Script EXISTS = Scripts.whole(RqLayout.class, "exists.lua");
   private static final String PREFIX = "rq:";
 
@@ -46,7 +42,7 @@ public record RqLayout() implements QueueLayout {
 
   @Override
   public Script script() {
-    return READ;
+    return Scripts.perQueue(RqLayout.class, "rq.lua");
   }
 
   @Override
@@ -58,8 +54,7 @@ public record RqLayout() implements QueueLayout {
 
   @Override
   public List<Object> arguments(ReadContext context) {
-    List<Object> markers = context.state().list(0).markers();
-    return List.of(context.wallSeconds(), PREFIX, markers.get(0), markers.get(1));
+    return context.withMarkers(context.wallSeconds(), PREFIX);
   }
 
   @Override
@@ -70,7 +65,7 @@ public record RqLayout() implements QueueLayout {
   @Override
   public Reader reader(ScriptReply overview) {
     return (reply, context) -> {
-      ListFollower list = context.state().list(0).saw(reply.arrayOrEmpty(1), context.now());
+      ListFollower list = context.follow(reply.arrayOrEmpty(1));
       Split scheduled = Split.of(reply.arrayOrEmpty(2));
       // A job can be pushed to the front, so the oldest may be at either end.
       Age age =
@@ -83,19 +78,16 @@ public record RqLayout() implements QueueLayout {
           new Backlog()
               .waiting(list.length(), age)
               .parked(scheduled.due(), context.since(scheduled.firstDue()))
-              .delayed(scheduled.later(), context.until(scheduled.firstLater()));
+              .delayed(scheduled.later(), context.until(scheduled.firstLater()))
+              .inFlight(Split.of(reply.arrayOrEmpty(3)).later())
+              .failedTotal(reply.number(0))
+              .paused(overview.number(0) == 1);
       boolean schedulerNeeded =
           scheduled.due() > 0
               || (scheduled.later() > 0
                   && context.until(scheduled.firstLater()).compareTo(SCHEDULER_LEAD) < 0);
-      return new ReadResult.Seen(
-          backlog.reading(
-              overview.number(0) == 1,
-              new Counters(
-                  OptionalLong.of(Split.of(reply.arrayOrEmpty(3)).later()),
-                  list.departed(),
-                  OptionalLong.empty(),
-                  OptionalLong.of(reply.number(0)))),
+      return backlog.seen(
+          list.departed(),
           workerStatuses(reply.arrayOrEmpty(4), reply.arrayOrEmpty(6), schedulerNeeded));
     };
   }

@@ -3,7 +3,6 @@ package dev.queueautoscale.drivers.sidekiq;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
-import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -23,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,7 +33,6 @@ import java.util.stream.Stream;
  * @param prefix a namespace with its colon, which only Sidekiq 6 and earlier allow
  */
 public record SidekiqLayout(String prefix) implements QueueLayout {
-  private static final Script READ = Scripts.perQueue(SidekiqLayout.class, "sidekiq.lua");
   private static final Script OVERVIEW = Scripts.whole(SidekiqLayout.class, "sidekiq-overview.lua");
 
   /** A new process first polls after 10 to 15 s. */
@@ -53,7 +50,7 @@ public record SidekiqLayout(String prefix) implements QueueLayout {
 
   @Override
   public Script script() {
-    return READ;
+    return Scripts.perQueue(SidekiqLayout.class, "sidekiq.lua");
   }
 
   @Override
@@ -63,7 +60,7 @@ public record SidekiqLayout(String prefix) implements QueueLayout {
 
   @Override
   public List<Object> arguments(ReadContext context) {
-    return context.state().list(0).markers();
+    return context.withMarkers();
   }
 
   @Override
@@ -90,11 +87,9 @@ public record SidekiqLayout(String prefix) implements QueueLayout {
               Payloads.unix(process.decimal(2).orElse(0)).map(Seconds::instant),
               process.number(3) > 0,
               WorkerStatus.Role.UNKNOWN);
-      process
-          .array(4)
-          .texts()
-          .forEach(
-              queue -> workerStatuses.computeIfAbsent(queue, key -> new ArrayList<>()).add(worker));
+      for (String queue : process.array(4).texts()) {
+        workerStatuses.computeIfAbsent(queue, key -> new ArrayList<>()).add(worker);
+      }
     }
     Set<String> paused = Set.copyOf(overview.array(2).texts());
     return new Reader() {
@@ -105,31 +100,26 @@ public record SidekiqLayout(String prefix) implements QueueLayout {
 
       @Override
       public ReadResult read(ScriptReply reply, ReadContext context) {
-        ListFollower list = context.state().list(0).saw(reply, context.now());
+        ListFollower list = context.follow(reply);
         Age age =
             Payloads.unix(Payloads.parse(list.head()).path("enqueued_at").asDouble())
                 .map(context::since)
                 .orElseGet(list::age);
         Backlog backlog = new Backlog().waiting(list.length(), age).reportedInFlight(0);
-        Optional.ofNullable(elsewhere.get(context.queue()))
-            .ifPresent(
-                row ->
-                    backlog
-                        .parked(row.number(1), context.since(row.decimal(2).orElse(0)))
-                        .delayed(
-                            row.number(3),
-                            context.until(row.decimal(4).orElse(0) - FIRST_POLL_SECONDS))
-                        .reportedInFlight(row.number(5)));
+        ScriptReply row = elsewhere.get(context.queue());
+        if (row != null) {
+          backlog
+              .parked(row.number(1), context.since(row.decimal(2).orElse(0)))
+              .delayed(row.number(3), context.until(row.decimal(4).orElse(0) - FIRST_POLL_SECONDS))
+              .reportedInFlight(row.number(5));
+        }
         if (needsAWorker) {
           backlog.wake(Duration.ZERO);
           needsAWorker = false;
         }
-        OptionalLong unknown = OptionalLong.empty();
-        return new ReadResult.Seen(
-            backlog.reading(
-                paused.contains(context.queue()),
-                new Counters(unknown, list.departed(), unknown, unknown)),
-            workerStatuses.getOrDefault(context.queue(), List.of()));
+        return backlog
+            .paused(paused.contains(context.queue()))
+            .seen(list.departed(), workerStatuses.getOrDefault(context.queue(), List.of()));
       }
 
       @Override

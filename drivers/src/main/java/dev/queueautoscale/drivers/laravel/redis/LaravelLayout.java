@@ -1,9 +1,7 @@
 package dev.queueautoscale.drivers.laravel.redis;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
-import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.drivers.laravel.PauseKeys;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -20,7 +18,6 @@ import java.io.Reader;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,14 +32,13 @@ import java.util.stream.Stream;
  */
 public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, boolean clustered)
     implements QueueLayout {
-  private static final Script READ = Scripts.perQueue(LaravelLayout.class, "laravel.lua");
   private static final Script PAUSED = Scripts.whole(LaravelLayout.class, "laravel-paused.lua");
   private static final Pattern KEY = Pattern.compile("(?s)queues:(.+?)(?::delayed|:reserved)?");
   private static final PauseKeys PAUSES = new PauseKeys("redis");
 
   @Override
   public Script script() {
-    return READ;
+    return Scripts.perQueue(LaravelLayout.class, "laravel.lua");
   }
 
   @Override
@@ -65,8 +61,7 @@ public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, b
 
   @Override
   public List<Object> arguments(ReadContext context) {
-    List<Object> markers = context.state().list(0).markers();
-    return List.of(context.wallSeconds(), markers.get(0), markers.get(1));
+    return context.withMarkers(context.wallSeconds());
   }
 
   @Override
@@ -82,7 +77,7 @@ public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, b
   public Reader reader(ScriptReply overview) {
     List<String> pauses = overview.texts();
     return (reply, context) -> {
-      ListFollower list = context.state().list(0).saw(reply.arrayOrEmpty(0), context.now());
+      ListFollower list = context.follow(reply.arrayOrEmpty(0));
       Split delayed = Split.of(reply.arrayOrEmpty(1));
       Split reserved = Split.of(reply.arrayOrEmpty(2));
       Backlog backlog =
@@ -90,21 +85,16 @@ public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, b
               .waiting(list.length(), age(list, context))
               .waiting(delayed.due(), context.since(delayed.firstDue()))
               .waiting(reserved.due(), context.since(reserved.firstDue()))
-              .delayed(delayed.later(), context.until(delayed.firstLater()));
-      boolean paused = PAUSES.anyPauses(pauses, context.queue());
-      return new ReadResult.Seen(
-          backlog.reading(
-              paused,
-              new Counters(
-                  OptionalLong.of(reserved.later()),
-                  list.departed(),
-                  OptionalLong.empty(),
-                  OptionalLong.empty())));
+              .delayed(delayed.later(), context.until(delayed.firstLater()))
+              .inFlight(reserved.later())
+              .paused(PAUSES.anyPauses(pauses, context.queue()));
+      return backlog.seen(list.departed(), List.of());
     };
   }
 
   /**
-   * Stamps tell when a job was made. For a retry that is not when it fell due, and watching serves.
+   * A stamp tells when a job was made, and not when a retry fell due, so a retry is aged by
+   * watching.
    */
   private static Age age(ListFollower list, ReadContext context) {
     JsonNode job = Payloads.parse(list.head());
