@@ -14,7 +14,7 @@ public record RunnableWorkloads(Set<String> named, List<String> patterns, List<S
         || (Glob.anyMatches(patterns, workload) && !Glob.anyMatches(excluded, workload));
   }
 
-  /** Equal for equal repertoires, on any host. */
+  /** Equal for equal sets of workloads, on any host and in any release. */
   public String digest() {
     return UUID.nameUUIDFromBytes(
             (new TreeSet<>(named) + " " + patterns + " " + excluded).getBytes(UTF_8))

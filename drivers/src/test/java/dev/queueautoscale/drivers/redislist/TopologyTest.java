@@ -85,7 +85,7 @@ class TopologyTest {
   }
 
   /** The backlog, or why it is unknown. */
-  private static String look(QueueSource source, String queue) {
+  private static String backlogOf(QueueSource source, String queue) {
     ReadResult result = source.read(List.of(queue), Instant.now()).get(queue);
     return result instanceof ReadResult.Seen seen
         ? "backlog " + seen.reading().backlog()
@@ -129,9 +129,9 @@ class TopologyTest {
   void aPasswordIsUsedAndAWrongOneIsNotEchoed() {
     int port = server("--requirepass", "hunter2").port;
     assertCoordinates(store(RedisUrl.parse("redis://:hunter2@127.0.0.1:" + port + "/3")));
-    assertThat(look(source(RedisUrl.parse("redis://:hunter2@127.0.0.1:" + port)), "q"))
+    assertThat(backlogOf(source(RedisUrl.parse("redis://:hunter2@127.0.0.1:" + port)), "q"))
         .isEqualTo("backlog 0");
-    assertThat(look(source(RedisUrl.parse("redis://:hunter3@127.0.0.1:" + port)), "q"))
+    assertThat(backlogOf(source(RedisUrl.parse("redis://:hunter3@127.0.0.1:" + port)), "q"))
         .contains("WRONGPASS")
         .doesNotContain("hunter");
   }
@@ -164,7 +164,7 @@ class TopologyTest {
             "+@connection");
     redis.client().rpush("q", "a", "b");
     QueueSource source = source(RedisUrl.parse("redis://reader:pw@127.0.0.1:" + redis.port));
-    assertThat(List.of(look(source, "q"), look(source, "q"))).containsOnly("backlog 2");
+    assertThat(List.of(backlogOf(source, "q"), backlogOf(source, "q"))).containsOnly("backlog 2");
     assertCoordinates(store(RedisUrl.parse("redis://scaler:pw@127.0.0.1:" + redis.port)));
   }
 
@@ -187,10 +187,10 @@ class TopologyTest {
     RedisEndpoint.Access trusting =
         new RedisEndpoint.Access("", "", "", Optional.of(directory.resolve("cert.pem")));
     RedisEndpoint named = RedisUrl.parse("rediss://localhost:" + port);
-    assertThat(look(source(named), "q")).contains("not trusted");
-    assertThat(look(source(RedisUrl.parse("rediss://127.0.0.1:" + port).with(trusting)), "q"))
+    assertThat(backlogOf(source(named), "q")).contains("not trusted");
+    assertThat(backlogOf(source(RedisUrl.parse("rediss://127.0.0.1:" + port).with(trusting)), "q"))
         .containsIgnoringCase("subject alternative");
-    assertThat(look(source(named.with(trusting)), "q")).isEqualTo("backlog 0");
+    assertThat(backlogOf(source(named.with(trusting)), "q")).isEqualTo("backlog 0");
     assertCoordinates(store(named.with(trusting)));
   }
 
@@ -235,13 +235,13 @@ class TopologyTest {
     LocalRedis redis = server();
     redis.client().rpush("q", "a");
     QueueSource source = source(RedisUrl.parse(redis.url()));
-    assertThat(look(source, "q")).isEqualTo("backlog 1");
+    assertThat(backlogOf(source, "q")).isEqualTo("backlog 1");
     redis.signal("STOP");
-    assertThat(List.of(look(source, "q"), look(source, "q")))
+    assertThat(List.of(backlogOf(source, "q"), backlogOf(source, "q")))
         .noneMatch(answer -> answer.startsWith("backlog"));
     redis.close();
     redis.start();
-    assertThat(look(source, "q")).isEqualTo("backlog 0");
+    assertThat(backlogOf(source, "q")).isEqualTo("backlog 0");
   }
 
   @Test
@@ -252,7 +252,7 @@ class TopologyTest {
     assertThatThrownBy(() -> redis.client().rpush("q", "more")).hasMessageContaining("OOM");
     assertCoordinates(store(RedisUrl.parse(redis.url())));
     QueueSource source = source(RedisUrl.parse(redis.url()));
-    assertThat(look(source, "q")).isEqualTo("backlog 1");
+    assertThat(backlogOf(source, "q")).isEqualTo("backlog 1");
   }
 
   @Test
@@ -265,13 +265,13 @@ class TopologyTest {
     LocalRedis sentinel = server("sentinel.conf", "--sentinel");
     QueueSource source =
         source(RedisUrl.parse("redis-sentinel://127.0.0.1:" + sentinel.port + "/main"));
-    assertThat(look(source, "q")).isEqualTo("backlog 0");
+    assertThat(backlogOf(source, "q")).isEqualTo("backlog 0");
     sentinel.close();
     Files.writeString(
         directory.resolve("sentinel.conf"),
         "sentinel monitor main 127.0.0.1 " + next.port + " 1\n");
     sentinel.start();
-    await().atMost(ofSeconds(30)).until(() -> look(source, "q").equals("backlog 1"));
+    await().atMost(ofSeconds(30)).until(() -> backlogOf(source, "q").equals("backlog 1"));
   }
 
   @Test
@@ -298,12 +298,12 @@ class TopologyTest {
             .with(new RedisEndpoint.Access("", "", "watch", Optional.empty()));
     QueueSource source = source(endpoint);
     CoordinationStore store = store(endpoint);
-    assertThat(look(source, "q")).isEqualTo("backlog 1");
+    assertThat(backlogOf(source, "q")).isEqualTo("backlog 1");
     assertCoordinates(store);
 
     master.close();
 
-    await().atMost(ofSeconds(40)).until(() -> look(source, "q").equals("backlog 1"));
+    await().atMost(ofSeconds(40)).until(() -> backlogOf(source, "q").equals("backlog 1"));
     await().ignoreExceptions().untilAsserted(() -> assertCoordinates(store));
     assertThat(replica.client().info("replication")).contains("role:master");
   }
