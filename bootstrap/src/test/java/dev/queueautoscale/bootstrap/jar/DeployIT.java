@@ -164,7 +164,12 @@ class DeployIT {
     stage.configure("{workers: {min: 0, max: 0}}", "");
     stage.startThrough(List.of("nohup"), Map.of(), "run").logs("managing");
     stage.push(1, 0.1);
-    double before = await().atMost(Stage.PATIENCE).until(this::oldestAge, age -> age >= 3);
+    // Until the first tick has published, status fails.
+    double before =
+        await()
+            .atMost(Stage.PATIENCE)
+            .ignoreExceptionsInstanceOf(AssertionError.class)
+            .until(this::oldestAge, age -> age >= 3);
 
     stage.configure("{workers: {min: 0, max: 0}, slaa: 1}", "");
     assertThat(stage.start("reload").logs("did you mean sla?").exitCode()).isEqualTo(2);
@@ -184,7 +189,7 @@ class DeployIT {
       throws IOException {
     stage.configure("{workers: {min: 2, max: 2}}", "  other: {workers: {min: 1, max: 1}}");
     Stage.Run first = stage.start("run");
-    first.logs("managing");
+    first.logs("jobs: 0 -> 2 workers");
     stage.start("pause", "other", "--wait").finished();
     Set<Long> workers = stage.awaitWorkers(2);
     first.signal("STOP");
