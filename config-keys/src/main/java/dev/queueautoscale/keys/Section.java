@@ -67,6 +67,10 @@ public final class Section {
     return value;
   }
 
+  public boolean has(Key<?> key) {
+    return value(key).isSet();
+  }
+
   /** A key's value, else its default. A value that is wrong is noted as a problem. */
   public <T> Optional<T> find(Key<T> key) {
     Value value = value(key);
@@ -164,6 +168,10 @@ public final class Section {
     }
   }
 
+  public void problem(Key<?> key, String message) {
+    value(key).problem(message);
+  }
+
   public void problem(String message) {
     document.problem(line, (path.isEmpty() ? "the file" : path) + " " + message);
   }
@@ -187,11 +195,12 @@ public final class Section {
   }
 
   private String suggestion(String key) {
-    return blocks.entrySet().stream()
-        .filter(block -> block.getValue().known.contains(key))
-        .findFirst()
-        .map(block -> block.getKey() + "." + key)
-        .or(() -> Names.nearest(key, known))
+    for (Map.Entry<String, Section> block : blocks.entrySet()) {
+      if (block.getValue().known.contains(key)) {
+        return "did you mean " + block.getKey() + "." + key + "?";
+      }
+    }
+    return Names.nearest(key, known)
         .map(right -> "did you mean " + right + "?")
         .orElse("use one of " + String.join(", ", known));
   }

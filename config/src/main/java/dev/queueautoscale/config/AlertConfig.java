@@ -1,7 +1,6 @@
 package dev.queueautoscale.config;
 
 import static java.time.Duration.ofMinutes;
-import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.formats.text.Names;
@@ -13,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.StringJoiner;
 
 /** Where alerts go, and how long the same one is not repeated. Its text form holds no secret. */
 public record AlertConfig(Map<AlertFormat, URI> webhooks, Duration cooldown) {
@@ -41,10 +41,8 @@ public record AlertConfig(Map<AlertFormat, URI> webhooks, Duration cooldown) {
 
   @Override
   public String toString() {
-    return webhooks.isEmpty()
-        ? "off"
-        : webhooks.entrySet().stream()
-            .map(hook -> Names.of(hook.getKey()) + " to " + hook.getValue().getHost())
-            .collect(joining(", "));
+    StringJoiner text = new StringJoiner(", ").setEmptyValue("off");
+    webhooks.forEach((format, url) -> text.add(Names.of(format) + " to " + url.getHost()));
+    return text.toString();
   }
 }

@@ -12,10 +12,10 @@ public record AppHome(String app, StateDirectory state) {
   static AppHome read(Section root) {
     String app = root.find(Keys.APP).orElse("unnamed");
     Path userHome = Path.of(System.getProperty("user.home"));
-    if (!root.value(Keys.STATE_DIR).isSet() && !userHome.isAbsolute()) {
-      root.value(Keys.STATE_DIR)
-          .problem(
-              "is missing, and this user has no home directory; add it, as in state_dir: /var/lib/queue-autoscale");
+    if (!root.has(Keys.STATE_DIR) && !userHome.isAbsolute()) {
+      root.problem(
+          Keys.STATE_DIR,
+          "is missing, and this user has no home directory; add it, as in state_dir: /var/lib/queue-autoscale");
     }
     Path states =
         root.find(Keys.STATE_DIR).orElse(userHome.resolve(".local/state/queue-autoscale"));

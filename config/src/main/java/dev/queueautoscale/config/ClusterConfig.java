@@ -1,7 +1,15 @@
 package dev.queueautoscale.config;
 
 import dev.queueautoscale.application.cluster.ClusterSettings;
+import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.host.state.FileControlStore;
+import dev.queueautoscale.host.state.StateDirectory;
+import dev.queueautoscale.host.time.WallClock;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
+import dev.queueautoscale.redis.coordination.RedisControlStore;
+import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
 import java.util.Optional;
 
 /**
@@ -20,5 +28,17 @@ public record ClusterConfig(
     AUTO,
     REDIS,
     NULL
+  }
+
+  /** A new one, which connects when it is first used. */
+  public CoordinationStore sharedStore() {
+    return new RedisCoordinationStore(redis.orElseThrow(), settings.clusterId(), settings.timing());
+  }
+
+  /** A new store of the operator's controls: in Redis for a cluster, and else in a file. */
+  public ControlStore controls(StateDirectory state, EventSink events) {
+    return settings.enabled()
+        ? new RedisControlStore(redis.orElseThrow(), settings.clusterId(), events)
+        : new FileControlStore(state, new WallClock(), events);
   }
 }

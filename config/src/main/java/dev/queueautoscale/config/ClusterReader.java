@@ -38,7 +38,7 @@ record ClusterReader(Document document, Map<String, String> environment) {
         variable("CLUSTER_ENABLED", "true or false", Names::parseFlag).orElse(block.get(ENABLED));
     Backend pickups = backend("PICKUP_TIME_STORE");
     Backend spawns = backend("SPAWN_LATENCY_TRACKER");
-    boolean hasUrl = block.value(REDIS_URL).isSet();
+    boolean hasUrl = block.has(REDIS_URL);
     block.allow(RedisKeys.ACCESS);
     Optional<RedisEndpoint> redis = Optional.empty();
     if (enabled || pickups == Backend.REDIS || spawns == Backend.REDIS) {
@@ -60,8 +60,8 @@ record ClusterReader(Document document, Map<String, String> environment) {
   private static Optional<RedisEndpoint> onlyRedis(
       Section cluster, Collection<Section> connections) {
     for (Key<?> key : RedisKeys.ACCESS) {
-      if (cluster.value(key).isSet()) {
-        cluster.value(key).problem("goes with cluster.redis_url; set that too, or remove it");
+      if (cluster.has(key)) {
+        cluster.problem(key, "goes with cluster.redis_url; set that too, or remove it");
       }
     }
     Map<String, RedisEndpoint> byLocation = new HashMap<>();
@@ -72,10 +72,9 @@ record ClusterReader(Document document, Map<String, String> environment) {
       }
     }
     if (byLocation.size() != 1) {
-      cluster
-          .value(REDIS_URL)
-          .problem(
-              "is missing, and the connections don't name exactly one Redis; add it, as in redis_url: redis://redis.internal");
+      cluster.problem(
+          REDIS_URL,
+          "is missing, and the connections don't name exactly one Redis; add it, as in redis_url: redis://redis.internal");
     }
     return byLocation.values().stream().findFirst();
   }

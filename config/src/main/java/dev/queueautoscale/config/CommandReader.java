@@ -19,7 +19,7 @@ record CommandReader(Section workload, Section connection, Path configDirectory)
   /** The workload's own value, else its connection's. */
   Value value(Key<?> key) {
     Value own = workload.value(key);
-    return own.isSet() || !connection.value(key).isSet() ? own : connection.value(key);
+    return own.isSet() || !connection.has(key) ? own : connection.value(key);
   }
 
   Optional<Path> directory() {

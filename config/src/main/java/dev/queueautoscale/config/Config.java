@@ -1,5 +1,7 @@
 package dev.queueautoscale.config;
 
+import static dev.queueautoscale.config.ClusterConfig.Backend.AUTO;
+
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.Fingerprint;
@@ -90,14 +92,10 @@ public record Config(
    */
   public Config alone() {
     ClusterSettings settings = cluster.settings();
-    ClusterConfig off =
-        new ClusterConfig(
-            new ClusterSettings(
-                settings.clusterId(), false, settings.timing(), settings.maxTotalWorkers()),
-            Optional.empty(),
-            Optional.empty(),
-            ClusterConfig.Backend.AUTO,
-            ClusterConfig.Backend.AUTO);
+    ClusterSettings single =
+        new ClusterSettings(
+            settings.clusterId(), false, settings.timing(), settings.maxTotalWorkers());
+    ClusterConfig off = new ClusterConfig(single, Optional.empty(), Optional.empty(), AUTO, AUTO);
     return new Config(
         file,
         home,

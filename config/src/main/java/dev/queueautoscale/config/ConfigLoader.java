@@ -84,9 +84,9 @@ public final class ConfigLoader {
   private Config whole(AppHome home, Plugins plugins) {
     Map<String, Section> sections = root.block(Keys.CONNECTIONS).namedBlocks();
     if (sections.isEmpty()) {
-      root.value(Keys.CONNECTIONS)
-          .problem(
-              "must say where the queues are, as in connections: {main: {driver: redis-list, url: \"redis://localhost\"}}");
+      root.problem(
+          Keys.CONNECTIONS,
+          "must say where the queues are, as in connections: {main: {driver: redis-list, url: \"redis://localhost\"}}");
     }
     Map<String, ConnectionConfig> connections = new LinkedHashMap<>();
     sections.forEach(
@@ -99,14 +99,13 @@ public final class ConfigLoader {
     WorkloadsReader reader = new WorkloadsReader(document, sections, plugins);
     Map<Section, WorkloadConfig> declared = reader.read();
     if (declared.isEmpty()) {
-      root.value(Keys.QUEUES)
-          .problem(
-              "must name the queues to scale, as in queues: {emails: {sla: {target_seconds: 30}}}; with a framework's driver, {queue} in the command is enough");
+      root.problem(
+          Keys.QUEUES,
+          "must name the queues to scale, as in queues: {emails: {sla: {target_seconds: 30}}}; with a framework's driver, {queue} in the command is enough");
     }
-    WorkloadChecker checker =
-        new WorkloadChecker(sections, connections, document.directory(), environment);
-    List<WorkloadConfig> workloads = new ArrayList<>();
-    declared.forEach((block, workload) -> checker.check(workload, block).ifPresent(workloads::add));
+    List<WorkloadConfig> workloads =
+        new WorkloadChecker(sections, connections, document.directory(), environment)
+            .check(declared);
     return new Config(
         file.toAbsolutePath().normalize(),
         home,
@@ -133,7 +132,7 @@ public final class ConfigLoader {
     } catch (RuntimeException e) {
       plugins.close();
       if (e instanceof PluginException plugin) {
-        root.value(Keys.PLUGINS_DIR).problem(plugin.fault());
+        root.problem(Keys.PLUGINS_DIR, plugin.fault());
         document.enforce();
       }
       throw e;
@@ -145,10 +144,10 @@ public final class ConfigLoader {
     try {
       return directory.isPresent() ? Plugins.jarsIn(directory.get()) : List.of();
     } catch (IOException e) {
-      root.value(Keys.PLUGINS_DIR)
-          .problem(
-              "must be a readable directory, which %s is not; create it, or remove the key"
-                  .formatted(directory.orElseThrow()));
+      root.problem(
+          Keys.PLUGINS_DIR,
+          "must be a readable directory, which %s is not; create it, or remove the key"
+              .formatted(directory.orElseThrow()));
       return List.of();
     }
   }

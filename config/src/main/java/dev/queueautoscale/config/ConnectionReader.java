@@ -31,7 +31,7 @@ record ConnectionReader(CommandReader commands, Map<String, String> inherited, P
         section.value(RedisKeys.URL).text();
       }
     } catch (PluginException e) {
-      section.value(key).problem(e.fault());
+      section.problem(key, e.fault());
     }
     // The keys have been judged, and the cluster's search for a URL must not make that one right.
     section.allowAnyKey();
@@ -41,12 +41,11 @@ record ConnectionReader(CommandReader commands, Map<String, String> inherited, P
   private Optional<ConnectionConfig> read(Driver driver, Section section) {
     section.allow(driver.keys());
     section.allow(Keys.WORKER);
+    String name = Names.normalized(driver.name());
     Optional<ConnectionConfig> read =
         driver
             .connection(section, this)
-            .map(
-                store ->
-                    new ConnectionConfig(Names.normalized(driver.name()), store.location(), store));
+            .map(store -> new ConnectionConfig(name, store.location(), store));
     if (read.isEmpty()) {
       section.problemIfNoOther("was refused by its driver, which gave no reason");
     }

@@ -32,7 +32,7 @@ record ForecastReader(Plugins plugins) {
     String name = in.get(FORECASTER, nameOf(forecaster));
     if (Names.normalized(name).equals(REGRESSION)) {
       forecaster = new LinearRegressionForecaster();
-    } else if (in.value(FORECASTER).isSet()) {
+    } else if (in.has(FORECASTER)) {
       forecaster = plugin(in.value(FORECASTER), Forecaster.class, REGRESSION).orElse(forecaster);
     }
     ForecastPolicy policy = base.policy();
@@ -40,7 +40,7 @@ record ForecastReader(Plugins plugins) {
         Names.parse(StandardPolicy.class, in.get(POLICY, nameOf(policy)));
     if (standard.isPresent()) {
       policy = standard.get();
-    } else if (in.value(POLICY).isSet()) {
+    } else if (in.has(POLICY)) {
       policy = plugin(in.value(POLICY), ForecastPolicy.class, POLICIES).orElse(policy);
     }
     return settings(

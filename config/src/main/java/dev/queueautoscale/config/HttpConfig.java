@@ -21,15 +21,14 @@ public record HttpConfig(InetSocketAddress listen, Optional<String> token) {
   static Optional<HttpConfig> read(Section block) {
     Optional<String> token = block.find(TOKEN);
     if (token.isPresent() && token.get().length() < SHORTEST_TOKEN) {
-      block.value(TOKEN).problem("must have at least " + SHORTEST_TOKEN + " characters");
+      block.problem(TOKEN, "must have at least " + SHORTEST_TOKEN + " characters");
     }
     Optional<InetSocketAddress> address = block.find(LISTEN);
     boolean exposed = address.isPresent() && !address.get().getAddress().isLoopbackAddress();
-    if (exposed && !block.value(TOKEN).isSet()) {
-      block
-          .value(LISTEN)
-          .problem(
-              "can be reached from other hosts, so it needs http.token; or listen on 127.0.0.1");
+    if (exposed && !block.has(TOKEN)) {
+      block.problem(
+          LISTEN,
+          "can be reached from other hosts, so it needs http.token; or listen on 127.0.0.1");
     }
     return address.map(each -> new HttpConfig(each, token));
   }

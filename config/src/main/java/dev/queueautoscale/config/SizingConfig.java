@@ -31,14 +31,12 @@ public record SizingConfig(
 
   /** Says that there is no such workload, and what may have been meant. */
   public String unknown(String workload) {
-    Optional<String> meant =
+    String advice =
         catalog.templates().stream()
             .map(template -> template.namePrefix() + workload)
             .filter(name -> of(name).isPresent())
             .findFirst()
-            .or(() -> Names.nearest(workload, workloads.keySet()));
-    String advice =
-        meant
+            .or(() -> Names.nearest(workload, workloads.keySet()))
             .map(name -> "did you mean " + name + "?")
             .orElse("add it under queues, or name its group");
     return "the config has no queue or group '" + workload + "'; " + advice;

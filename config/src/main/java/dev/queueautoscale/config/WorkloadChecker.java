@@ -12,28 +12,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Checks that each workload or pattern can be run on its connection, with its command. */
-final class WorkloadChecker {
-  private final Map<String, Section> sections;
-  private final Map<String, ConnectionConfig> connections;
-  private final Path directory;
-  private final Map<String, String> environment;
-  private final Map<List<String>, String> servedBy = new HashMap<>();
-
-  /** The {@code sections} are all connections, and {@code connections} those without a fault. */
-  WorkloadChecker(
-      Map<String, Section> sections,
-      Map<String, ConnectionConfig> connections,
-      Path directory,
-      Map<String, String> environment) {
-    this.sections = sections;
-    this.connections = connections;
-    this.directory = directory;
-    this.environment = environment;
+/**
+ * Checks that each workload or pattern can be run on its connection, with its command.
+ *
+ * @param sections all connections, of which {@code connections} are those without a fault
+ */
+record WorkloadChecker(
+    Map<String, Section> sections,
+    Map<String, ConnectionConfig> connections,
+    Path directory,
+    Map<String, String> environment) {
+  /** Gives back those whose command and connection are usable, each with its whole command. */
+  List<WorkloadConfig> check(Map<Section, WorkloadConfig> declared) {
+    Map<List<String>, String> servedBy = new HashMap<>();
+    List<WorkloadConfig> usable = new ArrayList<>();
+    declared.forEach((block, workload) -> check(workload, block, servedBy).ifPresent(usable::add));
+    return usable;
   }
 
-  /** Gives the workload back with its whole command, unless that or its connection is unusable. */
-  Optional<WorkloadConfig> check(WorkloadConfig workload, Section block) {
+  private Optional<WorkloadConfig> check(
+      WorkloadConfig workload, Section block, Map<List<String>, String> servedBy) {
     Section shared = sections.get(workload.connection());
     if (shared == null) {
       if (!sections.isEmpty()) {
@@ -65,12 +63,9 @@ final class WorkloadChecker {
     WorkerCommand worker = command.get().forQueues(workload.queues());
     Map<String, String> variables = new HashMap<>(environment);
     variables.putAll(worker.environment());
-    command
-        .get()
-        .workers()
-        .check(
-            new CommandCheck(
-                worker, workload.settings(), variables, warnings::add, written::problem));
+    CommandCheck check =
+        new CommandCheck(worker, workload.settings(), variables, warnings::add, written::problem);
+    command.get().workers().check(check);
     if (workload.isPattern() && !connection.store().listsQueues()) {
       block.problem("is a pattern, but its connection can't list queues; name each queue");
     } else if (workload.isPattern() && !command.get().takesQueue()) {

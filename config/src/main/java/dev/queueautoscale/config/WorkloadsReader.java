@@ -156,7 +156,7 @@ final class WorkloadsReader {
     WorkerSettings workers =
         own.validated(() -> set.withConcurrencyAndSleep(Math.max(1, concurrency), sleep))
             .orElse(set);
-    boolean minSet = own.value(SettingsReader.MIN).isSet();
+    boolean minSet = own.has(SettingsReader.MIN);
     if (kind == QUEUE && Glob.isPattern(name) && !workers.exclusive() && !minSet) {
       workers = workers.withBounds(0, workers.max());
     }
@@ -169,7 +169,7 @@ final class WorkloadsReader {
   /** Whether the config sets a key of {@code workers}, and so overrules what the command tells. */
   private boolean isSet(Key<?> key, Section workload) {
     return Stream.of(workload, root.block(Keys.SLA_DEFAULTS))
-        .anyMatch(block -> block.block(SettingsReader.WORKERS).value(key).isSet());
+        .anyMatch(block -> block.block(SettingsReader.WORKERS).has(key));
   }
 
   private String connectionOf(Section workload) {
@@ -189,9 +189,8 @@ final class WorkloadsReader {
 
   private static List<String> members(Section group) {
     if (group.value(MEMBERS).isEmptyList()) {
-      group
-          .value(MEMBERS)
-          .problem("must name at least one queue, as in " + MEMBERS.example().orElseThrow());
+      group.problem(
+          MEMBERS, "must name at least one queue, as in " + MEMBERS.example().orElseThrow());
     }
     return group.get(MEMBERS, List.of());
   }

@@ -7,35 +7,34 @@ import dev.queueautoscale.redis.connection.RedisLink;
 import io.lettuce.core.KeyScanArgs;
 import io.lettuce.core.KeyScanCursor;
 import io.lettuce.core.ScanCursor;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Goes round and round the keyspace, a step at a time, and makes queue names of the keys. */
-public final class KeyScan implements Finder {
+public final class KeyScan implements QueueLayout.Finder {
+  public static final Pattern WHOLE_KEY = Pattern.compile("(?s)(.*)");
+
   /** A few milliseconds of Redis's time. */
   private static final int KEYS_A_STEP = 5000;
 
   private final KeyScanArgs filter;
-  private final Function<String, Optional<String>> queueOf;
+  private final Pattern queueKey;
   private ScanCursor cursor = ScanCursor.INITIAL;
 
-  /** The {@code type} is empty for keys of any. */
-  public KeyScan(String match, String type, Function<String, Optional<String>> queueOf) {
+  /**
+   * The {@code type} is empty for keys of any. The first group of {@code queueKey} is the queue.
+   */
+  public KeyScan(String match, String type, Pattern queueKey) {
     KeyScanArgs matching = KeyScanArgs.Builder.matches(match).limit(KEYS_A_STEP);
     this.filter = type.isEmpty() ? matching : matching.type(type);
-    this.queueOf = queueOf;
+    this.queueKey = queueKey;
   }
 
   /** Text that matches only itself. */
   public static String literal(String text) {
     return text.replaceAll("[*?\\[\\]\\\\]", "\\\\$0");
-  }
-
-  /** What follows a prefix, if the key has it. */
-  public static Optional<String> after(String prefix, String key) {
-    return key.startsWith(prefix) ? Optional.of(key.substring(prefix.length())) : Optional.empty();
   }
 
   @Override
@@ -48,7 +47,9 @@ public final class KeyScan implements Finder {
     return page.getKeys().stream()
         .map(key -> new String(key, UTF_8))
         .filter(key -> !key.startsWith("queue-autoscale:"))
-        .flatMap(key -> queueOf.apply(key).stream())
+        .map(queueKey::matcher)
+        .filter(Matcher::matches)
+        .map(key -> key.group(1))
         .collect(Collectors.toSet());
   }
 

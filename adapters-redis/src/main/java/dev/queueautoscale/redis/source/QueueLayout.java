@@ -1,6 +1,8 @@
 package dev.queueautoscale.redis.source;
 
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.redis.connection.RedisFailure;
+import dev.queueautoscale.redis.connection.RedisLink;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import java.time.Instant;
@@ -10,6 +12,12 @@ import java.util.Set;
 
 /** How one kind of queue lies in Redis, and what its contents mean. It keeps no state. */
 public interface QueueLayout {
+
+  /** Looks for queues that have jobs, a bounded step at a time. */
+  interface Finder {
+    Set<String> step(RedisLink link) throws RedisFailure;
+  }
+
   /** Makes sense of one read. */
   interface Reader {
     ReadResult read(ScriptReply reply, ReadContext context);

@@ -32,7 +32,7 @@ public final class RedisSource implements QueueSource {
   private final InstantSource wallClock;
   private final int queuesPerScript;
   private final Script script;
-  private final Finder finder;
+  private final QueueLayout.Finder finder;
   private final Map<String, QueueState> states = new HashMap<>();
   private Set<String> mentioned = Set.of();
   private Instant readAt = Instant.MIN;

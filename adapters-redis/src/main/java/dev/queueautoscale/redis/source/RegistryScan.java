@@ -13,7 +13,7 @@ import java.util.Set;
 /**
  * Finds queues through a framework's own set of them, which is quick however many keys there are.
  */
-public final class RegistryScan implements Finder {
+public final class RegistryScan implements QueueLayout.Finder {
   private static final Script STEP = Scripts.whole(RegistryScan.class, "registry.lua");
 
   private final String set;

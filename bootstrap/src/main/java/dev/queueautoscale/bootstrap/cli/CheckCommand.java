@@ -1,6 +1,5 @@
 package dev.queueautoscale.bootstrap.cli;
 
-import dev.queueautoscale.bootstrap.wiring.Admission;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.check.CheckReport;
 import dev.queueautoscale.config.check.ConfigCheck;
@@ -18,7 +17,7 @@ final class CheckCommand extends Subcommand {
   public Integer call() throws IOException {
     CheckReport report = new CheckReport(terminal().out()::println);
     try (Config config = cli().config().whole()) {
-      ConfigCheck.run(config, Admission::objection, report);
+      ConfigCheck.run(config, report);
     }
     if (report.failures() > 0) {
       String failed = Figures.count(report.failures(), "check");

@@ -9,7 +9,6 @@ import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
-import dev.queueautoscale.bootstrap.wiring.Stores;
 import dev.queueautoscale.config.AppHome;
 import dev.queueautoscale.config.ClusterConfig;
 import dev.queueautoscale.domain.time.Seconds;
@@ -46,7 +45,7 @@ public final class Remote implements AutoCloseable {
     this.cluster = cluster;
     this.shared =
         cluster.settings().enabled()
-            ? Optional.of(new ClusterApi(resources.add(Stores.shared(cluster))))
+            ? Optional.of(new ClusterApi(resources.add(cluster.sharedStore())))
             : Optional.empty();
   }
 
@@ -76,7 +75,7 @@ public final class Remote implements AutoCloseable {
       throw new BadInputException(
           "this host's manager is in a cluster; set QUEUE_AUTOSCALE_CLUSTER_ENABLED=true here too");
     }
-    try (ControlStore store = Stores.controls(home, cluster, events)) {
+    try (ControlStore store = cluster.controls(home.state(), events)) {
       return store.update((controls, now) -> change.apply(controls.at(now), now));
     } catch (StoreException e) {
       throw new IOException(e.getMessage() + "; the order was not confirmed", e);

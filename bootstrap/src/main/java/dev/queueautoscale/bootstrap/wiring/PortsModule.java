@@ -76,7 +76,7 @@ public final class PortsModule extends AbstractModule {
   CoordinationStore store() {
     return resources.add(
         clustered
-            ? Stores.shared(cluster)
+            ? cluster.sharedStore()
             : new InMemoryCoordinationStore(
                 new WallClock(),
                 cluster.settings().timing(),
@@ -86,7 +86,7 @@ public final class PortsModule extends AbstractModule {
   @Provides
   @Singleton
   ControlStore controls(EventSink events) {
-    return resources.add(new RestoringControlStore(Stores.controls(home, cluster, events)));
+    return resources.add(new RestoringControlStore(cluster.controls(home.state(), events)));
   }
 
   @Provides
@@ -102,7 +102,7 @@ public final class PortsModule extends AbstractModule {
   @Provides
   @Singleton
   ClusterApi api(CoordinationStore store) {
-    return new ClusterApi(clustered ? resources.add(Stores.shared(cluster)) : store);
+    return new ClusterApi(clustered ? resources.add(cluster.sharedStore()) : store);
   }
 
   @Provides

@@ -31,7 +31,6 @@ import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.domain.capacity.HostLimits;
-import dev.queueautoscale.drivers.redislist.Head;
 import dev.queueautoscale.drivers.redislist.ListLayout;
 import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
@@ -142,7 +141,8 @@ class ClusterSizeRun {
     Clock clock = new SystemClock();
     CurrentConfig config = new CurrentConfig();
     QueueSource source =
-        resources.add(new RedisSource(redis, new ListLayout(Head.LEFT), InstantSource.system()));
+        resources.add(
+            new RedisSource(redis, new ListLayout(ListLayout.Head.LEFT), InstantSource.system()));
     config.set(
         new ManagerConfig(
             new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()),

@@ -8,7 +8,6 @@ import dev.queueautoscale.drivers.bullmq.BullMqLayout;
 import dev.queueautoscale.drivers.celery.CeleryDriver;
 import dev.queueautoscale.drivers.celery.CeleryLayout;
 import dev.queueautoscale.drivers.laravel.redis.LaravelLayout;
-import dev.queueautoscale.drivers.redislist.Head;
 import dev.queueautoscale.drivers.redislist.ListLayout;
 import dev.queueautoscale.drivers.redisstream.StreamLayout;
 import dev.queueautoscale.drivers.rq.RqLayout;
@@ -54,7 +53,7 @@ class ObservingRun {
 
   static Stream<QueueLayout> layouts() {
     return Stream.of(
-        new ListLayout(Head.LEFT),
+        new ListLayout(ListLayout.Head.LEFT),
         new StreamLayout(""),
         new LaravelLayout(
             List.of("a_database_", "a-database-"), List.of("a_cache_", "a-cache-"), false),
@@ -118,7 +117,9 @@ class ObservingRun {
     Timings theirs = new Timings();
     try (QueueSource source =
         new RedisSource(
-            RedisUrl.parse(redis.url()), new ListLayout(Head.LEFT), InstantSource.system())) {
+            RedisUrl.parse(redis.url()),
+            new ListLayout(ListLayout.Head.LEFT),
+            InstantSource.system())) {
       for (int round = 0; round < 1500; round++) {
         double read =
             Timings.millis(

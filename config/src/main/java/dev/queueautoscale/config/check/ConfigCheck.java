@@ -1,6 +1,5 @@
 package dev.queueautoscale.config.check;
 
-import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.cluster.StoreException;
@@ -12,7 +11,6 @@ import dev.queueautoscale.config.plugin.Plugins;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
-import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -21,17 +19,10 @@ import java.util.Optional;
  * settings.
  */
 public final class ConfigCheck {
-  /**
-   * Tells why a cluster with these members would refuse a manager with this config, if it would.
-   */
-  public interface AdmissionRule {
-    Optional<String> objection(Config config, Roster roster) throws IOException;
-  }
 
   private ConfigCheck() {}
 
-  public static void run(Config config, AdmissionRule admission, CheckReport report)
-      throws IOException {
+  public static void run(Config config, CheckReport report) throws IOException {
     StateDirectory state = config.home().prepare();
     config.listeners(Plugins.noCluster());
     report.line("app: " + config.home().app());
@@ -41,27 +32,23 @@ public final class ConfigCheck {
         .forEach(report::line);
     report.line("http: " + config.http().map(HttpConfig::toString).orElse("off"));
     report.line("alerts: " + config.alerts());
-    cluster(config, admission, report);
+    cluster(config, report);
     config
         .connections()
         .forEach((name, connection) -> new ConnectionCheck(config, name, connection, report).run());
   }
 
-  private static void cluster(Config config, AdmissionRule admission, CheckReport report)
-      throws IOException {
-    ClusterSettings settings = config.cluster().settings();
-    String mode = settings.enabled() ? "cluster: on" : "cluster: off";
+  private static void cluster(Config config, CheckReport report) throws IOException {
+    String mode = config.cluster().settings().enabled() ? "cluster: on" : "cluster: off";
     Optional<RedisEndpoint> redis = config.cluster().redis();
     if (redis.isEmpty()) {
       report.line(mode);
       return;
     }
-    try (CoordinationStore store =
-        new RedisCoordinationStore(redis.get(), settings.clusterId(), settings.timing())) {
+    try (CoordinationStore store = config.cluster().sharedStore()) {
       Roster roster = store.roster();
       String managers = Figures.count(roster.members().size(), "manager");
-      admission
-          .objection(config, roster)
+      Admission.objection(config, roster)
           .ifPresentOrElse(
               reason -> report.failure("cluster: ", reason),
               () -> report.line(mode + ", " + redis.get() + ", " + managers + " running"));

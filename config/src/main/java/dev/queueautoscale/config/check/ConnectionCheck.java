@@ -37,12 +37,8 @@ record ConnectionCheck(
   void run() {
     report.line("");
     report.line(
-        "connection "
-            + name
-            + ": "
-            + connection.driver()
-            + ", "
-            + connection.store().description());
+        "connection %s: %s, %s"
+            .formatted(name, connection.driver(), connection.store().description()));
     List<WorkloadConfig> workloads =
         config.workloads().stream().filter(each -> each.connection().equals(name)).toList();
     List<String> queues = new ArrayList<>();
@@ -156,9 +152,7 @@ record ConnectionCheck(
     WorkerCommand command = workload.command().forQueues(List.of());
     return config.workloads().stream()
         .filter(other -> !other.equals(workload) && other.driver().equals(workload.driver()))
-        .anyMatch(
-            other ->
-                !other.command().takesQueue()
-                    && other.command().forQueues(List.of()).equals(command));
+        .map(WorkloadConfig::command)
+        .anyMatch(other -> !other.takesQueue() && other.forQueues(List.of()).equals(command));
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.drivers.api.Driver;
-import dev.queueautoscale.drivers.api.FoundQueue;
 import dev.queueautoscale.drivers.api.RedisScan;
 import dev.queueautoscale.drivers.store.RedisKeys;
 import dev.queueautoscale.formats.text.BadInputException;
@@ -75,7 +74,7 @@ final class StoreDetector {
           "--driver " + driver.get().name() + " needs the --url of a database");
     }
     Map<App, List<String>> apps = new LinkedHashMap<>();
-    for (FoundQueue found :
+    for (RedisScan.Found found :
         RedisScan.of(endpoint, driver.<Collection<Driver>>map(List::of).orElse(drivers.values()))) {
       if (prefix.orElse(found.prefix()).equals(found.prefix())) {
         App app = new App(requireNonNull(drivers.get(found.driver())), found.prefix());

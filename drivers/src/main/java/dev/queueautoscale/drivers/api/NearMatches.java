@@ -18,7 +18,7 @@ public record NearMatches(
     String driver,
     List<String> prefixes,
     Function<String, List<String>> keys,
-    List<FoundQueue> found) {
+    List<RedisScan.Found> found) {
   public static final NearMatches NONE =
       new NearMatches("", List.of(), queue -> List.of(), List.of());
 
@@ -28,7 +28,7 @@ public record NearMatches(
   public List<String> queues() {
     return found.stream()
         .filter(each -> each.driver().equals(driver) && prefixes.contains(each.prefix()))
-        .map(FoundQueue::queue)
+        .map(RedisScan.Found::queue)
         .distinct()
         .toList();
   }
@@ -64,7 +64,7 @@ public record NearMatches(
         : Optional.empty();
   }
 
-  private String advice(FoundQueue match) {
+  private String advice(RedisScan.Found match) {
     if (match.anyList()) {
       return "there is a list '%s'; if that is the queue, check the name, prefix and driver"
           .formatted(match.queue());

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -29,10 +28,17 @@ public final class RedisScan {
 
   private static final int MOST_KEYS = 10_000;
 
+  /**
+   * A queue that seems to be in a store.
+   *
+   * @param anyList whether it is just a list, which may hold anything
+   */
+  public record Found(String driver, String prefix, String queue, boolean anyList) {}
+
   private final RedisLink link;
   private final Map<List<String>, Set<String>> scanned = new HashMap<>();
-  private final Set<FoundQueue> found =
-      new TreeSet<>(Comparator.comparing(FoundQueue::prefix).thenComparing(FoundQueue::queue));
+  private final Set<Found> found =
+      new TreeSet<>(Comparator.comparing(Found::prefix).thenComparing(Found::queue));
   private String driver = "";
 
   private RedisScan(RedisLink link) {
@@ -40,9 +46,9 @@ public final class RedisScan {
   }
 
   /** The surest come first: the frameworks' queues, and plain lists last. */
-  public static List<FoundQueue> of(RedisEndpoint endpoint, Collection<Driver> drivers)
+  public static List<Found> of(RedisEndpoint endpoint, Collection<Driver> drivers)
       throws RedisFailure {
-    List<FoundQueue> all = new ArrayList<>();
+    List<Found> all = new ArrayList<>();
     try (RedisLink link = new RedisLink(endpoint)) {
       RedisScan scan = new RedisScan(link);
       for (Driver driver : Driver.frameworksFirst(drivers)) {
@@ -52,7 +58,7 @@ public final class RedisScan {
         all.addAll(scan.found);
       }
     }
-    all.sort(Comparator.comparing(FoundQueue::anyList));
+    all.sort(Comparator.comparing(Found::anyList));
     return all;
   }
 
@@ -60,7 +66,7 @@ public final class RedisScan {
   public Set<String> keys(String match, String type) throws RedisFailure {
     Set<String> keys = scanned.get(List.of(match, type));
     if (keys == null) {
-      KeyScan scan = new KeyScan(match, type, Optional::of);
+      KeyScan scan = new KeyScan(match, type, KeyScan.WHOLE_KEY);
       keys = new HashSet<>(scan.step(link));
       for (int step = 1;
           step < MOST_STEPS && keys.size() < MOST_KEYS && !scan.cameRound();
@@ -78,7 +84,7 @@ public final class RedisScan {
   }
 
   public void found(String prefix, String queue) {
-    found.add(new FoundQueue(driver, prefix, queue, false));
+    found.add(new Found(driver, prefix, queue, false));
   }
 
   /** Reports the names that match a pattern with the groups {@code prefix} and {@code queue}. */
@@ -92,6 +98,6 @@ public final class RedisScan {
   }
 
   public void foundList(String key) {
-    found.add(new FoundQueue(driver, "", key, true));
+    found.add(new Found(driver, "", key, true));
   }
 }

@@ -4,7 +4,6 @@ import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
-import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.ListFollower;
 import dev.queueautoscale.redis.source.Payloads;
@@ -17,7 +16,6 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,8 +26,6 @@ import java.util.stream.Stream;
  * @param prefix BullMQ's option of that name
  */
 public record BullMqLayout(String prefix) implements QueueLayout {
-  private static final Pattern KEY =
-      Pattern.compile("([^:]+):(?:wait|paused|prioritized|delayed|active)");
 
   /** A delayed job's score is its due time in milliseconds times this, plus a sequence number. */
   private static final long SCORE_SCALE = 4096;
@@ -105,14 +101,10 @@ public record BullMqLayout(String prefix) implements QueueLayout {
 
   @Override
   public Finder finder() {
+    Pattern key =
+        Pattern.compile(
+            Pattern.quote(prefix) + ":([^:]+):(?:wait|paused|prioritized|delayed|active)");
     // The last letter leaves out most of the jobs' own keys.
-    return new KeyScan(
-        KeyScan.literal(prefix) + ":*[tde]",
-        "",
-        key ->
-            KeyScan.after(prefix + ":", key)
-                .map(KEY::matcher)
-                .filter(Matcher::matches)
-                .map(match -> match.group(1)));
+    return new KeyScan(KeyScan.literal(prefix) + ":*[tde]", "", key);
   }
 }

@@ -6,7 +6,6 @@ import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
-import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.ListFollower;
 import dev.queueautoscale.redis.source.Payloads;
@@ -24,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -185,12 +183,8 @@ public record CeleryLayout(
   /** A list counts only if it holds Celery's messages, and is not one of its own mailboxes. */
   @Override
   public Finder finder() {
-    Predicate<String> mailbox = key -> key.contains(".pidbox") || key.contains("celeryev");
-    KeyScan lists =
-        new KeyScan(
-            KeyScan.literal(prefix) + "*",
-            "list",
-            key -> Optional.of(key).filter(mailbox.negate()));
+    Pattern noMailbox = Pattern.compile("(?s)(?!.*(?:\\.pidbox|celeryev))(.*)");
+    KeyScan lists = new KeyScan(KeyScan.literal(prefix) + "*", "list", noMailbox);
     Script messages = Scripts.whole(CeleryLayout.class, "celery-lists.lua");
     Pattern step = Pattern.compile(Pattern.quote(separator) + "\\d+$");
     return link -> {

@@ -46,9 +46,8 @@ final class CeleryWorkers implements WorkerType {
 
   @Override
   public List<String> usualCommand(Path directory) {
-    return Flags.of(
-            List.of("celery -A app worker --concurrency=1 --prefetch-multiplier=1 -Q {queue}"))
-        .words();
+    return List.of(
+        "celery -A app worker --concurrency=1 --prefetch-multiplier=1 -Q {queue}".split(" "));
   }
 
   @Override

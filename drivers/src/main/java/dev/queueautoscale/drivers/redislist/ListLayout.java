@@ -4,7 +4,6 @@ import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
-import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.ListFollower;
 import dev.queueautoscale.redis.source.QueueLayout;
@@ -12,10 +11,15 @@ import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.Scripts;
 import java.io.Reader;
 import java.util.List;
-import java.util.Optional;
 
 /** A list of opaque jobs, named by its key. */
 public record ListLayout(Head head) implements QueueLayout {
+
+  /** The end of a list that workers pop from. */
+  public enum Head {
+    LEFT,
+    RIGHT
+  }
 
   @Override
   public String description() {
@@ -47,6 +51,6 @@ public record ListLayout(Head head) implements QueueLayout {
 
   @Override
   public Finder finder() {
-    return new KeyScan("*", "list", Optional::of);
+    return new KeyScan("*", "list", KeyScan.WHOLE_KEY);
   }
 }

@@ -3,6 +3,7 @@ package dev.queueautoscale.drivers.redislist;
 import dev.queueautoscale.drivers.api.DriverContext;
 import dev.queueautoscale.drivers.api.RedisScan;
 import dev.queueautoscale.drivers.api.WorkerType;
+import dev.queueautoscale.drivers.redislist.ListLayout.Head;
 import dev.queueautoscale.drivers.store.RedisDriver;
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;

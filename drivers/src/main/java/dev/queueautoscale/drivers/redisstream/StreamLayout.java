@@ -6,7 +6,6 @@ import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
-import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
@@ -63,6 +62,6 @@ public record StreamLayout(String group) implements QueueLayout {
 
   @Override
   public Finder finder() {
-    return new KeyScan("*", "stream", Optional::of);
+    return new KeyScan("*", "stream", KeyScan.WHOLE_KEY);
   }
 }

@@ -7,7 +7,6 @@ import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
-import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.ListFollower;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;

@@ -39,27 +39,26 @@ public final class SqlDriver implements Driver {
     Optional<Database> database = SqlConnection.database(block, context);
     Optional<JobTable> table = table(block);
     Optional<String> query = block.find(QUERY);
-    if (block.value(QUERY).isSet() == block.value(TABLE).isSet()) {
+    if (block.has(QUERY) == block.has(TABLE)) {
       block.problem("must have either table or query, as in table: jobs");
       return Optional.empty();
     }
     if (query.isPresent() && query.get().contains(Placeholder.QUEUE)) {
-      block
-          .value(QUERY)
-          .problem("must write the queue's name as :queue, without quotes, not as {queue}");
+      block.problem(QUERY, "must write the queue's name as :queue, without quotes, not as {queue}");
     }
-    if (query.isPresent() && block.value(COLUMNS).isSet()) {
-      block.value(COLUMNS).problem("goes with table, and not with query; remove it");
+    if (query.isPresent() && block.has(COLUMNS)) {
+      block.problem(COLUMNS, "goes with table, and not with query; remove it");
+    }
+    if (table.isPresent()) {
+      JobTable jobs = table.get();
+      return database.map(
+          found ->
+              new SqlConnection(found, jobs, "table " + jobs.name(), jobs.queue().isPresent()));
     }
     return database.flatMap(
         found ->
-            table.isPresent()
-                ? table.map(
-                    jobs ->
-                        new SqlConnection(
-                            found, jobs, "table " + jobs.name(), jobs.queue().isPresent()))
-                : query.map(
-                    sql -> new SqlConnection(found, new CustomQuery(sql), "by its query", false)));
+            query.map(
+                sql -> new SqlConnection(found, new CustomQuery(sql), "by its query", false)));
   }
 
   private static Optional<JobTable> table(Section block) {

@@ -4,7 +4,6 @@ import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.drivers.api.Connection;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.DriverContext;
-import dev.queueautoscale.drivers.api.FoundQueue;
 import dev.queueautoscale.drivers.api.NearMatches;
 import dev.queueautoscale.drivers.api.RedisScan;
 import dev.queueautoscale.drivers.api.WorkerType;
@@ -58,12 +57,9 @@ public abstract class RedisDriver implements Driver {
         endpoint.isPresent() && endpoint.get().topology() == RedisEndpoint.Topology.CLUSTER;
     QueueLayout layout = layout(block, context, clustered);
     if (clustered && layout.needsOneServer()) {
-      block
-          .value(RedisKeys.URL)
-          .problem(
-              "names a Redis Cluster, which "
-                  + name
-                  + " does not run on; use redis:// or redis-sentinel://");
+      String problem =
+          "names a Redis Cluster, which %s does not run on; use redis:// or redis-sentinel://";
+      block.problem(RedisKeys.URL, problem.formatted(name));
     }
     return endpoint.map(redis -> new RedisConnection(redis, layout));
   }
@@ -91,7 +87,7 @@ public abstract class RedisDriver implements Driver {
 
     @Override
     public NearMatches nearMatches(String ownDriver, Collection<Driver> drivers) {
-      List<FoundQueue> found;
+      List<RedisScan.Found> found;
       try {
         found = RedisScan.of(endpoint, drivers);
       } catch (RedisFailure e) {

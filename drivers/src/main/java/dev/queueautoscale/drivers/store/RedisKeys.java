@@ -1,8 +1,10 @@
 package dev.queueautoscale.drivers.store;
 
+
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
+import dev.queueautoscale.redis.connection.RedisEndpoint.Access;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,27 +37,21 @@ public final class RedisKeys {
     String sentinelPassword = block.get(SENTINEL_PASSWORD, "");
     Optional<Path> caFile = block.find(CA_FILE);
     if (caFile.isPresent() && !holdsCertificates(caFile.get())) {
-      block
-          .value(CA_FILE)
-          .problem(
-              "must name a readable file of PEM certificates, which " + caFile.get() + " is not");
+      block.problem(
+          CA_FILE,
+          "must name a readable file of PEM certificates, which " + caFile.get() + " is not");
     }
     if (endpoint.isEmpty()) {
       return endpoint;
     }
     if (caFile.isPresent() && !endpoint.get().tls()) {
-      block
-          .value(CA_FILE)
-          .problem("is set, but the URL would connect without TLS; start it with rediss");
+      block.problem(CA_FILE, "is set, but the URL would connect without TLS; start it with rediss");
     }
-    RedisEndpoint.Access inUrl = endpoint.get().access();
+    Access inUrl = endpoint.get().access();
     block.hide(inUrl.password());
-    return Optional.of(
-        endpoint
-            .get()
-            .with(
-                new RedisEndpoint.Access(
-                    inUrl.user(), password.orElse(inUrl.password()), sentinelPassword, caFile)));
+    Access access =
+        new Access(inUrl.user(), password.orElse(inUrl.password()), sentinelPassword, caFile);
+    return Optional.of(endpoint.get().with(access));
   }
 
   private static boolean holdsCertificates(Path file) {

@@ -36,31 +36,31 @@ class ListLayoutTest {
   @Nested
   class PoppedFromTheLeft extends Cases {
     PoppedFromTheLeft() {
-      super(Head.LEFT, Head.LEFT);
+      super(ListLayout.Head.LEFT, ListLayout.Head.LEFT);
     }
   }
 
   @Nested
   class PoppedFromTheRight extends Cases {
     PoppedFromTheRight() {
-      super(Head.RIGHT, Head.RIGHT);
+      super(ListLayout.Head.RIGHT, ListLayout.Head.RIGHT);
     }
   }
 
   @Nested
   class PoppedFromTheEndThatTheConfigDoesNotName extends Cases {
     PoppedFromTheEndThatTheConfigDoesNotName() {
-      super(Head.LEFT, Head.RIGHT);
+      super(ListLayout.Head.LEFT, ListLayout.Head.RIGHT);
     }
   }
 
   abstract static class Cases extends QueueSourceContract {
     private final SharedRedis redis = SharedRedis.emptied();
     private final QueueSource source;
-    private final Head actual;
+    private final ListLayout.Head actual;
     private Supplier<String> payloads = () -> UUID.randomUUID().toString();
 
-    Cases(Head configured, Head actual) {
+    Cases(ListLayout.Head configured, ListLayout.Head actual) {
       this.source =
           new RedisSource(
               RedisUrl.parse(redis.url()), new ListLayout(configured), InstantSource.system());
@@ -80,7 +80,7 @@ class ListLayoutTest {
     @Override
     protected void push(String queue, int jobs) {
       String[] values = Stream.generate(payloads).limit(jobs).toArray(String[]::new);
-      if (actual == Head.LEFT) {
+      if (actual == ListLayout.Head.LEFT) {
         redis.client().rpush(queue, values);
       } else {
         redis.client().lpush(queue, values);
@@ -91,14 +91,17 @@ class ListLayoutTest {
     protected void take(String queue, int jobs) {
       redis
           .client()
-          .ltrim(queue, actual == Head.LEFT ? jobs : 0, actual == Head.LEFT ? -1 : -1 - jobs);
+          .ltrim(
+              queue,
+              actual == ListLayout.Head.LEFT ? jobs : 0,
+              actual == ListLayout.Head.LEFT ? -1 : -1 - jobs);
     }
 
     @Override
     protected QueueSource unreachable() {
       return new RedisSource(
           RedisUrl.parse("redis://127.0.0.1:" + LocalRedis.freePort()),
-          new ListLayout(Head.LEFT),
+          new ListLayout(ListLayout.Head.LEFT),
           InstantSource.system());
     }
 

@@ -77,7 +77,8 @@ class TopologyTest {
   }
 
   private QueueSource source(RedisEndpoint endpoint) {
-    return opened(new RedisSource(endpoint, new ListLayout(Head.LEFT), InstantSource.system()));
+    return opened(
+        new RedisSource(endpoint, new ListLayout(ListLayout.Head.LEFT), InstantSource.system()));
   }
 
   private CoordinationStore store(RedisEndpoint endpoint) {

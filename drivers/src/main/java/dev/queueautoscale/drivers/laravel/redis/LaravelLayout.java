@@ -1,12 +1,13 @@
 package dev.queueautoscale.drivers.laravel.redis;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.drivers.laravel.PauseKeys;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
-import dev.queueautoscale.redis.source.Finder;
 import dev.queueautoscale.redis.source.KeyScan;
 import dev.queueautoscale.redis.source.ListFollower;
 import dev.queueautoscale.redis.source.Payloads;
@@ -18,7 +19,6 @@ import java.io.Reader;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, boolean clustered)
     implements QueueLayout {
   private static final Script PAUSED = Scripts.whole(LaravelLayout.class, "laravel-paused.lua");
-  private static final Pattern KEY = Pattern.compile("(?s)queues:(.+?)(?::delayed|:reserved)?");
+
   private static final PauseKeys PAUSES = new PauseKeys("redis");
 
   @Override
@@ -113,16 +113,10 @@ public record LaravelLayout(List<String> prefixes, List<String> cachePrefixes, b
 
   @Override
   public Finder finder() {
-    return new KeyScan(
-        "*queues:*",
-        "",
-        key ->
-            prefixes.stream()
-                .flatMap(prefix -> KeyScan.after(prefix, key).stream())
-                .filter(rest -> !rest.endsWith(":notify"))
-                .map(KEY::matcher)
-                .filter(Matcher::matches)
-                .map(match -> match.group(1))
-                .findFirst());
+    String anyPrefix = prefixes.stream().map(Pattern::quote).collect(joining("|"));
+    // A queue's :notify list only wakes its workers, and holds no job.
+    String key =
+        "(?s)(?:%s)(?!.*:notify\\z)queues:(.+?)(?::delayed|:reserved)?".formatted(anyPrefix);
+    return new KeyScan("*queues:*", "", Pattern.compile(key));
   }
 }

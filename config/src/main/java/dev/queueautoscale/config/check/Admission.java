@@ -1,4 +1,4 @@
-package dev.queueautoscale.bootstrap.wiring;
+package dev.queueautoscale.config.check;
 
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Fingerprint;
@@ -19,7 +19,7 @@ public final class Admission {
   private Admission() {}
 
   /** Why it would, if so. This host's own manager is no obstacle, since it would be replaced. */
-  public static Optional<String> objection(Config config, Roster roster) throws IOException {
+  static Optional<String> objection(Config config, Roster roster) throws IOException {
     Optional<String> ownLock = HostIdentity.peek(config.home().state(), HostIdentity.hostName());
     Fingerprint own = config.fingerprint();
     for (Member member :
@@ -43,7 +43,7 @@ public final class Admission {
     if (!config.cluster().settings().enabled()) {
       return;
     }
-    try (CoordinationStore store = Stores.shared(config.cluster())) {
+    try (CoordinationStore store = config.cluster().sharedStore()) {
       Optional<String> objection = objection(config, store.roster());
       if (objection.isPresent()) {
         throw new BadInputException(objection.get());
