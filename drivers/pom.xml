@@ -26,11 +26,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.google.inject</groupId>
-      <artifactId>guice</artifactId>
-      <version>7.0.0</version>
-    </dependency>
-    <dependency>
       <groupId>dev.queueautoscale</groupId>
       <artifactId>adapters-host</artifactId>
       <version>${project.version}</version>

@@ -1,7 +1,6 @@
 package dev.queueautoscale.drivers;
 
-import com.google.inject.AbstractModule;
-import com.google.inject.multibindings.Multibinder;
+import dev.queueautoscale.application.program.ProgramRunner;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.bullmq.BullMqDriver;
 import dev.queueautoscale.drivers.celery.CeleryDriver;
@@ -13,21 +12,26 @@ import dev.queueautoscale.drivers.redisstream.RedisStreamDriver;
 import dev.queueautoscale.drivers.rq.RqDriver;
 import dev.queueautoscale.drivers.sidekiq.SidekiqDriver;
 import dev.queueautoscale.drivers.sql.SqlDriver;
+import java.util.List;
 
-/** Registers the drivers that ship with the program. A plugin's module adds to the same set. */
-public final class BuiltInDrivers extends AbstractModule {
-  @Override
-  protected void configure() {
-    Multibinder<Driver> drivers = Multibinder.newSetBinder(binder(), Driver.class);
-    drivers.addBinding().to(RedisListDriver.class);
-    drivers.addBinding().to(RedisStreamDriver.class);
-    drivers.addBinding().to(LaravelRedisDriver.class);
-    drivers.addBinding().to(LaravelDatabaseDriver.class);
-    drivers.addBinding().to(SidekiqDriver.class);
-    drivers.addBinding().to(CeleryDriver.class);
-    drivers.addBinding().to(BullMqDriver.class);
-    drivers.addBinding().to(RqDriver.class);
-    drivers.addBinding().to(SqlDriver.class);
-    drivers.addBinding().to(CommandDriver.class);
+/**
+ * Registers the drivers that ship with the program. They need no injector, which would slow the
+ * start of every command.
+ */
+public final class BuiltInDrivers {
+  private BuiltInDrivers() {}
+
+  public static List<Driver> all(ProgramRunner runner) {
+    return List.of(
+        new RedisListDriver(),
+        new RedisStreamDriver(),
+        new LaravelRedisDriver(runner),
+        new LaravelDatabaseDriver(runner),
+        new SidekiqDriver(),
+        new CeleryDriver(),
+        new BullMqDriver(),
+        new RqDriver(),
+        new SqlDriver(),
+        new CommandDriver(runner));
   }
 }

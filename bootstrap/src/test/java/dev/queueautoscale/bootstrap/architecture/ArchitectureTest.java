@@ -128,7 +128,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "keys, '', org.yaml.. org.apache.commons.text..",
-    "drivers, keys redis.connection redis.source sql, com.fasterxml.jackson.. com.google.inject.. jakarta.inject io.lettuce.. org.apache.commons.lang3",
+    "drivers, keys redis.connection redis.source sql, com.fasterxml.jackson.. io.lettuce.. org.apache.commons.lang3",
     "config, keys drivers host redis sql web.webhook, com.fasterxml.jackson.. com.google.."
   })
   void keysDriversAndConfigEachBuildOnlyOnWhatIsBelowThem(

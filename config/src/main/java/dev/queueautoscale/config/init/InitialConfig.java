@@ -6,12 +6,13 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.WorkerCommand;
-import dev.queueautoscale.config.plugin.Plugins;
 import dev.queueautoscale.domain.text.Figures;
+import dev.queueautoscale.drivers.BuiltInDrivers;
 import dev.queueautoscale.drivers.api.CommandTemplate;
 import dev.queueautoscale.drivers.api.Placeholder;
 import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.host.launch.HostProgramRunner;
 import dev.queueautoscale.host.launch.Programs;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -23,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The config that {@code init} writes. */
 public final class InitialConfig {
@@ -61,11 +61,9 @@ public final class InitialConfig {
 
   private InitialConfig(Request request, Path directory, Map<String, String> environment)
       throws IOException {
-    try (Plugins builtIn = new Plugins(List.of(), Set.of())) {
-      this.found =
-          new StoreDetector(builtIn.drivers().values())
-              .detect(request.url(), request.driver(), request.prefix());
-    }
+    this.found =
+        new StoreDetector(BuiltInDrivers.all(new HostProgramRunner()))
+            .detect(request.url(), request.driver(), request.prefix());
     this.workers = found.driver().workers();
     this.url = new SafeUrl(found.url(), environment);
     this.command =

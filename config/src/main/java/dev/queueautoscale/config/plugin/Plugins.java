@@ -10,6 +10,7 @@ import com.google.inject.Key;
 import com.google.inject.Module;
 import com.google.inject.Provider;
 import com.google.inject.ProvisionException;
+import com.google.inject.multibindings.Multibinder;
 import com.google.inject.spi.Message;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.CheckpointStore;
@@ -47,8 +48,8 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The built-in drivers, and the classes in the jars of {@code plugins_dir}. Guice builds them, with
- * the bindings of any module that a jar lists in {@code
+ * The built-in drivers, and the classes in the jars of {@code plugins_dir}. Guice builds the
+ * latter, with the bindings of any module that a jar lists in {@code
  * META-INF/services/com.google.inject.Module}.
  */
 public final class Plugins implements AutoCloseable {
@@ -83,19 +84,26 @@ public final class Plugins implements AutoCloseable {
   public synchronized Map<String, Driver> drivers() {
     if (drivers == null) {
       Map<String, Driver> byName = new LinkedHashMap<>();
-      for (Driver built : guice(() -> injector().getInstance(new Key<Set<Driver>>() {}))) {
-        boolean ours = built.getClass().getClassLoader() != loader;
-        Driver driver = ours ? built : PluginGuard.around(Driver.class, built, this);
+      BuiltInDrivers.all(new HostProgramRunner())
+          .forEach(driver -> byName.put(driver.name(), driver));
+      for (Driver added : fromJars()) {
+        Driver driver = PluginGuard.around(Driver.class, added, this);
         String name = Names.normalized(driver.name());
         if (byName.putIfAbsent(name, driver) != null) {
           throw new PluginException(
               "brings a second driver named '%s', %s; rename it, or remove its jar"
-                  .formatted(name, built.getClass().getName()));
+                  .formatted(name, added.getClass().getName()));
         }
       }
       drivers = byName;
     }
     return drivers;
+  }
+
+  private Set<Driver> fromJars() {
+    return loader.getURLs().length == 0
+        ? Set.of()
+        : guice(() -> injector().getInstance(new Key<Set<Driver>>() {}));
   }
 
   public Optional<Class<?>> find(String className) {
@@ -160,7 +168,8 @@ public final class Plugins implements AutoCloseable {
 
   private Injector newInjector(Provider<ClusterApi> api) {
     GUICE_LOG.setLevel(Level.OFF);
-    List<Module> modules = new ArrayList<>(List.of(new BuiltInDrivers()));
+    List<Module> modules = new ArrayList<>();
+    modules.add(binder -> Multibinder.newSetBinder(binder, Driver.class));
     modules.add(binder -> binder.bind(ClusterApi.class).toProvider(api));
     modules.add(binder -> binder.bind(ProgramRunner.class).toInstance(new HostProgramRunner()));
     ServiceLoader.load(Module.class, loader).forEach(modules::add);

@@ -13,8 +13,8 @@ import java.util.Set;
 
 /**
  * One value of a connection's {@code driver} key: where the jobs are stored, and whose workers take
- * them. Bind it into Guice's {@code Set<Driver>}. Every driver is built for every config, so a
- * client library must stay unloaded until a connection needs it.
+ * them. A plugin binds it into Guice's {@code Set<Driver>}. Every driver is built for every config,
+ * so a client library must stay unloaded until a connection needs it.
  */
 public interface Driver {
   /** In lower case, with dashes. */

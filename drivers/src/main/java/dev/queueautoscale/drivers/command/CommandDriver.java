@@ -10,7 +10,6 @@ import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.DriverContext;
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
-import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,9 +22,6 @@ public record CommandDriver(ProgramRunner runner) implements Driver {
   private static final Key<List<String>> OBSERVE =
       Key.text("observe", "A program that prints a queue's state.")
           .list("[./observe, \"{queue}\"]");
-
-  @Inject
-  public CommandDriver {}
 
   @Override
   public String name() {

@@ -18,7 +18,6 @@ import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.sql.database.Database;
 import dev.queueautoscale.sql.source.SqlSource;
-import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,8 +36,7 @@ public record LaravelDatabaseDriver(WorkerType workers) implements Driver {
   private static final Key<Duration> RETRY_AFTER =
       Key.seconds(RETRY_BOUNDS, "As retry_after in config/queue.php.").withDefault(ofSeconds(90));
 
-  @Inject
-  LaravelDatabaseDriver(ProgramRunner runner) {
+  public LaravelDatabaseDriver(ProgramRunner runner) {
     this(new LaravelWorkers("database", runner));
   }
 

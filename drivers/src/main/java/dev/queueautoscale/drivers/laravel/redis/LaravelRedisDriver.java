@@ -10,7 +10,6 @@ import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.redis.connection.RedisFailure;
 import dev.queueautoscale.redis.source.QueueLayout;
-import jakarta.inject.Inject;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -21,8 +20,7 @@ public final class LaravelRedisDriver extends RedisDriver {
   private static final Pattern KEY =
       Pattern.compile("(?<prefix>.*?)queues:(?<queue>.+?)(?::delayed|:reserved|:notify)?");
 
-  @Inject
-  LaravelRedisDriver(ProgramRunner runner) {
+  public LaravelRedisDriver(ProgramRunner runner) {
     super("laravel-redis", new LaravelWorkers("redis", runner), PREFIX);
   }
 
