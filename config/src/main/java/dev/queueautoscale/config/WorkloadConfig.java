@@ -1,7 +1,7 @@
 package dev.queueautoscale.config;
 
+import dev.queueautoscale.application.workload.Catalog.Template;
 import dev.queueautoscale.application.workload.Glob;
-import dev.queueautoscale.application.workload.Template;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.drivers.api.CommandTemplate;

@@ -5,8 +5,8 @@ import static dev.queueautoscale.application.workload.Workload.Kind.QUEUE;
 import static java.util.function.Predicate.not;
 
 import dev.queueautoscale.application.workload.Catalog;
+import dev.queueautoscale.application.workload.Catalog.Template;
 import dev.queueautoscale.application.workload.Glob;
-import dev.queueautoscale.application.workload.Template;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.config.plugin.Plugins;
 import dev.queueautoscale.domain.settings.WorkerSettings;

@@ -6,18 +6,15 @@ import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.IsolatedListener;
 import dev.queueautoscale.application.manager.ControlLoop;
-import dev.queueautoscale.application.manager.Intent;
+import dev.queueautoscale.application.manager.ControlLoop.Intent;
 import dev.queueautoscale.application.manager.ManualWiring;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
-import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,8 +45,7 @@ public final class Autoscaler implements AutoCloseable {
     Clock clock = new SteadyClock();
     events = new IsolatedListener(built.listener, event -> {});
     ManagerConfig config =
-        ManagerConfig.alone(
-            built.app, List.copyOf(built.workloads), new Sources(Map.copyOf(built.sources)));
+        ManagerConfig.alone(built.app, List.copyOf(built.workloads), Map.copyOf(built.sources));
     ManualWiring.Standalone standalone =
         ManualWiring.standalone(
             config,
@@ -96,13 +92,8 @@ public final class Autoscaler implements AutoCloseable {
     public Builder queue(
         String name, Duration sla, int maxThreads, Supplier<QueueReading> reading, JobLoop worker) {
       WorkloadSettings usual = Profile.BALANCED.settings();
-      return queue(
-          name,
-          usual
-              .withSla(usual.sla().withTarget(sla))
-              .withWorkers(usual.workers().withBounds(0, maxThreads)),
-          reading,
-          worker);
+      WorkloadSettings bounded = usual.withWorkers(usual.workers().withBounds(0, maxThreads));
+      return queue(name, bounded.withSla(usual.sla().withTarget(sla)), reading, worker);
     }
 
     /**
@@ -114,9 +105,7 @@ public final class Autoscaler implements AutoCloseable {
         throw new IllegalArgumentException("the queue " + name + " has been added already");
       }
       sources.put(name, (queues, now) -> Map.of(name, new ReadResult.Seen(reading.get())));
-      WorkerCommand none = new WorkerCommand(List.of("thread"), Path.of(""), Map.of());
-      workloads.add(
-          new Workload(name, Workload.Kind.QUEUE, name, "embedded", List.of(name), settings, none));
+      workloads.add(Workload.inProcess(name, "embedded", settings));
       return this;
     }
 

@@ -1,8 +1,8 @@
 package dev.queueautoscale.host.session;
 
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.LaunchException;
 import dev.queueautoscale.application.worker.WorkerLauncher;
+import dev.queueautoscale.application.worker.WorkerLauncher.LaunchException;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.host.launch.Programs;

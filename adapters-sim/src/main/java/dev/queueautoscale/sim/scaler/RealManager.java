@@ -6,13 +6,10 @@ import dev.queueautoscale.application.manager.Manager;
 import dev.queueautoscale.application.manager.ManualWiring;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
-import dev.queueautoscale.application.source.Sources;
-import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.sim.world.View;
 import dev.queueautoscale.sim.world.World;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -23,18 +20,9 @@ public final class RealManager implements Scaler {
   private final Manager manager;
 
   public RealManager(World world, WorkloadSettings settings, View view, EventSink events) {
-    List<Workload> workloads =
-        List.of(
-            new Workload(
-                QUEUE,
-                Workload.Kind.QUEUE,
-                "sim",
-                "sim",
-                List.of(QUEUE),
-                settings,
-                new WorkerCommand(List.of("sim"), Path.of(""), Map.of())));
-    ManagerConfig config =
-        ManagerConfig.alone("sim", workloads, new Sources(Map.of("sim", source(world, view))));
+    List<Workload> workloads = List.of(Workload.inProcess(QUEUE, "sim", settings));
+    QueueSource source = (queues, now) -> Map.of(QUEUE, new ReadResult.Seen(world.read(view)));
+    ManagerConfig config = ManagerConfig.alone("sim", workloads, Map.of(QUEUE, source));
     manager =
         ManualWiring.standalone(config, new SimLauncher(world), world, Runnable::run, events)
             .manager();
@@ -44,9 +32,5 @@ public final class RealManager implements Scaler {
   @Override
   public void tick() {
     manager.tick();
-  }
-
-  private static QueueSource source(World world, View view) {
-    return (queues, now) -> Map.of(QUEUE, new ReadResult.Seen(world.read(view)));
   }
 }

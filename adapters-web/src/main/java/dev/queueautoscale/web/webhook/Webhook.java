@@ -18,8 +18,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,17 +44,8 @@ public final class Webhook implements Consumer<Alert>, AutoCloseable {
     this.format = format;
     this.clock = clock;
     this.problems = problems;
-    this.thread =
-        new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MOST_QUEUED),
-            DaemonThreads.named("webhook"),
-            (dropped, executor) ->
-                problems.accept(
-                    "an alert was dropped, since " + url.getHost() + " is not taking them"));
+    String dropped = "an alert was dropped, since " + url.getHost() + " is not taking them";
+    this.thread = DaemonThreads.queue("webhook", MOST_QUEUED, () -> problems.accept(dropped));
   }
 
   @Override

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 
 /**
  * Turns the summary into alerts. It compares states and not events, so a trouble that outlasts a
- * cooldown or a leader is neither lost nor told twice. Only the leader's does anything.
+ * cooldown or a leader is neither lost nor told twice. Only the leader sends alerts.
  */
 public final class Alerter {
   /** One failed read should wake nobody. */

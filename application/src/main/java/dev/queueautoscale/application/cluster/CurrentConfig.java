@@ -2,6 +2,7 @@ package dev.queueautoscale.application.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.queueautoscale.application.cluster.Heartbeat.Capabilities;
 import dev.queueautoscale.application.workload.RunnableWorkloads;
 import jakarta.inject.Singleton;
 import java.util.Optional;

@@ -1,7 +1,8 @@
 package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.plan.PoolReport;
-import dev.queueautoscale.application.plan.RestartState;
+import dev.queueautoscale.application.plan.Restart;
+import dev.queueautoscale.application.workload.RunnableWorkloads;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLoad;
 import java.util.List;
@@ -32,6 +33,14 @@ public record Heartbeat(
     Set<String> exclusive,
     Capabilities capabilities,
     String restart) {
+
+  /**
+   * What a manager can run.
+   *
+   * @param runnable left out while it is known to equal the leader's, since it can be long
+   */
+  public record Capabilities(String digest, Optional<RunnableWorkloads> runnable) {}
+
   public PoolReport pool(String workload) {
     return pools.getOrDefault(workload, PoolReport.NONE);
   }
@@ -45,7 +54,7 @@ public record Heartbeat(
   }
 
   /** The workloads that have come so far with the latest restart, sorted. */
-  public List<String> poolsIn(RestartState state) {
+  public List<String> poolsIn(Restart.State state) {
     return pools.keySet().stream().filter(name -> pool(name).restart() == state).sorted().toList();
   }
 }

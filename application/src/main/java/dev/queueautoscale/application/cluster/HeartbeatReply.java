@@ -31,20 +31,16 @@ public sealed interface HeartbeatReply {
   record Refused(Refusal why, String otherId) implements HeartbeatReply {
     /** What is wrong, and how to mend it. */
     public String explain() {
-      return switch (why) {
-        case ID_TAKEN ->
-            "another host has the manager id '"
-                + otherId
-                + "'; give each its own QUEUE_AUTOSCALE_MANAGER_ID, or leave it unset";
-        case SUPERSEDED ->
-            "a later manager has the id '"
-                + otherId
-                + "'; if state_dir was copied from another host, delete the copy";
-        case OTHER_STORES ->
-            "manager '"
-                + otherId
-                + "' of the same app reads its queues from elsewhere; give another environment its own app name or cluster.redis_url, and within one use the same connection URLs on every host";
-      };
+      String text =
+          switch (why) {
+            case ID_TAKEN ->
+                "another host has the manager id '%s'; give each its own QUEUE_AUTOSCALE_MANAGER_ID, or leave it unset";
+            case SUPERSEDED ->
+                "a later manager has the id '%s'; if state_dir was copied from another host, delete the copy";
+            case OTHER_STORES ->
+                "manager '%s' of the same app reads its queues from elsewhere; give another environment its own app name or cluster.redis_url, and within one use the same connection URLs on every host";
+          };
+      return text.formatted(otherId);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.queueautoscale.application.cluster;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.application.cluster.HeartbeatReply.Refusal;
 import dev.queueautoscale.application.plan.Plan;
@@ -23,7 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class InMemoryCoordinationStore implements CoordinationStore {
   private record Expiring<T>(T value, Instant until) {}
 
-  private record Term(ManagerIdentity holder, Lease lease, long published) {}
+  private record Term(ManagerIdentity holder, Lease lease, long published) {
+    boolean accepts(Lease offered, Publication next) {
+      return lease.equals(offered) && published < next.sequence();
+    }
+  }
 
   private final Clock clock;
   private final Instant founded;
@@ -86,14 +89,14 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
         return Optional.of(new HeartbeatReply.Refused(Refusal.SUPERSEDED, me.id()));
       }
     }
-    return members.values().stream()
-        .map(member -> member.value().heartbeat().manager())
-        .filter(
-            other ->
-                !other.id().equals(me.id())
-                    && other.config().conflictsWith(heartbeat.manager().config()))
-        .findFirst()
-        .map(other -> new HeartbeatReply.Refused(Refusal.OTHER_STORES, other.id()));
+    for (Expiring<Member> member : members.values()) {
+      ManagerInfo other = member.value().heartbeat().manager();
+      if (!other.id().equals(me.id())
+          && other.config().conflictsWith(heartbeat.manager().config())) {
+        return Optional.of(new HeartbeatReply.Refused(Refusal.OTHER_STORES, other.id()));
+      }
+    }
+    return Optional.empty();
   }
 
   private Set<String> holdExclusive(String lockId, Set<String> wanted) {
@@ -115,17 +118,13 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
 
   @Override
   public synchronized boolean publish(Lease lease, Publication publication) {
-    Optional<Term> mine =
-        current(term)
-            .filter(
-                held -> held.lease().equals(lease) && held.published() < publication.sequence());
-    if (mine.isEmpty()) {
+    Expiring<Term> held = term;
+    if (held == null || current(held).isEmpty() || !held.value().accepts(lease, publication)) {
       return false;
     }
     term =
         new Expiring<>(
-            new Term(mine.get().holder(), lease, publication.sequence()),
-            requireNonNull(term).until());
+            new Term(held.value().holder(), lease, publication.sequence()), held.until());
     publication.plan().ifPresent(next -> plan = lasting(next, timing.recommendationTtl()));
     summary = lasting(publication.summary(), timing.summaryTtl());
     publication.checkpoints().forEach(checkpoints::save);

@@ -1,6 +1,6 @@
 package dev.queueautoscale.application.cluster;
 
-import dev.queueautoscale.application.source.Sources;
+import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
@@ -9,25 +9,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
-/** What a config tells a manager. Its app, timings and identity are the same after any reload. */
+/**
+ * What a config tells a manager. Its app, timings and identity are the same after any reload.
+ *
+ * @param sources by the name of their connection
+ */
 public record ManagerConfig(
     ClusterSettings cluster,
     ManagerInfo me,
     Catalog catalog,
-    Sources sources,
+    Map<String, QueueSource> sources,
     HostLimits limits,
     Secrets secrets) {
   /** For a manager with no cluster, no discovery and the usual limits. */
-  public static ManagerConfig alone(String app, List<Workload> workloads, Sources sources) {
+  public static ManagerConfig alone(
+      String app, List<Workload> workloads, Map<String, QueueSource> sources) {
+    var cluster = new ClusterSettings(app, false, ClusterTiming.DEFAULT, OptionalInt.empty());
+    var identity = new ManagerIdentity(app, "localhost", app, 1);
+    var me = new ManagerInfo(identity, "embedded", new Fingerprint(Map.of(), ""));
     return new ManagerConfig(
-        new ClusterSettings(app, false, ClusterTiming.DEFAULT, OptionalInt.empty()),
-        new ManagerInfo(
-            new ManagerIdentity(app, "localhost", app, 1),
-            "embedded",
-            new Fingerprint(Map.of(), "")),
-        Catalog.of(workloads),
-        sources,
-        HostLimits.DEFAULT,
-        Secrets.NONE);
+        cluster, me, Catalog.of(workloads), sources, HostLimits.DEFAULT, Secrets.NONE);
   }
 }

@@ -1,8 +1,15 @@
 package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.plan.Plan;
+import dev.queueautoscale.application.plan.Recommendation;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The live managers, sorted by id, and the standing plan, read in one step. */
-public record Roster(List<Member> members, Optional<Plan> plan) {}
+public record Roster(List<Member> members, Optional<Plan> plan) {
+  /** By manager; none if no plan stands. */
+  public Map<String, Recommendation> recommendations() {
+    return plan.map(Plan::recommendations).orElse(Map.of());
+  }
+}

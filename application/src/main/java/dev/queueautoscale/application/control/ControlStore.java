@@ -1,11 +1,9 @@
 package dev.queueautoscale.application.control;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.application.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 
 /**
@@ -24,21 +22,19 @@ public interface ControlStore extends AutoCloseable {
 
   /** A store that lasts as long as the process. */
   static ControlStore inMemory(Clock clock) {
-    AtomicReference<Optional<Controls>> stored = new AtomicReference<>(Optional.empty());
     return new ControlStore() {
+      private Optional<Controls> stored = Optional.empty();
+
       @Override
-      public Optional<Controls> read() {
-        return requireNonNull(stored.get());
+      public synchronized Optional<Controls> read() {
+        return stored;
       }
 
       @Override
-      public Controls update(BiFunction<Controls, Instant, Controls> change) {
-        return stored
-            .updateAndGet(
-                old ->
-                    Optional.of(
-                        change.apply(old.orElse(Controls.begunAt(clock.now())), clock.now())))
-            .orElseThrow();
+      public synchronized Controls update(BiFunction<Controls, Instant, Controls> change) {
+        stored =
+            Optional.of(change.apply(stored.orElse(Controls.begunAt(clock.now())), clock.now()));
+        return stored.get();
       }
     };
   }

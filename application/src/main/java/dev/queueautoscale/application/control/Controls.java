@@ -52,25 +52,18 @@ public record Controls(
 
   /** Ends every pause and pin. */
   public Controls resumingAll() {
-    return new Controls(
-        false,
-        Set.of(),
-        Map.of(),
-        restart,
-        origin.map(old -> new Origin(old.since, true, Set.of())));
+    Optional<Origin> noted = origin.map(old -> new Origin(old.since, true, Set.of()));
+    return new Controls(false, Set.of(), Map.of(), restart, noted);
   }
 
   /** Ends a workload's pause and its pin. */
   public Controls resuming(String workload) {
     Map<String, Pin> others = new HashMap<>(pins);
     others.remove(workload);
-    return new Controls(
-        allPaused,
-        having(exceptions, workload, allPaused),
-        others,
-        restart,
+    Optional<Origin> noted =
         origin.map(
-            old -> new Origin(old.since, old.allResumed, having(old.resumed, workload, true))));
+            old -> new Origin(old.since, old.allResumed, having(old.resumed, workload, true)));
+    return new Controls(allPaused, having(exceptions, workload, allPaused), others, restart, noted);
   }
 
   public Controls pinning(String workload, Pin pin) {

@@ -5,7 +5,8 @@ import jakarta.inject.Singleton;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /** Keeps a fault in one workload, plugin or record from ending the loop, and reports each once. */
@@ -23,19 +24,13 @@ public final class Faults {
 
   /** The workload is empty for a step that serves all. */
   public void contain(String workload, String step, Runnable action) {
-    attempt(
-        workload,
-        step,
-        () -> {
-          action.run();
-          return true;
-        });
+    attempt(workload, step, Executors.callable(action, true));
   }
 
   /** The step's result, or nothing if it failed. */
-  public <T> Optional<T> attempt(String workload, String step, Supplier<T> action) {
+  public <T> Optional<T> attempt(String workload, String step, Callable<T> action) {
     try {
-      return Optional.of(action.get());
+      return Optional.of(action.call());
     } catch (Throwable e) {
       // The exception's message is left out, since a library's may quote a URL.
       String where =

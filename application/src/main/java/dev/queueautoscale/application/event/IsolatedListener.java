@@ -6,9 +6,6 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 
 /** Gives a listener a thread and a bounded queue, so that it can't stall or break the loop. */
 public final class IsolatedListener implements EventSink, AutoCloseable {
@@ -25,14 +22,8 @@ public final class IsolatedListener implements EventSink, AutoCloseable {
     this.listener = listener;
     this.log = log;
     this.thread =
-        new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MOST_QUEUED),
-            DaemonThreads.named("listener"),
-            (dropped, executor) -> report("can't keep up, and is missing events"));
+        DaemonThreads.queue(
+            "listener", MOST_QUEUED, () -> report("can't keep up, and is missing events"));
   }
 
   /** Workers' output is left out: it is for the operator, and would crowd out all else. */

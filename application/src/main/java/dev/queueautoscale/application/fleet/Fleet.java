@@ -1,6 +1,8 @@
 package dev.queueautoscale.application.fleet;
 
 import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.domain.capacity.HostCapacity;
+import dev.queueautoscale.domain.capacity.HostLoad;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +12,10 @@ import java.util.Optional;
  * or fewer. The loop's thread calls it, so no method may block for long.
  */
 public interface Fleet {
+
+  /** How many workers a fleet can hold, and the load behind that figure if it could be read. */
+  record Room(HostCapacity capacity, Optional<HostLoad> load, double usableCores) {}
+
   /** Catches up with what the workers have done. The first call takes over those it finds. */
   void tend(Instant now);
 

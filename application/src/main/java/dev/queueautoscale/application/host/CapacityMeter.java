@@ -1,6 +1,6 @@
 package dev.queueautoscale.application.host;
 
-import dev.queueautoscale.application.fleet.Room;
+import dev.queueautoscale.application.fleet.Fleet.Room;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import dev.queueautoscale.domain.capacity.HostLoad;
@@ -37,10 +37,9 @@ public final class CapacityMeter {
     earned = Math.min(planned, Math.max(earned, workers.size()));
     Optional<HostLoad> read = probe.read();
     if (read.isEmpty()) {
+      HostCapacity held = HostCapacity.unmeasured(limits, Math.max(workers.size(), lastCapacity));
       return new Measure(
-          new Room(
-              HostCapacity.unmeasured(limits, Math.max(workers.size(), lastCapacity)), read, 0),
-          new MemoryBudget(costs, workers, Double.POSITIVE_INFINITY));
+          new Room(held, read, 0), new MemoryBudget(costs, workers, Double.POSITIVE_INFINITY));
     }
     double elapsed = lastAt == null ? Double.POSITIVE_INFINITY : Seconds.between(lastAt, now);
     lastAt = now;
@@ -52,25 +51,21 @@ public final class CapacityMeter {
 
     // Booting workers have yet to take what they will, and a burst of starts must not spend it
     // twice.
-    Resources promised =
-        workers.stream()
-            .filter(worker -> !worker.settled())
-            .map(
-                worker ->
-                    costs.of(worker.workload()).beyond(worker.resources().orElse(Resources.NONE)))
-            .reduce(Resources.NONE, Resources::plus);
+    Resources promised = used;
+    for (WorkerUsage worker : workers) {
+      if (!worker.settled()) {
+        promised = promised.plus(costs.of(worker.workload()).beyond(worker.taken()));
+      }
+    }
     HostCapacity capacity =
         HostCapacity.of(
-                limits,
-                new HostLoad(total, used.plus(promised)),
-                workers.size(),
-                costs.typical(workers))
+                limits, new HostLoad(total, promised), workers.size(), costs.typical(workers))
             .keeping(earned);
     lastCapacity = capacity.workers();
+    HostLoad load = new HostLoad(total, used);
+    double freeMb = total.memoryMb() * limits.maxMemoryPercent() / 100 - used.memoryMb();
     return new Measure(
-        new Room(
-            capacity, Optional.of(new HostLoad(total, used)), limits.usableCores(total.cores())),
-        new MemoryBudget(
-            costs, workers, total.memoryMb() * limits.maxMemoryPercent() / 100 - used.memoryMb()));
+        new Room(capacity, Optional.of(load), limits.usableCores(total.cores())),
+        new MemoryBudget(costs, workers, freeMb));
   }
 }

@@ -24,9 +24,7 @@ public final class MemoryBudget {
     this.empty = workers.isEmpty();
     workers.stream()
         .filter(worker -> !worker.settled())
-        .forEach(
-            worker ->
-                reserve(worker.workload(), worker.resources().orElse(Resources.NONE).memoryMb()));
+        .forEach(worker -> reserve(worker.workload(), worker.taken().memoryMb()));
   }
 
   public boolean fits(String workload) {
@@ -47,12 +45,8 @@ public final class MemoryBudget {
   private void reserve(String workload, double usedMb) {
     double expected = Math.max(0, costs.of(workload).memoryMb() - usedMb);
     freeMb -= expected;
-    reservedMb +=
-        Math.max(
-            0,
-            Math.max(worstMb(workload), costs.measured(workload).isEmpty() ? 2 * usedMb : 0)
-                - usedMb
-                - expected);
+    double worst = Math.max(worstMb(workload), costs.measured(workload).isEmpty() ? 2 * usedMb : 0);
+    reservedMb += Math.max(0, worst - usedMb - expected);
     booting.add(workload);
   }
 

@@ -8,4 +8,8 @@ import java.util.Optional;
  *
  * @param settled false while it is booting, when its use says little about its cost
  */
-public record WorkerUsage(String workload, boolean settled, Optional<Resources> resources) {}
+public record WorkerUsage(String workload, boolean settled, Optional<Resources> resources) {
+  Resources taken() {
+    return resources.orElse(Resources.NONE);
+  }
+}

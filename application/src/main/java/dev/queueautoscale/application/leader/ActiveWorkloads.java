@@ -92,17 +92,13 @@ final class ActiveWorkloads {
 
   private void admit(String name, String connection, String queue, Instant now) {
     if (!Catalog.harmless(queue)) {
-      complain(
-          connection,
-          "leaving the queue '"
-              + queue.substring(0, Math.min(queue.length(), 80))
-              + "' alone, since its name is not safe in a command; list it under queues to scale it");
+      String trouble =
+          "leaving the queue '%.80s' alone, since its name is not safe in a command; list it under queues to scale it";
+      complain(connection, trouble.formatted(queue));
     } else if (discovered.size() >= catalog.mostDiscovered()) {
-      complain(
-          connection,
-          "leaving further queues alone, since "
-              + catalog.mostDiscovered()
-              + " have been discovered; raise limits.max_discovered_queues");
+      String trouble =
+          "leaving further queues alone, since %s have been discovered; raise limits.max_discovered_queues";
+      complain(connection, trouble.formatted(catalog.mostDiscovered()));
     } else if (add(name, now)) {
       events.accept(new Event.QueueDiscovered(name));
     }
@@ -111,13 +107,10 @@ final class ActiveWorkloads {
   /** Returns whether the config has a pattern for it, and that could be applied. */
   private boolean add(String name, Instant activeAt) {
     if (!catalog.names(name)) {
-      faults.contain(
-          name,
-          "setting it up",
-          () ->
-              catalog
-                  .resolve(name)
-                  .ifPresent(workload -> discovered.put(name, new Discovered(workload, activeAt))));
+      faults
+          .attempt(name, "setting it up", () -> catalog.resolve(name))
+          .flatMap(found -> found)
+          .ifPresent(workload -> discovered.put(name, new Discovered(workload, activeAt)));
     }
     return discovered.containsKey(name);
   }

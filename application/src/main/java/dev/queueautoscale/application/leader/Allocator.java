@@ -27,6 +27,15 @@ final class Allocator {
 
   private static final int MOVES_AT_A_TIME = 2;
 
+  /**
+   * The final decisions, and the plan that carries them out.
+   *
+   * @param plan absent while too many hosts have yet to report, which makes every host hold
+   * @param takingTurns whether even the minimums don't fit in the {@code capacity}
+   */
+  record Allocation(
+      List<AssessedDecision> decisions, Optional<Plan> plan, boolean takingTurns, int capacity) {}
+
   private Optional<Instant> unevenSince = Optional.empty();
 
   Allocation allocate(List<WorkloadDecision> wanted, ClusterSnapshot cluster) {

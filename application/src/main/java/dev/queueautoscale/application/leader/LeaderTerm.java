@@ -6,6 +6,7 @@ import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.leader.Allocator.Allocation;
 import dev.queueautoscale.application.plan.Plan;
 import jakarta.inject.Inject;
 import java.time.Instant;

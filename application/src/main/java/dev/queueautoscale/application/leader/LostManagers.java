@@ -5,7 +5,6 @@ import static java.time.Duration.ofMinutes;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
-import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.summary.LostManager;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,19 +31,12 @@ final class LostManagers {
     }
     // A new leader has only its predecessor's plan to go by, and that is the likeliest to be
     // missing.
-    before
-        .orElseGet(() -> planned(roster))
-        .forEach(
-            (id, workloads) -> {
-              if (!present.containsKey(id) && !workloads.isEmpty()) {
-                lost.put(id, new LostManager(id, now, workloads));
-              }
-            });
+    Map<String, List<String>> expected = before.orElseGet(() -> planned(roster));
+    expected.forEach((id, workloads) -> lost.put(id, new LostManager(id, now, workloads)));
+    lost.keySet().removeAll(present.keySet());
     lost.values()
         .removeIf(
-            manager ->
-                present.containsKey(manager.managerId())
-                    || now.isAfter(manager.lostAt().plus(REMEMBERED)));
+            each -> each.workloads().isEmpty() || now.isAfter(each.lostAt().plus(REMEMBERED)));
     before = Optional.of(present);
     return List.copyOf(lost.values());
   }
@@ -52,9 +44,7 @@ final class LostManagers {
   private static Map<String, List<String>> planned(Roster roster) {
     Map<String, List<String>> planned = new HashMap<>();
     roster
-        .plan()
-        .map(Plan::recommendations)
-        .orElse(Map.of())
+        .recommendations()
         .forEach(
             (id, given) -> planned.put(id, having(given.grants(), grant -> grant.target() > 0)));
     return planned;

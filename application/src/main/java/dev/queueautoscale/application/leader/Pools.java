@@ -1,9 +1,9 @@
 package dev.queueautoscale.application.leader;
 
+import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.plan.Grant;
-import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.domain.observation.WorkerCounts;
@@ -33,17 +33,16 @@ final class Pools {
   private final Map<String, List<Member>> involved = new HashMap<>();
 
   /**
-   * Takes stock.
+   * Gathers the roster's reports and plan by workload.
    *
-   * @param runnable the digest of the leader's
+   * @param runnable the digest of the workloads that the leader can run
    * @param settling whether workers that the plan does not know of add to it, or are surplus
    */
   Pools(Roster roster, String runnable, boolean settling) {
     this.roster = roster;
     this.runnable = runnable;
     this.settling = settling;
-    for (Recommendation given :
-        roster.plan().map(Plan::recommendations).orElse(Map.of()).values()) {
+    for (Recommendation given : roster.recommendations().values()) {
       given
           .grants()
           .forEach((workload, grant) -> planned.merge(workload, grant.target(), Integer::sum));
@@ -176,13 +175,9 @@ final class Pools {
 
   /** Just after a change of leader, a member may not have said yet. It keeps what it has. */
   private boolean canRun(Member member, String workload) {
-    return runsTheSameWorkloads(member)
-        || member
-            .heartbeat()
-            .capabilities()
-            .runnable()
-            .map(own -> own.covers(workload))
-            .orElse(member.heartbeat().pool(workload).grant().target() > 0);
+    Heartbeat beat = member.heartbeat();
+    Optional<Boolean> says = beat.capabilities().runnable().map(own -> own.covers(workload));
+    return runsTheSameWorkloads(member) || says.orElse(beat.pool(workload).grant().target() > 0);
   }
 
   private static boolean crashes(Member member, String workload) {

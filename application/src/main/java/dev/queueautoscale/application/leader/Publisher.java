@@ -6,6 +6,7 @@ import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.leader.Allocator.Allocation;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ScalingChange;
 import dev.queueautoscale.domain.checkpoint.Checkpoint;

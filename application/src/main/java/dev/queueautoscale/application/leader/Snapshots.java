@@ -8,7 +8,7 @@ import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
-import dev.queueautoscale.application.plan.RestartState;
+import dev.queueautoscale.application.plan.Restart;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -66,7 +66,7 @@ final class Snapshots {
     Set<String> halted = new HashSet<>();
     for (Member member : roster.members()) {
       if (member.heartbeat().restart().equals(restart)) {
-        halted.addAll(member.heartbeat().poolsIn(RestartState.HALTED));
+        halted.addAll(member.heartbeat().poolsIn(Restart.State.HALTED));
       }
     }
     return controls.restart().halted().containsAll(halted)
@@ -79,7 +79,7 @@ final class Snapshots {
     Instant since = planLost ? now : peers.connectedAt();
     if (since.isAfter(settling.since())) {
       Set<String> awaited = new HashSet<>(peers.managerIds());
-      roster.plan().ifPresent(plan -> awaited.addAll(plan.recommendations().keySet()));
+      awaited.addAll(roster.recommendations().keySet());
       settling = new SettlingPeriod(since, awaited, config.get().cluster());
     }
     planned = roster.plan().isPresent();

@@ -5,7 +5,7 @@ import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.cluster.Member;
-import dev.queueautoscale.application.plan.RestartState;
+import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.application.summary.ScalingChange;
@@ -119,6 +119,8 @@ final class Summarizer {
         queueWorkers,
         groupWorkers,
         new ManagerSummary.Restart(
-            beat.restart(), beat.poolsIn(RestartState.ROLLING), beat.poolsIn(RestartState.HALTED)));
+            beat.restart(),
+            beat.poolsIn(Restart.State.ROLLING),
+            beat.poolsIn(Restart.State.HALTED)));
   }
 }

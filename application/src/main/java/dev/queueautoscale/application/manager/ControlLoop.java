@@ -20,6 +20,15 @@ public final class ControlLoop {
   /** How often a sleeping loop looks for a new intent. */
   private static final Duration GLANCE = ofMillis(100);
 
+  /** What the operator wants of a running manager. */
+  public enum Intent {
+    RUN,
+    /** Stop the workers, wait for them, and exit. */
+    DRAIN,
+    /** Exit now, and leave the workers to a successor. */
+    HAND_OVER
+  }
+
   private final Manager manager;
   private final Clock clock;
   private volatile Instant tickedAt;

@@ -70,12 +70,7 @@ public final class ManualWiring {
     Provider<LeaderTerm> terms =
         () -> new LeaderTerm(config, observer, store, controls, faults, events);
     Leader leader = new Leader(terms, observer, controls, status, faults);
-    return new Manager(
-        config,
-        fleet,
-        new Membership(config, store, status, faults, events),
-        leader,
-        clock,
-        events);
+    Membership membership = new Membership(config, store, status, faults, events);
+    return new Manager(config, fleet, membership, leader, clock, events);
   }
 }

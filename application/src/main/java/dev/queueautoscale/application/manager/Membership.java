@@ -1,17 +1,17 @@
 package dev.queueautoscale.application.manager;
 
-import dev.queueautoscale.application.cluster.Capabilities;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.CurrentConfig;
 import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.Heartbeat.Capabilities;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.cluster.StoreStatus;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.fleet.Fleet.Room;
 import dev.queueautoscale.application.fleet.FleetReport;
-import dev.queueautoscale.application.fleet.Room;
 import dev.queueautoscale.application.leader.KnownPeers;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;

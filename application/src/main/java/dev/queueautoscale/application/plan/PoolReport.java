@@ -22,7 +22,7 @@ public record PoolReport(
     Grant grant,
     int surge,
     Optional<Crash> crash,
-    RestartState restart,
+    Restart.State restart,
     boolean outOfMemory,
     List<Duration> boots,
     Optional<Resources> usage) {
@@ -33,7 +33,7 @@ public record PoolReport(
           Grant.NONE,
           0,
           Optional.empty(),
-          RestartState.DONE,
+          Restart.State.DONE,
           false,
           List.of(),
           Optional.empty());

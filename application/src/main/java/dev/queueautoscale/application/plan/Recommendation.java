@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The leader's word to one manager. Workloads without a grant are held as they are.
+ * What the leader asks of one manager. Workloads without a grant are held as they are.
  *
  * @param totalCeiling like a grant's ceiling, for all workloads together
- * @param runnable the digest of the leader's
+ * @param runnable the digest of the workloads that the leader can run
  * @param workerStatuses what the queues' stores say of this host's workers, by workload
  */
 public record Recommendation(

@@ -10,4 +10,12 @@ import java.util.Set;
  */
 public record Restart(String id, Set<String> halted) {
   public static final Restart NONE = new Restart("", Set.of());
+
+  /** How far a pool has come with the latest {@code restart}. */
+  public enum State {
+    DONE,
+    ROLLING,
+    /** A new worker crashed, so the old ones that are left stay. */
+    HALTED
+  }
 }

@@ -80,14 +80,10 @@ public final class SampleRelay {
         exchange(stores.pickups(), pickups, active, pickupMaxAge, now);
     Map<String, List<Duration>> newSpawns =
         exchange(stores.spawns(), spawns, active, SPAWN_MAX_AGE, now);
-    active.forEach(
-        name ->
-            samples.put(
-                name,
-                new Samples(
-                    List.of(),
-                    newPickups.getOrDefault(name, List.of()),
-                    Optional.of(newSpawns.getOrDefault(name, List.of())))));
+    for (String name : active) {
+      Optional<List<Duration>> boots = Optional.of(newSpawns.getOrDefault(name, List.of()));
+      samples.put(name, new Samples(List.of(), newPickups.getOrDefault(name, List.of()), boots));
+    }
     return samples;
   }
 

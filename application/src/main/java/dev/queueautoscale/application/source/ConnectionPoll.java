@@ -57,15 +57,11 @@ final class ConnectionPoll {
     try {
       Map<String, ReadResult> results =
           new HashMap<>(wanted.isEmpty() ? Map.of() : source.read(wanted, now));
-      wanted.forEach(
-          queue ->
-              results.computeIfAbsent(
-                  queue, missing -> new ReadResult.Blind("the source gave no answer")));
-      return new Result(
-          results,
-          patterns.isEmpty()
-              ? DiscoveryResult.NOTHING
-              : requireNonNull(source.discover(patterns, now)));
+      ReadResult unanswered = new ReadResult.Blind("the source gave no answer");
+      wanted.forEach(queue -> results.putIfAbsent(queue, unanswered));
+      DiscoveryResult found =
+          patterns.isEmpty() ? DiscoveryResult.NOTHING : source.discover(patterns, now);
+      return new Result(results, requireNonNull(found));
     } catch (Throwable e) {
       // Only the type is told, since a library's message may quote a URL.
       return blind(wanted, "the source failed with " + e.getClass().getSimpleName());

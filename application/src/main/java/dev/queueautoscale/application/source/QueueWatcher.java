@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.application.workload.Template;
+import dev.queueautoscale.application.workload.Catalog.Template;
 import dev.queueautoscale.application.workload.Workload;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -54,25 +54,27 @@ public final class QueueWatcher {
 
   /** Each of the {@code templates} also makes its connection take a step of discovery. */
   public Readings read(
-      Sources sources, List<Template> templates, List<Workload> workloads, Instant now) {
+      Map<String, QueueSource> sources,
+      List<Template> templates,
+      List<Workload> workloads,
+      Instant now) {
     Map<String, List<String>> queues = new HashMap<>();
     for (Workload workload : workloads) {
       queues
           .computeIfAbsent(workload.connection(), key -> new ArrayList<>())
           .addAll(workload.queues());
     }
-    polls
-        .entrySet()
-        .removeIf(poll -> !poll.getValue().reads(sources.byConnection().get(poll.getKey())));
+    polls.entrySet().removeIf(poll -> !poll.getValue().reads(sources.get(poll.getKey())));
     List<CompletableFuture<?>> reads = new ArrayList<>();
-    for (String connection : sources.byConnection().keySet()) {
+    for (String connection : sources.keySet()) {
       List<String> patterns =
           templates.stream()
               .filter(template -> template.connection().equals(connection))
               .map(Template::pattern)
               .toList();
       polls
-          .computeIfAbsent(connection, name -> new ConnectionPoll(sources.of(name)))
+          .computeIfAbsent(
+              connection, name -> new ConnectionPoll(requireNonNull(sources.get(name))))
           .start(queues.getOrDefault(connection, List.of()), patterns, executor, now)
           .ifPresent(reads::add);
     }

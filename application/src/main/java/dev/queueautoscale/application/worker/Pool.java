@@ -7,6 +7,7 @@ import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.worker.WorkerLauncher.LaunchException;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import java.time.Duration;

@@ -61,11 +61,9 @@ final class Recycler {
       return Optional.empty();
     }
     memoryPatience = bornHeavy ? doubled(memoryPatience) : memoryPatience;
+    String always = bornHeavy ? ", and has done since it booted; raise that" : "";
     return Optional.of(
-        "it uses "
-            + Math.round(memoryMb)
-            + " MB, over workers.max_memory_mb"
-            + (bornHeavy ? ", and has done since it booted; raise that" : ""));
+        "it uses " + Math.round(memoryMb) + " MB, over workers.max_memory_mb" + always);
   }
 
   private Optional<String> forScheduler(Worker worker, Duration age) {

@@ -5,12 +5,12 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.plan.Restart;
-import dev.queueautoscale.application.plan.RestartState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Replaces a pool's outdated workers a few at a time: those from before a restart, and those due to
@@ -84,15 +84,15 @@ final class RollingRestart {
   }
 
   private int oldRunning() {
-    return (int) workers.stream().filter(worker -> worker.running() && old(worker)).count();
+    return count(workers, worker -> worker.running() && old(worker));
   }
 
-  RestartState state(boolean failing) {
+  Restart.State state(boolean failing) {
     boolean oldLeft = workers.stream().anyMatch(this::old);
     if (halted) {
-      return oldLeft || failing ? RestartState.HALTED : RestartState.DONE;
+      return oldLeft || failing ? Restart.State.HALTED : Restart.State.DONE;
     }
-    return oldLeft || !confirmed ? RestartState.ROLLING : RestartState.DONE;
+    return oldLeft || !confirmed ? Restart.State.ROLLING : Restart.State.DONE;
   }
 
   /** After a halt, the old workers are the ones known to work. */
@@ -108,21 +108,15 @@ final class RollingRestart {
 
   /** How many workers beyond the target should run for now. */
   int surge(List<Worker> running, int target) {
-    return (int)
-        Math.min(
-            running.stream().filter(this::outdated).count(),
-            (target + SURGE_DIVISOR - 1) / SURGE_DIVISOR);
+    return Math.min(count(running, this::outdated), (target + SURGE_DIVISOR - 1) / SURGE_DIVISOR);
   }
 
   /** How many of the outdated workers should be stopped now. */
   int due(List<Worker> running, int target, Duration boot, Instant now) {
     Duration proof = confirmed ? boot : Collections.max(List.of(boot, CrashBackoff.PROVEN));
-    int outdated = (int) running.stream().filter(this::outdated).count();
+    int outdated = count(running, this::outdated);
     int proven =
-        (int)
-            running.stream()
-                .filter(worker -> !outdated(worker) && worker.age(now).compareTo(proof) >= 0)
-                .count();
+        count(running, worker -> !outdated(worker) && worker.age(now).compareTo(proof) >= 0);
     confirmed |= target == 0 || (!halted && proven > 0);
     int spare = outdated + proven - target;
     boolean blocked = outdated > 0 && spare == 0 && running.size() == target;
@@ -135,5 +129,9 @@ final class RollingRestart {
 
   private boolean old(Worker worker) {
     return !generation.isEmpty() && !worker.process.generation().equals(generation);
+  }
+
+  private static int count(List<Worker> workers, Predicate<Worker> test) {
+    return (int) workers.stream().filter(test).count();
   }
 }

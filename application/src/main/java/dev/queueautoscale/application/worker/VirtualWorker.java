@@ -29,6 +29,11 @@ public class VirtualWorker implements WorkerProcess {
     this.startedAt = clock.now();
   }
 
+  /** Its workers exist only as counts. */
+  public static WorkerLauncher launcher(Clock clock) {
+    return (workload, generation) -> new VirtualWorker(workload, generation, 0, clock);
+  }
+
   /** Called when it is first asked to stop. */
   protected void stop() {}
 

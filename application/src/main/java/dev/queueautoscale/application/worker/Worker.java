@@ -98,11 +98,8 @@ final class Worker {
     return workerStatuses.stream()
         .flatMap(each -> each.readyAt().stream())
         .min(Comparator.naturalOrder())
-        .filter(
-            readyAt ->
-                first(Once.BOOT_TIMED)
-                    && readyAt.isAfter(process.startedAt())
-                    && !readyAt.isAfter(now))
-        .map(readyAt -> Duration.between(process.startedAt(), readyAt));
+        .filter(readyAt -> first(Once.BOOT_TIMED))
+        .filter(readyAt -> readyAt.isAfter(process.startedAt()) && !readyAt.isAfter(now))
+        .map(this::age);
   }
 }

@@ -5,6 +5,14 @@ import java.util.List;
 
 /** Starts worker processes and keeps sight of them. */
 public interface WorkerLauncher extends AutoCloseable {
+
+  /** A worker could not be started. The message is for people, and holds no secret. */
+  final class LaunchException extends Exception {
+    public LaunchException(String message) {
+      super(message);
+    }
+  }
+
   /** The {@code generation} is the id of the latest restart, which the worker is to remember. */
   WorkerProcess launch(Workload workload, String generation) throws LaunchException;
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -20,6 +21,15 @@ public final class Catalog {
    */
   private static final Pattern HARMLESS =
       Pattern.compile("(?!.*\\.\\.)[\\p{L}\\p{N}_{][\\p{L}\\p{N}_{}.:@+-]{0,199}");
+
+  /**
+   * Makes workloads of the queues that discovery finds on one connection.
+   *
+   * @param namePrefix keeps queues of the same name on different connections apart
+   * @param maker gives a queue's workload, still under the queue's own name
+   */
+  public record Template(
+      String connection, String pattern, String namePrefix, Function<String, Workload> maker) {}
 
   private final Map<String, Workload> configured = new LinkedHashMap<>();
   private final Set<List<String>> served = new HashSet<>();

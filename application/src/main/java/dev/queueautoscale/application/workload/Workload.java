@@ -1,7 +1,9 @@
 package dev.queueautoscale.application.workload;
 
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A pool of workers and the queues that it serves.
@@ -20,6 +22,12 @@ public record Workload(
   public enum Kind {
     QUEUE,
     GROUP
+  }
+
+  /** One whose launcher needs no command, on a connection that has the queue's own name. */
+  public static Workload inProcess(String queue, String driver, WorkloadSettings settings) {
+    WorkerCommand none = new WorkerCommand(List.of(driver), Path.of(""), Map.of());
+    return new Workload(queue, Kind.QUEUE, queue, driver, List.of(queue), settings, none);
   }
 
   Workload named(String other) {

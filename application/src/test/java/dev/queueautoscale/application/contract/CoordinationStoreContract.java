@@ -4,11 +4,11 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.application.cluster.Capabilities;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.Heartbeat.Capabilities;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.HeartbeatReply.Admitted;
 import dev.queueautoscale.application.cluster.HeartbeatReply.Refusal;
@@ -25,7 +25,6 @@ import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.plan.Restart;
-import dev.queueautoscale.application.plan.RestartState;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.Specimens;
@@ -75,7 +74,7 @@ public abstract class CoordinationStoreContract {
                 new Grant(2, 3),
                 1,
                 Optional.of(new Crash("exited", List.of("oops"))),
-                RestartState.ROLLING,
+                Restart.State.ROLLING,
                 false,
                 List.of(ofMillis(1500)),
                 Optional.of(new Resources(0.1, 30)))),

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.queueautoscale.application.testing.Workloads;
-import dev.queueautoscale.application.worker.LaunchException;
 import dev.queueautoscale.application.worker.WorkerLauncher;
+import dev.queueautoscale.application.worker.WorkerLauncher.LaunchException;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
 import dev.queueautoscale.application.workload.StopPlan;

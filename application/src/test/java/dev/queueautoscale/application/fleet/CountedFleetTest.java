@@ -3,10 +3,11 @@ package dev.queueautoscale.application.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.contract.FleetContract;
+import dev.queueautoscale.application.fleet.Fleet.Room;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
-import dev.queueautoscale.application.plan.RestartState;
+import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestHost;
 import dev.queueautoscale.application.testing.Workloads;
@@ -66,7 +67,7 @@ class CountedFleetTest extends FleetContract {
                       grant,
                       0,
                       Optional.empty(),
-                      RestartState.DONE,
+                      Restart.State.DONE,
                       false,
                       List.of(),
                       Optional.empty())));

@@ -16,7 +16,6 @@ import dev.queueautoscale.application.samples.SampleStore;
 import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.QueueWatcher;
-import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.testing.EventLog;
 import dev.queueautoscale.application.testing.FakeLauncher;
 import dev.queueautoscale.application.testing.FakeSource;
@@ -78,9 +77,7 @@ class ClockJumpTest {
     EventLog events = new EventLog();
     Faults faults = new Faults(events);
     CurrentConfig config = new CurrentConfig();
-    config.set(
-        ManagerConfig.alone(
-            "shop", List.of(workload), new Sources(Map.of("main", new FakeSource()))));
+    config.set(ManagerConfig.alone("shop", List.of(workload), Map.of("main", new FakeSource())));
     Manager manager =
         ManualWiring.manager(
             config,

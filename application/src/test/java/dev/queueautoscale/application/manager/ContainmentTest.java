@@ -9,7 +9,7 @@ import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestHost;
 import dev.queueautoscale.application.testing.Workloads;
-import dev.queueautoscale.application.workload.Template;
+import dev.queueautoscale.application.workload.Catalog.Template;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import dev.queueautoscale.domain.forecast.ForecastSettings;

@@ -7,7 +7,7 @@ import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestHost;
 import dev.queueautoscale.application.testing.Workloads;
-import dev.queueautoscale.application.workload.Template;
+import dev.queueautoscale.application.workload.Catalog.Template;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.util.List;

@@ -39,7 +39,7 @@ class QueueWatcherTest {
     source.show("a", () -> QueueReading.of(3, ofSeconds(9)));
     source.show("b", () -> QueueReading.of(4, ofSeconds(2)));
     QueueWatcher watcher = new QueueWatcher(Runnable::run, log);
-    Sources sources = new Sources(Map.of("main", source));
+    Map<String, QueueSource> sources = Map.of("main", source);
     assertThat(
             watcher
                 .read(sources, List.of(), List.of(on("main", "both", "a", "b")), clock.now())
@@ -55,7 +55,7 @@ class QueueWatcherTest {
           throw new IllegalStateException("redis://:hunter2@host");
         });
     QueueWatcher watcher = new QueueWatcher(Runnable::run, log);
-    Sources sources = new Sources(Map.of("main", source));
+    Map<String, QueueSource> sources = Map.of("main", source);
     assertThat(watcher.read(sources, List.of(), List.of(on("main", "a", "a")), clock.now()).seen())
         .isEmpty();
     assertThat(log.all())
@@ -75,7 +75,7 @@ class QueueWatcherTest {
         };
     List<Workload> both = List.of(on("one", "a", "a"), on("two", "b", "b"));
     QueueWatcher watcher = new QueueWatcher(firstHangs, log);
-    Sources sources = new Sources(Map.of("one", source, "two", source));
+    Map<String, QueueSource> sources = Map.of("one", source, "two", source);
     for (int second = 0; second < 10; second++) {
       assertThat(watcher.read(sources, List.of(), both, clock.now()).seen()).hasSize(1);
       clock.sleep(ofSeconds(1));

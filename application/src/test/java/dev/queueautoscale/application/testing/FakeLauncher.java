@@ -1,8 +1,8 @@
 package dev.queueautoscale.application.testing;
 
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.LaunchException;
 import dev.queueautoscale.application.worker.WorkerLauncher;
+import dev.queueautoscale.application.worker.WorkerLauncher.LaunchException;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.workload.Workload;
 import java.time.Duration;

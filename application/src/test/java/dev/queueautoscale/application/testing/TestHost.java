@@ -21,12 +21,11 @@ import dev.queueautoscale.application.samples.SampleStore;
 import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.QueueWatcher;
-import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.LocalFleet;
 import dev.queueautoscale.application.workload.Catalog;
+import dev.queueautoscale.application.workload.Catalog.Template;
 import dev.queueautoscale.application.workload.Secrets;
-import dev.queueautoscale.application.workload.Template;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import java.time.Duration;
@@ -126,7 +125,7 @@ public final class TestHost {
             cluster.settings,
             me,
             new Catalog(workloads, templates, excluded, mostDiscovered),
-            new Sources(Map.of("main", source)),
+            Map.of("main", source),
             limits,
             secrets));
   }

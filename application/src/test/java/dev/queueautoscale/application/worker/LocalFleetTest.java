@@ -6,7 +6,6 @@ import dev.queueautoscale.application.contract.FleetContract;
 import dev.queueautoscale.application.event.Faults;
 import dev.queueautoscale.application.fleet.Fleet;
 import dev.queueautoscale.application.host.HostProbe;
-import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.testing.EventLog;
 import dev.queueautoscale.application.testing.FakeLauncher;
 import dev.queueautoscale.application.testing.Workloads;
@@ -28,7 +27,7 @@ class LocalFleetTest extends FleetContract {
                 Workloads.queue("a", 0, 9),
                 Workloads.queue("b", 0, 9),
                 Workloads.exclusive("cron")),
-            new Sources(Map.of())));
+            Map.of()));
   }
 
   @Override

@@ -8,7 +8,7 @@ import com.google.inject.util.Modules;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.manager.ControlLoop;
-import dev.queueautoscale.application.manager.Intent;
+import dev.queueautoscale.application.manager.ControlLoop.Intent;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.PortsModule;

@@ -10,7 +10,6 @@ import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.Faults;
 import dev.queueautoscale.application.fleet.Fleet;
 import dev.queueautoscale.application.host.HostProbe;
-import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.LocalFleet;
 import dev.queueautoscale.application.worker.WorkerProcess;
@@ -64,7 +63,7 @@ public final class GuardDuty {
             }
           };
       CurrentConfig noWorkloads = new CurrentConfig();
-      noWorkloads.set(ManagerConfig.alone("guard", List.of(), new Sources(Map.of())));
+      noWorkloads.set(ManagerConfig.alone("guard", List.of(), Map.of()));
       Fleet fleet =
           new LocalFleet(
               noWorkloads, launcher(), HostProbe.unlimited(), new Faults(events), events);

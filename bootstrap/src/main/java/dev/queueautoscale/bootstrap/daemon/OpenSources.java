@@ -1,7 +1,6 @@
 package dev.queueautoscale.bootstrap.daemon;
 
 import dev.queueautoscale.application.source.QueueSource;
-import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConnectionConfig;
@@ -34,7 +33,7 @@ final class OpenSources implements AutoCloseable {
     this.opener = opener;
   }
 
-  synchronized Sources switchTo(Config config) {
+  synchronized Map<String, QueueSource> switchTo(Config config) {
     Map<String, Open> next = new HashMap<>();
     Map<String, QueueSource> sources = new HashMap<>();
     config
@@ -55,7 +54,7 @@ final class OpenSources implements AutoCloseable {
           }
         });
     open = next;
-    return new Sources(sources);
+    return sources;
   }
 
   /** Once the loop has stopped reading them. */

@@ -7,9 +7,9 @@ import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.manager.ControlLoop;
-import dev.queueautoscale.application.manager.Intent;
+import dev.queueautoscale.application.manager.ControlLoop.Intent;
 import dev.queueautoscale.application.manager.ManualWiring;
-import dev.queueautoscale.application.source.Sources;
+import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.bootstrap.daemon.HttpEndpoints;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
@@ -79,10 +79,8 @@ public final class Demo {
           Seconds.text(length), Seconds.text(SLA));
       DemoLoad load = new DemoLoad(jobs, length, clock);
       DemoScreen screen = new DemoScreen(out, load);
-      Sources sources =
-          new Sources(
-              Map.of(
-                  "main", resources.add(requireNonNull(config.connections().get("main")).open())));
+      Map<String, QueueSource> sources =
+          Map.of("main", resources.add(requireNonNull(config.connections().get("main")).open()));
       ManualWiring.Standalone demo =
           ManualWiring.standalone(
               ManagerConfig.alone("demo", config.catalog().configured(), sources),

@@ -12,7 +12,7 @@ import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.host.HostProbe;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.DryRunLauncher;
+import dev.queueautoscale.application.worker.VirtualWorker;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.host.state.HostIdentity;
 import java.util.Optional;
@@ -46,7 +46,7 @@ public final class DryRunModule extends AbstractModule {
   @Provides
   @Singleton
   WorkerLauncher launcher(Clock clock) {
-    return new DryRunLauncher(clock);
+    return VirtualWorker.launcher(clock);
   }
 
   @Provides

@@ -20,12 +20,11 @@ import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.QueueWatcher;
-import dev.queueautoscale.application.source.Sources;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.application.worker.DryRunLauncher;
 import dev.queueautoscale.application.worker.LocalFleet;
+import dev.queueautoscale.application.worker.VirtualWorker;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.application.workload.Workload;
@@ -151,7 +150,7 @@ class ClusterSizeRun {
                 "test",
                 new Fingerprint(Map.of("main", "x"), "")),
             Catalog.of(workloads),
-            new Sources(Map.of("main", source)),
+            Map.of("main", source),
             HostLimits.DEFAULT,
             Secrets.NONE));
     Faults faults = new Faults(events);
@@ -164,7 +163,7 @@ class ClusterSizeRun {
         ManualWiring.manager(
             config,
             new LocalFleet(
-                config, new DryRunLauncher(clock), HostProbe.unlimited(), faults, events),
+                config, VirtualWorker.launcher(clock), HostProbe.unlimited(), faults, events),
             new Observer(
                 new QueueWatcher(Runnable::run, events),
                 samples,

@@ -49,7 +49,7 @@ public final class Admission {
         throw new BadInputException(objection.get());
       }
     } catch (StoreException e) {
-      // Nothing can be foreseen.
+      // With no roster there is nothing to object to.
     }
   }
 }

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.queueautoscale.application.cluster.Capabilities;
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Heartbeat;
+import dev.queueautoscale.application.cluster.Heartbeat.Capabilities;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
