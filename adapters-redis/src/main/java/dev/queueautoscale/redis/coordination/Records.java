@@ -17,6 +17,15 @@ final class Records {
     }
   }
 
+  /** For records that are written anew if they are missing. A later release's still fails. */
+  static <T> Optional<T> readIfWhole(String json, Class<T> type) {
+    try {
+      return Optional.of(StoredJson.read(json, type));
+    } catch (UnreadableRecordException e) {
+      return e.laterRelease() ? Optional.of(read(json, type)) : Optional.empty();
+    }
+  }
+
   /** For records that only refine sizing, and so are better skipped than failed on. */
   static <T> Optional<T> readIfAble(String json, Class<T> type) {
     try {

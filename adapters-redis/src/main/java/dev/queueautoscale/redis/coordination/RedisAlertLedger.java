@@ -10,7 +10,8 @@ import java.util.Set;
 
 /** The ledger that a cluster's managers share. */
 public final class RedisAlertLedger implements AlertLedger {
-  private static final Script LEDGER = new Script(RedisAlertLedger.class, "alerts.lua");
+  private static final Script LEDGER =
+      new Script(RedisAlertLedger.class, "types.lua", "alerts.lua");
 
   private final AppSpace space;
 

@@ -17,8 +17,9 @@ import java.util.function.BiFunction;
 
 /** A cluster's controls: one record that never expires, changed by compare-and-set. */
 public final class RedisControlStore implements ControlStore {
-  private static final Script SWAP = new Script(RedisControlStore.class, "swap.lua");
-  private static final Script SET_ASIDE = new Script(RedisControlStore.class, "set-aside.lua");
+  private static final Script SWAP = new Script(RedisControlStore.class, "types.lua", "swap.lua");
+  private static final Script SET_ASIDE =
+      new Script(RedisControlStore.class, "types.lua", "set-aside.lua");
   private static final int MOST_TRIES = 100;
 
   private final AppSpace space;
@@ -33,7 +34,7 @@ public final class RedisControlStore implements ControlStore {
 
   @Override
   public Optional<Controls> read() {
-    return parse(space.get(List.of(key)).get(0));
+    return parse(space.run(SWAP, List.of(key), List.of()).optionalText(1));
   }
 
   @Override

@@ -62,7 +62,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
   }
 
   private static Script script(String name) {
-    return new Script(RedisCoordinationStore.class, "common.lua", name);
+    return new Script(RedisCoordinationStore.class, "types.lua", "common.lua", name);
   }
 
   @Override
@@ -111,7 +111,12 @@ public final class RedisCoordinationStore implements CoordinationStore {
     List<String> fields = reply.array(1).texts();
     Map<String, Recommendation> plan = new HashMap<>();
     for (int i = 0; i < fields.size(); i += 2) {
-      plan.put(fields.get(i), Records.read(fields.get(i + 1), Recommendation.class));
+      Optional<Recommendation> given = Records.readIfWhole(fields.get(i + 1), Recommendation.class);
+      if (given.isEmpty()) {
+        // Part of a plan would pass for a smaller one. With none, the leader goes by the reports.
+        return new Roster(members, Optional.empty());
+      }
+      plan.put(fields.get(i), given.get());
     }
     return new Roster(members, plan.isEmpty() ? Optional.empty() : Optional.of(new Plan(plan)));
   }
@@ -186,6 +191,8 @@ public final class RedisCoordinationStore implements CoordinationStore {
   }
 
   private static Optional<Recommendation> recommendation(ScriptReply reply, int index) {
-    return reply.optionalText(index).map(json -> Records.read(json, Recommendation.class));
+    return reply
+        .optionalText(index)
+        .flatMap(json -> Records.readIfWhole(json, Recommendation.class));
   }
 }

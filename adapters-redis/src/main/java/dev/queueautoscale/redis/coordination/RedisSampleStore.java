@@ -13,7 +13,8 @@ import java.util.Map;
 
 /** Keeps each workload's recent samples in a short stream that every manager of the app reads. */
 public final class RedisSampleStore implements SampleStore {
-  private static final Script EXCHANGE = new Script(RedisSampleStore.class, "samples.lua");
+  private static final Script EXCHANGE =
+      new Script(RedisSampleStore.class, "types.lua", "samples.lua");
   private static final int BATCHES_KEPT = 100;
 
   /** One manager's samples of one tick. */

@@ -4,6 +4,8 @@
 local open, quiet, cooldown, week = KEYS[1], KEYS[2], tonumber(ARGV[2]), 7 * 24 * 3600 * 1000
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
+drop_unless('set', open)
+drop_unless('zset', quiet)
 redis.call('ZREMRANGEBYSCORE', quiet, '-inf', now)
 local changed = ARGV[1] == 'open' and redis.call('SMEMBERS', open) or {}
 for i = 3, #ARGV do

@@ -34,7 +34,12 @@ for key, value in pairs({[members] = cjson.encode(me), [heartbeats] = ARGV[3], [
   keep(key, ARGV[6])
 end
 
-local seat, incarnation = unpack(redis.call('HMGET', lease, 'seat', 'incarnation'))
+local seat, incarnation, held, published =
+  unpack(redis.call('HMGET', lease, 'seat', 'incarnation', 'token', 'published'))
+-- A lease that nobody could publish under, or that would never run out, is free.
+if not held or held == '' or not tonumber(published) or redis.call('PTTL', lease) == -1 then
+  seat, incarnation = nil, nil
+end
 local token = ''
 if not seat or seat == me.seat then
   if not candidate then

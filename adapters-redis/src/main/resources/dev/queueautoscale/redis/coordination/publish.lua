@@ -2,7 +2,7 @@
 -- ARGV: token, sequence, summary, the TTLs of summary, plan and checkpoints (in ms),
 --       the checkpoints, then each manager's id and recommendation.
 local token, published = unpack(redis.call('HMGET', lease, 'token', 'published'))
-if token ~= ARGV[1] or tonumber(published) >= tonumber(ARGV[2]) then return {0} end
+if token ~= ARGV[1] or (tonumber(published) or math.huge) >= tonumber(ARGV[2]) then return {0} end
 redis.call('HSET', lease, 'published', ARGV[2])
 redis.call('SET', summary, ARGV[3], 'PX', ARGV[4])
 

@@ -6,6 +6,7 @@ local oldest = redis.call('TIME')[1] * 1000 - ARGV[1]
 local found = {}
 for i, key in ipairs(KEYS) do
   local from, record = ARGV[2 * i + 1], ARGV[2 * i + 2]
+  drop_unless('stream', key)
   if record ~= '' then
     redis.call('XADD', key, 'MAXLEN', ARGV[2], '*', 'record', record)
     redis.call('PEXPIRE', key, ARGV[1])

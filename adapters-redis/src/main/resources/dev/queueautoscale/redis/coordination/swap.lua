@@ -1,6 +1,6 @@
 -- ARGV: the value expected ('' for none) and its replacement, or nothing to only look.
 -- Returns whether it was replaced, the value found, and the time in ms.
-local found, time = redis.call('GET', KEYS[1]) or '', redis.call('TIME')
+local found, time = record_at(KEYS[1]), redis.call('TIME')
 local swap = found == ARGV[1]
 if swap then
   -- Deleting first gets the write past a Redis that is out of memory.

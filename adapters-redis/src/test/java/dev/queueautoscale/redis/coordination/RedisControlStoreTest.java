@@ -38,4 +38,13 @@ class RedisControlStoreTest extends ControlStoreContract {
         .singleElement()
         .satisfies(event -> assertThat(server.client().get(event.movedTo())).endsWith("all_pau"));
   }
+
+  @Test
+  void anEmptyRecordOrAKeyOfAnotherTypeIsSetAsideToo() {
+    server.client().set("queue-autoscale:{shop}:controls", "");
+    assertThat(store().read()).isEmpty();
+    server.client().rpush("queue-autoscale:{shop}:controls", "x");
+    assertThat(store().update((controls, now) -> controls.pausing("a")).paused("a")).isTrue();
+    assertThat(events.of(Event.ControlsSetAside.class)).hasSize(2);
+  }
 }

@@ -18,6 +18,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RedisCoordinationStoreTest extends CoordinationStoreContract {
   /** Redis's clock can't be moved on, so everything that it holds is made older instead. */
@@ -107,5 +109,63 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
     assertThatThrownBy(() -> beat(A))
         .isInstanceOf(StoreException.class)
         .hasMessageContaining("upgrade");
+  }
+
+  private void assertLeadsAndPublishes() {
+    assertThat(publish(beat(A, "cron").lease().orElseThrow(), 3)).isTrue();
+    assertThat(store.roster().plan()).contains(plan(3));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "members",
+        "heartbeats",
+        "handed",
+        "lease",
+        "plan",
+        "exclusive",
+        "summary",
+        "founded"
+      })
+  void aKeyOfAnotherTypeIsReplaced(String name) {
+    redis.client().rpush("queue-autoscale:{shop}:" + name, "x");
+    assertLeadsAndPublishes();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "{\"format\":1,\"se", "[1]", "7", "{\"format\":1}", "{\"expires\":9e15}"})
+  void damagedMembersPlansAndExclusiveLeasesAreReplaced(String damaged) {
+    for (String name : List.of("members", "plan", "exclusive")) {
+      redis.client().hset("queue-autoscale:{shop}:" + name, Map.of("a", damaged, "b", damaged));
+    }
+    beat(A);
+    assertThat(store.roster().plan()).isEmpty();
+    assertLeadsAndPublishes();
+  }
+
+  @Test
+  void aDamagedExclusiveLeaseIsWaitedOutLikeOneThatAnEmptiedStoreLost() {
+    beat(A);
+    pass(Duration.ofSeconds(1));
+    redis.client().hset("queue-autoscale:{shop}:exclusive", "cron", "");
+    HeartbeatReply.Admitted reply = beat(A, "cron");
+    assertThat(reply.founded()).isEqualTo(reply.now());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"seat", "incarnation", "token", "published"})
+  void aLeaseThatLacksAFieldIsTakenAnew(String field) {
+    beat(A);
+    redis.client().hdel("queue-autoscale:{shop}:lease", field);
+    assertLeadsAndPublishes();
+  }
+
+  @Test
+  void aLeaseThatWouldNeverRunOutIsTakenAnew() {
+    beat(B);
+    redis.client().persist("queue-autoscale:{shop}:lease");
+    assertLeadsAndPublishes();
   }
 }

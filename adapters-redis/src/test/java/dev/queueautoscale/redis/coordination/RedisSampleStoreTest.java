@@ -15,6 +15,7 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import io.lettuce.core.XAddArgs;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,5 +89,12 @@ class RedisSampleStoreTest extends SampleStoreContract {
     other.source.show("jobs", () -> QueueReading.of(4, ofSeconds(9)));
     other.run(1);
     return other.running("jobs");
+  }
+
+  @Test
+  void aKeyOfAnotherTypeIsReplaced() {
+    redis.client().set("queue-autoscale:{shop}:pickups:a", "x");
+    Map<String, List<Duration>> samples = Map.of("a", List.of(ofMillis(2500)));
+    assertThat(store().exchange(samples, ofMinutes(5))).isEqualTo(samples);
   }
 }
