@@ -125,6 +125,7 @@ public final class HostLock implements AutoCloseable {
    * @throws LockHeldException if another process has locked a new file in its place
    */
   public synchronized boolean restore() throws IOException, LockHeldException {
+    boolean misfits = channel.isOpen() && directory.setAsideMisfits();
     boolean replaced = channel.isOpen() && !fileAtLockPath().equals(lockedFile);
     if (replaced) {
       FileChannel fresh =
@@ -144,7 +145,7 @@ public final class HostLock implements AutoCloseable {
         replaced = true;
       }
     }
-    return replaced;
+    return replaced || misfits;
   }
 
   /** Tells one file from another that has taken its name. */

@@ -13,6 +13,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HostLockTest {
   @TempDir private Path directory;
@@ -95,5 +97,29 @@ class HostLockTest {
       assertThat(HostLock.holder(state)).isPresent();
     }
     assertThat(identity("web1", Optional.empty()).id()).isEqualTo(before.id());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"lock", "holder.json", "seat.json", "handover", "controls.lock", "status.wanted"})
+  void aDirectoryInAFilesPlaceIsSetAsideAtTheStartAndLater(String name) throws Exception {
+    Files.createDirectories(state.resolve(name).resolve("inside"));
+    state.create();
+    try (HostLock lock = acquire(false)) {
+      HostIdentity.take(lock, "web1", Optional.empty());
+      assertThat(Files.isDirectory(state.resolve(name))).isFalse();
+      Files.deleteIfExists(state.resolve(name));
+      Files.createDirectory(state.resolve(name));
+      assertThat(lock.restore()).isTrue();
+      assertThat(Files.isDirectory(state.resolve(name))).isFalse();
+      assertThat(HostLock.holder(state)).isPresent();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"workers", "history"})
+  void aFileInADirectorysPlaceIsSetAside(String name) throws IOException {
+    Files.createFile(state.resolve(name));
+    assertThat(state.create().resolve(name)).doesNotExist();
   }
 }
