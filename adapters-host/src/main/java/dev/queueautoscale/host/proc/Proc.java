@@ -82,6 +82,10 @@ public final class Proc {
     }
   }
 
+  public static boolean inOwnNamespace(long pid) {
+    return link(pid, "ns/pid").equals(link(ProcessHandle.current().pid(), "ns/pid"));
+  }
+
   /** The start of a process's arguments or title, joined by spaces; empty if it can't be read. */
   public static String commandLine(long pid) {
     try (InputStream in = Files.newInputStream(ROOT.resolve(pid + "/cmdline"))) {

@@ -18,14 +18,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Runs each worker in a session of its own, so that it outlives the manager and can be adopted. */
 public final class SessionLauncher implements WorkerLauncher {
   private final Path directory;
+  private final boolean recordsLost;
   private final Sessions sessions;
   private final Optional<Guard> guard;
   private final Clock clock;
@@ -36,6 +39,7 @@ public final class SessionLauncher implements WorkerLauncher {
   public SessionLauncher(
       StateDirectory state, Sessions sessions, Optional<Guard> guard, Clock clock)
       throws IOException {
+    this.recordsLost = !Files.exists(state.resolve("workers"));
     this.directory = Files.createDirectories(state.resolve("workers")).toRealPath();
     this.sessions = sessions;
     this.guard = guard;
@@ -98,8 +102,15 @@ public final class SessionLauncher implements WorkerLauncher {
     try (Stream<Path> entries = Files.list(directory)) {
       List<WorkerProcess> adopted = new ArrayList<>();
       ProcessTable table = Proc.scan();
-      for (Path entry : entries.toList()) {
-        adopt(new WorkerFiles(entry), table).ifPresent(adopted::add);
+      Set<WorkerFiles> found = new HashSet<>(entries.map(WorkerFiles::new).toList());
+      if (recordsLost) {
+        // Only then, since a process that a job has detached also outlives its worker's files.
+        table
+            .all()
+            .forEach(each -> WorkerFiles.deletedUnder(directory, each).ifPresent(found::add));
+      }
+      for (WorkerFiles files : found) {
+        adopt(files, table).ifPresent(adopted::add);
       }
       if (workers.stream().anyMatch(worker -> !worker.gone())) {
         watchManager();
@@ -118,8 +129,11 @@ public final class SessionLauncher implements WorkerLauncher {
 
   private Optional<WorkerProcess> adopt(WorkerFiles files, ProcessTable table) throws IOException {
     WorkerRecord stored = files.load().orElse(WorkerRecord.unknown(bootId, clock.now()));
-    WorkerRecord record =
-        stored.leader().isPresent() ? stored : foundByOutput(stored, files, table);
+    // Only a worker that is draining can have outlived its main processes.
+    boolean whole =
+        stored.leader().isPresent()
+            && (!stored.mains().isEmpty() || stored.drainingSince().isPresent());
+    WorkerRecord record = whole ? stored : foundByOutput(stored, files, table);
     if (!record.bootId().equals(bootId) || record.leader().isEmpty()) {
       files.delete();
       return Optional.empty();

@@ -51,6 +51,7 @@ final class SessionWorker implements WorkerProcess {
   private List<ProcessStat> family = List.of();
 
   private boolean gone;
+  private long savedBytes;
 
   private Instant offsetDue = Instant.MIN;
   private @Nullable Process deadlineGuard;
@@ -65,6 +66,7 @@ final class SessionWorker implements WorkerProcess {
       Clock clock) {
     this.files = files;
     this.record = record;
+    this.savedBytes = files.savedBytes();
     this.child = child;
     this.guard = guard;
     this.meter = meter;
@@ -89,7 +91,7 @@ final class SessionWorker implements WorkerProcess {
       return;
     }
     meter.see(family, clock.now());
-    if (!files.saved()) {
+    if (savedBytes == 0 || files.savedBytes() != savedBytes) {
       save();
     }
     WorkerRecord next =
@@ -282,6 +284,7 @@ final class SessionWorker implements WorkerProcess {
     record = next;
     try {
       files.save(next);
+      savedBytes = files.savedBytes();
     } catch (IOException e) {
       // The earlier record still identifies the worker, and supervision must go on.
     }

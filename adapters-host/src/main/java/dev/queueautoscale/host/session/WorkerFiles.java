@@ -11,6 +11,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One worker's directory. */
@@ -28,26 +30,40 @@ record WorkerFiles(Path directory) {
   }
 
   Optional<WorkerRecord> load() throws IOException {
-    return saved()
+    return savedBytes() > 0
         ? StateFiles.read(directory.resolve("worker.json"), WorkerRecord.class)
         : Optional.empty();
   }
 
-  boolean saved() {
+  /** The size of the record, or 0 if there is none. */
+  long savedBytes() {
     File record = directory.resolve("worker.json").toFile();
-    return record.length() > 0 && record.isFile();
+    return record.isFile() ? record.length() : 0;
   }
 
-  /** The descriptor through which a process writes to the output file, even a deleted one. */
+  /**
+   * The descriptor through which a process writes to the output file, even a deleted or moved one.
+   */
   Optional<Path> outputOf(ProcessStat process) {
     return Stream.of("fd/1", "fd/2")
         .filter(
             descriptor ->
                 Proc.link(process.pid(), descriptor)
                     .replace(" (deleted)", "")
-                    .equals(output().toString()))
+                    .endsWith("/" + name() + "/output.log"))
         .findFirst()
         .map(descriptor -> Path.of("/proc/" + process.pid(), descriptor));
+  }
+
+  /** The files of a process that writes to a worker's output under {@code workers}, now deleted. */
+  static Optional<WorkerFiles> deletedUnder(Path workers, ProcessStat process) {
+    Matcher link =
+        Pattern.compile(Pattern.quote(workers + "/") + "([^/]+)/output\\.log \\(deleted\\)")
+            .matcher(Proc.link(process.pid(), "fd/1"));
+    // In a container, the same path is another directory.
+    return link.matches() && Proc.inOwnNamespace(process.pid())
+        ? Optional.of(new WorkerFiles(workers.resolve(link.group(1))))
+        : Optional.empty();
   }
 
   void save(WorkerRecord record) throws IOException {

@@ -433,4 +433,52 @@ class SessionLauncherTest extends WorkerLauncherContract {
         .extracting(WorkerProcess::pid, WorkerProcess::workload)
         .containsExactly(tuple(before.pid(), ""));
   }
+
+  @Test
+  void aRecordThatIsCutShortUnderItsManagerIsWrittenAgain() throws Exception {
+    awaitLine(script(PATIENT), "ready");
+    Files.writeString(onlyWorkerFiles().directory().resolve("worker.json"), "{\"format\":1,\"work");
+    launcher.refresh();
+    assertThat(nextManagerAdopts()).extracting(WorkerProcess::workload).containsExactly("jobs");
+  }
+
+  @Test
+  void aWorkerWhoseRecordLacksItsMainProcessCanStillBeStopped() throws Exception {
+    awaitLine(script(PATIENT), "ready");
+    onlyWorkerFiles().save(onlyWorkerFiles().load().orElseThrow().withMains(List.of()));
+    WorkerProcess adopted = nextManagerAdopts().get(0);
+    assertThat(adopted.state()).isEqualTo(new WorkerState.Running());
+    adopted.askToStop();
+    awaitSignal();
+  }
+
+  @Test
+  void aWorkerWhoseDirectoryWasDeletedBetweenTwoManagersIsStillFound() throws Exception {
+    WorkerProcess before = script(PATIENT);
+    awaitLine(before, "ready");
+    StateFiles.deleteTree(state.path());
+    assertThat(nextManagerAdopts()).extracting(WorkerProcess::pid).containsExactly(before.pid());
+  }
+
+  @Test
+  void whatAForgottenWorkerHasDetachedIsNotTakenForAWorker() throws Exception {
+    WorkerProcess worker =
+        script(
+            "setsid sh -c 'echo ready; while [ -e patient ]; do sleep 0.05; done' & until [ -e go ]; do sleep 0.05; done");
+    awaitLine(worker, "ready");
+    Files.createFile(directory.resolve("go"));
+    awaitGone(worker);
+    worker.forget();
+    assertThat(nextManagerAdopts()).isEmpty();
+  }
+
+  @Test
+  void outputIsStillRelayedOnceTheStateDirectoryHasBeenMoved() throws Exception {
+    WorkerProcess worker =
+        script("echo ready; until [ -e finish ]; do sleep 0.05; done; echo done; sleep 60");
+    awaitLine(worker, "ready");
+    Files.move(state.path(), directory.resolve("moved"));
+    finishJob();
+    awaitLine(worker, "done");
+  }
 }

@@ -50,7 +50,8 @@ public final class GuardDuty {
     if (HostLock.holder(state).isPresent()) {
       return;
     }
-    try (HostLock lock = HostLock.acquire(state, LockHolder.guard(clock.now()), false, clock);
+    try (HostLock lock =
+            HostLock.acquire(state.create(), LockHolder.guard(clock.now()), false, clock);
         PrintWriter out =
             new PrintWriter(Files.newOutputStream(state.resolve("guard.log")), true, UTF_8);
         ConsoleLog log = new ConsoleLog(out, InstantSource.system(), ConsoleLog.Format.TEXT)) {

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.queueautoscale.bootstrap.jar.Stage.Run;
+import dev.queueautoscale.host.state.StateFiles;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -24,6 +25,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The built jar, as its user runs it. */
 class SingleHostIT {
@@ -159,14 +162,20 @@ class SingleHostIT {
     assertThat(stage.workers()).isEqualTo(workers);
   }
 
-  @Test
-  void afterSigkillWithNoSuccessorTheGuardLetsJobsFinishAndLeavesNothing() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void afterSigkillWithNoSuccessorTheGuardLetsJobsFinishAndLeavesNothing(boolean stateDeleted)
+      throws IOException {
     stage.configure(THREE, ROOMY);
     Run manager = stage.start("run");
     stage.awaitWorkers(3);
     stage.push(2, 15);
     stage.awaitStarted(2);
     manager.signal("KILL");
+    if (stateDeleted) {
+      await().until(() -> !manager.process().isAlive());
+      StateFiles.deleteTree(stage.directory.resolve("state"));
+    }
 
     stage.awaitWorkers(2);
     stage.awaitEveryJobDoneOnce();
