@@ -43,7 +43,7 @@ record ForecastReader(Plugins plugins) {
     } else if (in.has(POLICY)) {
       policy = plugin(in.value(POLICY), ForecastPolicy.class, POLICIES).orElse(policy);
     }
-    return settings(
+    return new ForecastSettings(
         forecaster, policy, in.get(HORIZON, base.horizon()), in.get(HISTORY, base.history()));
   }
 
@@ -51,20 +51,15 @@ record ForecastReader(Plugins plugins) {
   ForecastSettings ownCopy(ForecastSettings shared) {
     Forecaster forecaster = shared.forecaster();
     ForecastPolicy policy = shared.policy();
-    return settings(
+    return new ForecastSettings(
         forecaster instanceof LinearRegressionForecaster
             ? forecaster
-            : plugins.build(forecaster.getClass()),
-        policy instanceof StandardPolicy ? policy : plugins.build(policy.getClass()),
+            : plugins.guarded(Forecaster.class, Plugins.classOf(forecaster)),
+        policy instanceof StandardPolicy
+            ? policy
+            : plugins.guarded(ForecastPolicy.class, Plugins.classOf(policy)),
         shared.horizon(),
         shared.history());
-  }
-
-  /** The settings check the policy's weight, and a plugin may fail when it is asked for that. */
-  private ForecastSettings settings(
-      Forecaster forecaster, ForecastPolicy policy, Duration horizon, Duration history) {
-    plugins.call(policy, "forecastWeight", policy::forecastWeight);
-    return new ForecastSettings(forecaster, policy, horizon, history);
   }
 
   private <T> Optional<T> plugin(Value value, Class<T> contract, String builtIn) {
@@ -78,7 +73,7 @@ record ForecastReader(Plugins plugins) {
         value.problem(
             "names " + type.get().getName() + ", which must implement " + contract.getName());
       } else {
-        return Optional.of(plugins.build(type.get().asSubclass(contract)));
+        return Optional.of(plugins.guarded(contract, type.get()));
       }
     } catch (PluginException e) {
       value.problem(e.fault());
@@ -90,6 +85,8 @@ record ForecastReader(Plugins plugins) {
     if (part instanceof StandardPolicy standard) {
       return Names.of(standard);
     }
-    return part instanceof LinearRegressionForecaster ? REGRESSION : part.getClass().getName();
+    return part instanceof LinearRegressionForecaster
+        ? REGRESSION
+        : Plugins.classOf(part).getName();
   }
 }

@@ -38,6 +38,8 @@ public final class IsolatedListener implements EventSink, AutoCloseable {
   @Override
   public void close() {
     DaemonThreads.finish(thread, LAST_CALL);
+    // One that hangs would otherwise keep its thread and its queue through every reload.
+    thread.shutdownNow();
   }
 
   private void deliver(Event event) {

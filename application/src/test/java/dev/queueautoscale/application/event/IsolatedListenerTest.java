@@ -3,7 +3,9 @@ package dev.queueautoscale.application.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.testing.EventLog;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -46,5 +48,22 @@ class IsolatedListenerTest {
     assertThat(log.of(Event.ListenerFailed.class))
         .extracting(Event.ListenerFailed::trouble)
         .containsExactly("can't keep up, and is missing events");
+  }
+
+  @Test
+  void aListenerThatStillHangsWhenItIsClosedIsInterrupted() {
+    CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
+    EventSink hanging =
+        event -> {
+          try {
+            new CountDownLatch(1).await();
+          } catch (InterruptedException e) {
+            interrupted.complete(true);
+          }
+        };
+    try (IsolatedListener listener = new IsolatedListener(hanging, log)) {
+      listener.accept(EVENT);
+    }
+    assertThat(interrupted).succeedsWithin(Duration.ofSeconds(30));
   }
 }

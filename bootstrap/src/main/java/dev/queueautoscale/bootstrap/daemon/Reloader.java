@@ -98,8 +98,9 @@ final class Reloader implements AutoCloseable {
     Optional<ConfigServices> old = Optional.ofNullable(services);
     services = next;
     next.startAlerts();
-    old.ifPresent(ConfigServices::close);
+    // A plugin's source may have yet to load the classes that close it.
     sources.closeDropped();
+    old.ifPresent(ConfigServices::close);
   }
 
   /** Reads the config again, and returns why it was rejected, if it was. */
@@ -136,7 +137,7 @@ final class Reloader implements AutoCloseable {
 
   @Override
   public void close() {
-    Optional.ofNullable(services).ifPresent(ConfigServices::close);
     sources.close();
+    Optional.ofNullable(services).ifPresent(ConfigServices::close);
   }
 }

@@ -8,7 +8,7 @@ import java.lang.reflect.Proxy;
 import java.util.Optional;
 
 /**
- * Stands between the program and a plugin's driver, and whatever that driver makes. Anything thrown
+ * Stands between the program and a plugin, and whatever a driver makes. Anything thrown, or a hang,
  * becomes a {@link PluginException}, and what a connection says of itself is masked. It is a proxy
  * so that a method that the interfaces gain can't be left unguarded.
  */

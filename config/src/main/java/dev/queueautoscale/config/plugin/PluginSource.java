@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin's source, whose every failure reads as blindness, with its secrets masked. */
@@ -28,7 +28,7 @@ final class PluginSource implements QueueSource {
     Map<String, ReadResult> results = new HashMap<>();
     String missing = "its driver gave no answer";
     try {
-      results.putAll(plugins.call(connection, "read", () -> source().read(queues, now)));
+      results.putAll(plugins.callDirectly(connection, "read", () -> source().read(queues, now)));
     } catch (PluginException e) {
       missing = "driver " + e.fault();
     }
@@ -45,7 +45,7 @@ final class PluginSource implements QueueSource {
   public DiscoveryResult discover(List<String> patterns, Instant now) {
     try {
       DiscoveryResult found =
-          plugins.call(connection, "discover", () -> source().discover(patterns, now));
+          plugins.callDirectly(connection, "discover", () -> source().discover(patterns, now));
       return new DiscoveryResult(found.queues(), found.failure().map(plugins::mask));
     } catch (PluginException e) {
       return DiscoveryResult.failed("driver " + e.fault());
@@ -54,9 +54,12 @@ final class PluginSource implements QueueSource {
 
   @Override
   public void close() {
+    QueueSource open = source;
     try {
-      Optional.ofNullable(source).ifPresent(QueueSource::close);
-    } catch (Throwable e) {
+      if (open != null) {
+        plugins.call(open, "close", Executors.callable(open::close, true));
+      }
+    } catch (PluginException e) {
       // It is being let go, and the other sources must still be closed.
     }
   }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.config.plugin;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
 import com.google.inject.ConfigurationException;
@@ -18,6 +19,8 @@ import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.program.ProgramRunner;
 import dev.queueautoscale.application.workload.Secrets;
+import dev.queueautoscale.domain.forecast.ForecastPolicy;
+import dev.queueautoscale.domain.forecast.Forecaster;
 import dev.queueautoscale.drivers.BuiltInDrivers;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.formats.text.Names;
@@ -26,11 +29,13 @@ import dev.queueautoscale.host.launch.HostProgramRunner;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -42,7 +47,6 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +62,13 @@ public final class Plugins implements AutoCloseable {
    */
   private static final Logger GUICE_LOG = Logger.getLogger("com.google.inject");
 
+  /** For a module, a constructor or a driver, which may run a program. */
+  private static final Duration SETUP = ofSeconds(30);
+
+  /** For what the loop or a reload waits for: a forecast, or a source's closing. */
+  private static final Duration BRIEF = ofSeconds(2);
+
+  private final PluginThreads threads = new PluginThreads();
   private final URLClassLoader loader;
   private final Set<String> secrets;
   private @Nullable Injector injector;
@@ -101,9 +112,7 @@ public final class Plugins implements AutoCloseable {
   }
 
   private Set<Driver> fromJars() {
-    return loader.getURLs().length == 0
-        ? Set.of()
-        : guice(() -> injector().getInstance(new Key<Set<Driver>>() {}));
+    return loader.getURLs().length == 0 ? Set.of() : build(injector(), new Key<Set<Driver>>() {});
   }
 
   public Optional<Class<?>> find(String className) {
@@ -116,27 +125,69 @@ public final class Plugins implements AutoCloseable {
     }
   }
 
-  /** A new instance, unless the class or its binding asks to be a singleton. */
-  public <T> T build(Class<T> type) {
-    return guice(() -> injector().getInstance(type));
+  /**
+   * A new instance, unless the class or its binding asks to be a singleton. Its calls are {@link
+   * #call guarded}.
+   */
+  public <T> T guarded(Class<T> contract, Class<?> type) {
+    return PluginGuard.around(
+        contract, build(injector(), Key.get(type.asSubclass(contract))), this);
+  }
+
+  /** The class of a plugin, which may be behind a guard. */
+  public static Class<?> classOf(Object plugin) {
+    return Proxy.isProxyClass(plugin.getClass())
+            && Proxy.getInvocationHandler(plugin) instanceof PluginGuard guard
+        ? guard.target().getClass()
+        : plugin.getClass();
   }
 
   /** A new instance, which may ask for the {@code api}. */
   public <T> T build(Class<T> type, ClusterApi api) {
-    return guice(() -> newInjector(() -> api).getInstance(type));
+    return build(guice(Module.class, () -> newInjector(() -> api)), Key.get(type));
   }
 
-  /** Calls a plugin's method, and fails with a {@link PluginException} whatever that throws. */
-  public <T> T call(Object plugin, String method, Callable<T> call) {
+  private <T> T build(Injector from, Key<T> key) {
+    return guice(key.getTypeLiteral().getRawType(), () -> from.getInstance(key));
+  }
+
+  /** Calls a plugin's method, and fails with a {@link PluginException} if that throws or hangs. */
+  <T> T call(Object plugin, String method, Callable<T> call) {
+    boolean brief =
+        plugin instanceof Forecaster || plugin instanceof ForecastPolicy || method.equals("close");
     try {
-      return Objects.requireNonNull(call.call(), "it returned null");
+      return threads.run(plugin.getClass(), brief ? BRIEF : SETUP, () -> answer(call));
     } catch (Throwable e) {
-      Throwable cause =
-          e instanceof InvocationTargetException wrapped ? wrapped.getTargetException() : e;
-      throw new PluginException(
-          "names a plugin whose %s.%s failed: %s"
-              .formatted(plugin.getClass().getName(), method, mask(cause.toString())));
+      throw failure(plugin, method, e);
     }
+  }
+
+  /** As {@link #call}, for a caller that has a thread and a deadline of its own. */
+  <T> T callDirectly(Object plugin, String method, Callable<T> call) {
+    try {
+      return answer(call);
+    } catch (Throwable e) {
+      throw failure(plugin, method, e);
+    }
+  }
+
+  private static <T> T answer(Callable<T> call) throws Exception {
+    T answer = Objects.requireNonNull(call.call(), "it returned null");
+    if (answer instanceof Collection<?> items) {
+      items.forEach(item -> Objects.requireNonNull(item, "it returned a null item"));
+    }
+    return answer;
+  }
+
+  private PluginException failure(Object plugin, String method, Throwable e) {
+    Throwable cause =
+        e instanceof InvocationTargetException wrapped ? wrapped.getTargetException() : e;
+    PluginException failure =
+        new PluginException(
+            "names a plugin whose %s.%s failed: %s"
+                .formatted(plugin.getClass().getName(), method, mask(cause.toString())));
+    failure.initCause(cause);
+    return failure;
   }
 
   String mask(String text) {
@@ -152,6 +203,7 @@ public final class Plugins implements AutoCloseable {
 
   @Override
   public void close() {
+    threads.close();
     try {
       loader.close();
     } catch (IOException e) {
@@ -161,7 +213,7 @@ public final class Plugins implements AutoCloseable {
 
   private synchronized Injector injector() {
     if (injector == null) {
-      injector = newInjector(Plugins::noCluster);
+      injector = guice(Module.class, () -> newInjector(Plugins::noCluster));
     }
     return injector;
   }
@@ -176,10 +228,10 @@ public final class Plugins implements AutoCloseable {
     return Guice.createInjector(modules);
   }
 
-  private <T> T guice(Supplier<T> work) {
+  private <T> T guice(Class<?> plugin, Callable<T> work) {
 
     try {
-      return work.get();
+      return threads.run(plugin, SETUP, work);
     } catch (ConfigurationException e) {
       throw unbuildable(e.getErrorMessages());
     } catch (ProvisionException e) {

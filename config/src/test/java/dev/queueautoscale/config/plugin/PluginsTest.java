@@ -2,19 +2,26 @@ package dev.queueautoscale.config.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConfigLoader;
+import dev.queueautoscale.domain.forecast.ArrivalEstimate;
+import dev.queueautoscale.domain.forecast.ForecastBlend;
+import dev.queueautoscale.domain.forecast.ForecastSettings;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.host.proc.Proc;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -57,6 +64,7 @@ class PluginsTest {
         static <T> T fails(String place, T value) {
           if (at(place)) throw new AssertionError("boom " + token);
           if (at(place + "-exception")) throw new IllegalStateException("boom " + token);
+          while (at(place + "-hang")) java.util.concurrent.locks.LockSupport.parkNanos(10_000_000);
           return at(place + "-null") ? null : value;
         }
         public Plugin() { fails("module", 0); }
@@ -79,7 +87,7 @@ class PluginsTest {
         public static class Broker implements Driver {
           public Broker() { fails("driver", 0); }
           public String name() { return at("twin") ? "Sidekiq" : fails("name", "broker"); }
-          public List<Key<?>> keys() { return fails("keys", List.of(TOKEN, SPARE)); }
+          public List<Key<?>> keys() { return at("keys-gap") ? Arrays.asList(TOKEN, null) : fails("keys", List.of(TOKEN, SPARE)); }
           public Optional<Connection> connection(Section block, DriverContext context) {
             token = block.get(TOKEN, "");
             return fails("connection", at("silent") ? Optional.empty() : Optional.of(new Store()));
@@ -198,6 +206,7 @@ class PluginsTest {
         "name-null | c.yaml:3: plugins_dir | returned null",
         "twin | c.yaml:3: plugins_dir | a second driver named 'sidekiq', Plugin$Broker",
         "keys | c.yaml:6: connections.main.driver | Plugin$Broker.keys failed",
+        "keys-gap | c.yaml:6: connections.main.driver | a null item",
         "connection | c.yaml:6: connections.main.driver | boom ***",
         "location | c.yaml:6: connections.main.driver | boom ***",
         "silent | c.yaml:6: connections.main | gave no reason",
@@ -237,6 +246,33 @@ class PluginsTest {
       assertThat(((ReadResult.Blind) source.read(List.of("a"), Instant.EPOCH).get("a")).reason())
           .contains(reason)
           .doesNotContain("hunter2");
+    }
+  }
+
+  @Test
+  void aPolicyThatHangsCostsTheForecastUntilItAnswersAgain() {
+    try (Config config = load("")) {
+      ForecastSettings settings = config.catalog().configured().get(0).settings().forecast();
+      Supplier<String> source =
+          () ->
+              ForecastBlend.apply(new ArrivalEstimate(2, 1, "seen"), List.of(), settings).source();
+      System.setProperty("plugin.fault", "weight-hang");
+      // Were each of these to wait for it, the test would take half an hour.
+      for (int tick = 0; tick < 1000; tick++) {
+        assertThat(source.get()).contains("the forecast failed", "TimeoutException");
+      }
+      System.clearProperty("plugin.fault");
+      assertTimeoutPreemptively(
+          Duration.ofSeconds(30), () -> Stream.generate(source).anyMatch("seen"::equals));
+    }
+  }
+
+  @Test
+  void aSourceThatHangsAsItIsClosedIsLetGo() {
+    try (Config config = load("close-hang")) {
+      QueueSource source = config.connections().get("main").open();
+      source.read(List.of("a"), Instant.EPOCH);
+      assertThat(CompletableFuture.runAsync(source::close)).succeedsWithin(Duration.ofSeconds(30));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.forecast;
 
 import dev.queueautoscale.domain.text.Figures;
 import java.util.List;
+import java.util.Objects;
 
 /** Mixes a forecast into an observed rate, if it passes the policy's gate. */
 public final class ForecastBlend {
@@ -13,10 +14,11 @@ public final class ForecastBlend {
       return blend(observed, history, settings);
     } catch (Throwable e) {
       // A broken plugin costs the forecast, not the scaling.
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       return new ArrivalEstimate(
           observed.rate(),
           observed.confidence(),
-          observed.source() + " (the forecast failed: " + e.getClass().getName() + ")");
+          observed.source() + " (the forecast failed: " + cause.getClass().getName() + ")");
     }
   }
 
