@@ -1,5 +1,7 @@
 package dev.queueautoscale.application.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.Optional;
 
@@ -10,6 +12,13 @@ import java.util.Optional;
  */
 public record WorkerStatus(
     String host, long pid, Optional<Instant> readyAt, boolean busy, Role role) {
+  /** One that a plugin gets wrong must fail in its source, and not in the plan of all workloads. */
+  public WorkerStatus {
+    requireNonNull(host);
+    requireNonNull(readyAt);
+    requireNonNull(role);
+  }
+
   /** Its part in releasing delayed jobs. */
   public enum Role {
     UNKNOWN,

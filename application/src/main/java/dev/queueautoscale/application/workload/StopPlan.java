@@ -1,9 +1,13 @@
 package dev.queueautoscale.application.workload;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * How a worker is asked to finish its job and exit. It is plain data that is stored with each
@@ -18,6 +22,12 @@ public record StopPlan(Optional<Quiet> quiet, Signal signal, boolean stopsHelper
   /** One SIGTERM to the main process. */
   public static final StopPlan TERM = new StopPlan(Optional.empty(), Signal.TERM, false);
 
+  /** One that a plugin gets wrong must fail when the config is read. */
+  public StopPlan {
+    requireNonNull(quiet);
+    requireNonNull(signal);
+  }
+
   /**
    * Makes a worker take no more jobs, and holds the stop signal back until its process title shows
    * that it has none. A title needs no queue store, so this works in an outage too.
@@ -31,6 +41,7 @@ public record StopPlan(Optional<Quiet> quiet, Signal signal, boolean stopsHelper
       Signal signal, String title, String idleTitle, Duration titleTimeout, Duration beforeKill) {
     public Quiet {
       // A wrong pattern must show when the config is read, and not when a worker is to stop.
+      Stream.of(signal, titleTimeout, beforeKill).forEach(Objects::requireNonNull);
       List.of(title, idleTitle).forEach(Pattern::compile);
     }
   }

@@ -1,9 +1,12 @@
 package dev.queueautoscale.application.manager;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.application.testing.TestCluster;
@@ -14,9 +17,18 @@ import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import dev.queueautoscale.domain.forecast.ForecastSettings;
 import dev.queueautoscale.domain.forecast.Forecaster;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Hints;
+import dev.queueautoscale.domain.observation.QueueReading;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What goes wrong with one workload, plugin or record stays with it. */
@@ -184,5 +196,38 @@ class ContainmentTest {
     assertThat(cluster.summary().scalingDecisions())
         .filteredOn(change -> change.name().equals("good"))
         .hasSize(1);
+  }
+
+  static Stream<Supplier<QueueReading>> nonsense() {
+    OptionalLong none = OptionalLong.empty();
+    Optional<Age> age = Optional.empty();
+    return Stream.of(
+        () -> QueueReading.of(3, null),
+        () -> new QueueReading(3, age, false, new Counters(null, none, none, none)),
+        () -> new QueueReading(3, age, false, new Counters(none, none, none, null)),
+        () ->
+            new QueueReading(
+                3,
+                age,
+                false,
+                Counters.NONE,
+                new Hints(0, Optional.empty(), Optional.empty(), null, false)),
+        () -> {
+          ReadResult.Seen seen =
+              new ReadResult.Seen(
+                  QueueReading.of(3, ofSeconds(1)),
+                  List.of(new WorkerStatus(null, 1, null, false, null)));
+          return seen.reading();
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("nonsense")
+  void aReadingWithANullInItFailsInItsSource(Supplier<QueueReading> reading) {
+    host.start();
+    cluster.source.show("bad", reading);
+    cluster.run(10);
+    assertThat(cluster.summary().workloads().get(0).sourceError()).isPresent();
+    assertThat(host.running("bad")).isEqualTo(1);
   }
 }

@@ -40,6 +40,7 @@ class PluginsTest {
       import dev.queueautoscale.application.api.*;
       import dev.queueautoscale.application.event.*;
       import dev.queueautoscale.application.source.*;
+      import dev.queueautoscale.application.workload.*;
       import dev.queueautoscale.domain.forecast.*;
       import dev.queueautoscale.drivers.api.*;
       import dev.queueautoscale.keys.*;
@@ -100,6 +101,7 @@ class PluginsTest {
           public List<String> expand(List<String> command, List<String> queues) {
             return fails("expand", at("empty") ? List.of() : command);
           }
+          public StopPlan stopPlan() { return at("plan") ? new StopPlan(null, null, false) : StopPlan.TERM; }
           public void check(CommandCheck check) { fails("check", 0); }
         }
         static class Store implements Connection, QueueSource {
@@ -214,6 +216,7 @@ class PluginsTest {
         "concurrency | c.yaml:3: plugins_dir | boom ***",
         "sleep | c.yaml:7: queues.a.workers.sleep_seconds | must be 0 or more",
         "expand | c.yaml:3: plugins_dir | Plugin$Workers.expand failed",
+        "plan | c.yaml:3: plugins_dir | Plugin$Workers.stopPlan failed",
         "empty | c.yaml:6: connections.main.command | must name a program",
         "check | c.yaml:3: plugins_dir | boom ***",
         "weight | c.yaml:3: plugins_dir | Plugin$Policy.forecastWeight failed",

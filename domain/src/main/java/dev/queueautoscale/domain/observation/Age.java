@@ -1,5 +1,7 @@
 package dev.queueautoscale.domain.observation;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 
 /**
@@ -8,6 +10,10 @@ import java.time.Duration;
  * @param atLeast whether the job was there before the source began to watch, and so may be older
  */
 public record Age(Duration duration, boolean atLeast) {
+  public Age {
+    requireNonNull(duration);
+  }
+
   public static Age of(Duration duration) {
     return new Age(duration, false);
   }

@@ -1,5 +1,7 @@
 package dev.queueautoscale.domain.observation;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.OptionalLong;
 
 /**
@@ -15,6 +17,13 @@ public record Counters(
   public static final Counters NONE =
       new Counters(
           OptionalLong.empty(), OptionalLong.empty(), OptionalLong.empty(), OptionalLong.empty());
+
+  public Counters {
+    requireNonNull(inFlight);
+    requireNonNull(departed);
+    requireNonNull(completed);
+    requireNonNull(failed);
+  }
 
   Counters plus(Counters other) {
     return new Counters(

@@ -1,5 +1,7 @@
 package dev.queueautoscale.domain.observation;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -21,6 +23,12 @@ public record Hints(
     boolean throttled) {
   public static final Hints NONE =
       new Hints(0, Optional.empty(), Optional.empty(), OptionalLong.empty(), false);
+
+  public Hints {
+    requireNonNull(wakeIn);
+    requireNonNull(reportedInFlight);
+    takeable.ifPresent(part -> requireNonNull(part.oldestAge));
+  }
 
   /** The jobs that an idle worker would get at once. */
   public record Takeable(long backlog, Optional<Age> oldestAge) {
