@@ -26,6 +26,9 @@ public final class ConsoleLog implements EventSink, AutoCloseable {
   /** About what a line's time and level take, beside its message. */
   private static final int PREFIX_CHARACTERS = 32;
 
+  /** Logback allocates its whole queue at the start. */
+  private static final int MOST_LINES_WAITING = 1 << 15;
+
   private static final int CLOSE_WAIT_MILLIS = 2000;
 
   /** How a line is written. */
@@ -59,7 +62,7 @@ public final class ConsoleLog implements EventSink, AutoCloseable {
         };
     queue.setContext(new ContextBase());
     queue.setName("log");
-    queue.setQueueSize(MOST_CHARACTERS_WAITING / PREFIX_CHARACTERS);
+    queue.setQueueSize(MOST_LINES_WAITING);
     queue.setNeverBlock(true);
     queue.setMaxFlushTime(CLOSE_WAIT_MILLIS);
     queue.addAppender(printer);
@@ -102,7 +105,7 @@ public final class ConsoleLog implements EventSink, AutoCloseable {
   }
 
   private synchronized void enqueue(LogLine line) {
-    if (charactersWaiting.get() >= MOST_CHARACTERS_WAITING) {
+    if (charactersWaiting.get() >= MOST_CHARACTERS_WAITING || queue.getRemainingCapacity() == 0) {
       dropped.incrementAndGet();
     } else {
       charactersWaiting.addAndGet(size(line));
