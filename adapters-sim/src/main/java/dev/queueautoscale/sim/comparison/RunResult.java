@@ -12,7 +12,7 @@ public record RunResult(
     Duration sla,
     Score score,
     boolean meetsSla,
-    List<Timeline.Interval> timeline) {
+    List<Timeline.Stretch> timeline) {
   String label() {
     return switch (rule) {
       case DEADLINE, HYBRID -> Names.of(rule);

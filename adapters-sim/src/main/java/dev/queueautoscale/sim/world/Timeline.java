@@ -9,10 +9,10 @@ public final class Timeline {
   public static final int POINTS = 600;
 
   /** One stretch: its mean arrivals a second and workers, and its longest wait. */
-  public record Interval(double second, double rate, double workers, double oldestAge) {}
+  public record Stretch(double second, double rate, double workers, double oldestAge) {}
 
   private final double stretch;
-  private final List<Interval> points = new ArrayList<>();
+  private final List<Stretch> points = new ArrayList<>();
   private double openedAt;
   private long arrivedBefore;
   private double workerTicks;
@@ -29,7 +29,7 @@ public final class Timeline {
     oldest = Math.max(oldest, world.oldestAge());
     if (world.seconds() - openedAt >= stretch && points.size() < POINTS) {
       points.add(
-          new Interval(
+          new Stretch(
               world.seconds(),
               (double) (world.arrived() - arrivedBefore) / (world.seconds() - openedAt),
               workerTicks / ticks,
@@ -42,7 +42,7 @@ public final class Timeline {
     }
   }
 
-  public List<Interval> points() {
+  public List<Stretch> points() {
     return List.copyOf(points);
   }
 }
