@@ -9,9 +9,11 @@ import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.ObservableLongMeasurement;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** Counts the events that this manager sends. */
 public final class EventCounters implements EventSink {
@@ -28,26 +30,15 @@ public final class EventCounters implements EventSink {
     meter
         .counterBuilder("queue_autoscale.sla.breaches")
         .setDescription("Times that a workload began to breach its SLA")
-        .buildWithCallback(
-            counter ->
-                byWorkload.forEach(
-                    (workload, counts) ->
-                        counter.record(
-                            counts.breaches().get(), labels().put("queue", workload).build())));
+        .buildWithCallback(counter -> record(counter, Counts::breaches, labels()));
     meter
         .counterBuilder("queue_autoscale.scaling.actions")
         .setDescription("Changes of a workload's target")
         .buildWithCallback(
-            counter ->
-                byWorkload.forEach(
-                    (workload, counts) -> {
-                      counter.record(
-                          counts.up().get(),
-                          labels().put("queue", workload).put("direction", "up").build());
-                      counter.record(
-                          counts.down().get(),
-                          labels().put("queue", workload).put("direction", "down").build());
-                    }));
+            counter -> {
+              record(counter, Counts::up, labels().put("direction", "up"));
+              record(counter, Counts::down, labels().put("direction", "down"));
+            });
     leaderChanges =
         meter
             .counterBuilder("queue_autoscale.cluster.leader_changes")
@@ -83,6 +74,15 @@ public final class EventCounters implements EventSink {
         && changed.currentLeaderId().isPresent()) {
       leaderChanges.add(1, labels().build());
     }
+  }
+
+  private void record(
+      ObservableLongMeasurement counter,
+      Function<Counts, AtomicLong> count,
+      AttributesBuilder labels) {
+    byWorkload.forEach(
+        (queue, counts) ->
+            counter.record(count.apply(counts).get(), labels.put("queue", queue).build()));
   }
 
   private Counts of(String workload) {

@@ -6,11 +6,12 @@ import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.web.http.Response;
-import dev.queueautoscale.web.http.Route;
+import dev.queueautoscale.web.http.WebServer;
+import dev.queueautoscale.web.http.WebServer.Route;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The API's paths. */
@@ -18,34 +19,21 @@ public final class Routes {
   /** Many times the slowest tick that a dead Redis or database can cause. */
   static final Duration STALLED = ofSeconds(15);
 
+  private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
   private Routes() {}
 
-  /**
-   * Makes the routes.
-   *
-   * @param prometheus the metrics in Prometheus's text format
-   * @param json how values are written
-   */
+  /** The {@code prometheus} text is the metrics in Prometheus's format. */
   public static Map<String, Route> of(
-      ClusterApi api,
-      Supplier<Duration> sinceLastTick,
-      Supplier<String> prometheus,
-      Function<Object, String> json) {
-    return Map.of(
-        "/healthz", new Route(query -> health(sinceLastTick.get()), true),
-        "/metrics",
-            new Route(
-                query ->
-                    new Response(200, "text/plain; version=0.0.4; charset=utf-8", prometheus.get()),
-                false),
-        "/api/cluster", new Route(query -> read(api::cluster, json), false),
+      ClusterApi api, Supplier<Duration> sinceLastTick, Supplier<String> prometheus) {
+    Map<String, Route> routes = new HashMap<>();
+    routes.put(WebServer.HEALTH, query -> health(sinceLastTick.get()));
+    routes.put("/metrics", query -> new Response(200, PROMETHEUS_TEXT, prometheus.get()));
+    routes.put("/api/cluster", query -> read(api::cluster));
+    routes.put(
         "/api/cluster/metrics",
-            new Route(
-                query ->
-                    read(
-                        () -> Optional.of(api.clusterMetrics()).filter(rows -> !rows.isEmpty()),
-                        json),
-                false));
+        query -> read(() -> Optional.of(api.clusterMetrics()).filter(rows -> !rows.isEmpty())));
+    return routes;
   }
 
   /** An unreachable Redis is not ill health: restarting the manager would not mend it. */
@@ -55,11 +43,11 @@ public final class Routes {
         : Response.text(503, "the loop last ran " + Seconds.text(sinceLastTick) + " ago");
   }
 
-  private static Response read(Supplier<Optional<?>> value, Function<Object, String> json) {
+  private static Response read(Supplier<Optional<?>> value) {
     try {
       return value
           .get()
-          .map(present -> Response.json(json.apply(present)))
+          .map(Response::json)
           .orElse(Response.text(503, "no leader has published a summary lately"));
     } catch (StoreException e) {
       return Response.text(503, String.valueOf(e.getMessage()));

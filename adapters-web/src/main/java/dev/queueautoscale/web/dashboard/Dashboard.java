@@ -4,30 +4,21 @@ import dev.queueautoscale.web.history.ChartRange;
 import dev.queueautoscale.web.history.SummarySampler;
 import dev.queueautoscale.web.http.Query;
 import dev.queueautoscale.web.http.Response;
-import dev.queueautoscale.web.http.Route;
+import dev.queueautoscale.web.http.WebServer.Route;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** The dashboard's paths. */
-public final class Dashboard {
+public record Dashboard(SummarySampler sampler) {
   private static final Map<String, ChartRange> RANGES =
       Map.of("5m", ChartRange.MINUTES, "1h", ChartRange.HOUR, "24h", ChartRange.DAY);
 
-  private final SummarySampler sampler;
-  private final Function<Object, String> json;
-
-  public Dashboard(SummarySampler sampler, Function<Object, String> json) {
-    this.sampler = sampler;
-    this.json = json;
-  }
-
   public Map<String, Route> routes() {
     Map<String, Route> routes = new HashMap<>();
-    Assets.byPath().forEach((path, file) -> routes.put(path, new Route(query -> file, false)));
-    routes.put("/api/dashboard", new Route(this::overview, false));
-    routes.put("/api/dashboard/workload", new Route(this::workload, false));
+    Assets.byPath().forEach((path, file) -> routes.put(path, query -> file));
+    routes.put("/api/dashboard", this::overview);
+    routes.put("/api/dashboard/workload", this::workload);
     return routes;
   }
 
@@ -39,7 +30,7 @@ public final class Dashboard {
     return sampler
         .snapshot()
         .map(seen -> Overview.of(seen, query.get("filter").orElse(""), Integer.parseInt(page)))
-        .map(overview -> Response.json(json.apply(overview)))
+        .map(Response::json)
         .orElseGet(() -> Response.text(503, sampler.trouble()));
   }
 
@@ -51,7 +42,7 @@ public final class Dashboard {
     }
     return sampler
         .workload(name.get(), range)
-        .map(past -> Response.json(json.apply(past)))
+        .map(Response::json)
         .orElse(Response.text(404, "no workload has that name"));
   }
 }

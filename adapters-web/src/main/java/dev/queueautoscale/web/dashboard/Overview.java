@@ -2,9 +2,9 @@ package dev.queueautoscale.web.dashboard;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.domain.signal.ScaleSignal;
-import dev.queueautoscale.web.history.Departure;
-import dev.queueautoscale.web.history.LatestSummary;
+import dev.queueautoscale.web.history.Departures.Departure;
 import dev.queueautoscale.web.history.Savings;
+import dev.queueautoscale.web.history.SummarySampler.LatestSummary;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ScalingChange;
 import dev.queueautoscale.application.summary.WorkloadSummary;
+import dev.queueautoscale.web.history.SummarySampler.WorkloadHistory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -76,9 +77,8 @@ final class ClusterHistory {
   }
 
   Optional<WorkloadHistory> workload(String name, ChartRange range) {
-    return latest.workloads().stream()
-        .filter(workload -> workload.name().equals(name))
-        .findFirst()
+    return latest
+        .workload(name)
         .map(workload -> requireNonNull(byWorkload.get(name)).read(workload, range, setBack));
   }
 }

@@ -14,12 +14,19 @@ import java.util.List;
 import java.util.Set;
 
 /** Remembers for a while the managers that have vanished from the summary. */
-final class Departures {
+public final class Departures {
   static final Duration SHOWN_FOR = ofMinutes(15);
   private static final int MOST = 50;
 
   /** No heartbeat expires this soon, so a manager that is gone by then took itself off. */
   private static final Duration SHORTEST_TTL = ofSeconds(5);
+
+  /**
+   * A manager that is no longer in the summary.
+   *
+   * @param lost whether it fell silent, rather than said that it was leaving
+   */
+  public record Departure(String managerId, String host, Instant lastSeenAt, boolean lost) {}
 
   private record Noted(Departure departure, Instant until) {}
 

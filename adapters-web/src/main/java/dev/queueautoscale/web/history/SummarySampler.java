@@ -4,9 +4,13 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.ScalingChange;
+import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.web.history.Departures.Departure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +27,27 @@ public final class SummarySampler {
   private static final int MOST_TICKS = 5;
   private static final Duration SLACK = ofSeconds(3);
   private static final String NO_SUMMARY = "no leader has published a summary lately";
+
+  /**
+   * One workload as it was last seen, and its past.
+   *
+   * @param decisions the latest changes of target, newest first
+   */
+  public record WorkloadHistory(
+      WorkloadSummary workload, Curves curves, List<ScalingChange> decisions, Savings savings) {}
+
+  /**
+   * The last summary that was seen, with what the earlier ones add to it.
+   *
+   * @param age the time since it was first seen
+   * @param staleBecause present if a newer one is overdue
+   */
+  public record LatestSummary(
+      ClusterSummary summary,
+      Duration age,
+      Optional<String> staleBecause,
+      List<Departure> departures,
+      Savings savings) {}
 
   private final Supplier<Optional<ClusterSummary>> summaries;
   private final Clock clock;

@@ -2,6 +2,7 @@ package dev.queueautoscale.web.history;
 
 import dev.queueautoscale.application.summary.ScalingChange;
 import dev.queueautoscale.application.summary.WorkloadSummary;
+import dev.queueautoscale.web.history.SummarySampler.WorkloadHistory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

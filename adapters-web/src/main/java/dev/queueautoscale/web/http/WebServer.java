@@ -3,11 +3,13 @@ package dev.queueautoscale.web.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.queueautoscale.application.event.DaemonThreads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,6 +40,14 @@ public final class WebServer implements AutoCloseable {
           "Allow",
           "GET, HEAD");
 
+  /** A health probe has no token to send. */
+  public static final String HEALTH = "/healthz";
+
+  /** What one path answers. */
+  public interface Route {
+    Response answer(Query query);
+  }
+
   private final HttpServer server;
   private final ExecutorService threads;
   private final AccessCheck access;
@@ -51,14 +61,10 @@ public final class WebServer implements AutoCloseable {
     this.access = new AccessCheck(token);
     this.routes = routes;
     this.server = HttpServer.create(address, 0);
+    var noQueue = new SynchronousQueue<Runnable>();
     this.threads =
         new ThreadPoolExecutor(
-            0,
-            MOST_THREADS,
-            1,
-            TimeUnit.MINUTES,
-            new SynchronousQueue<>(),
-            DaemonThreads.named("http"));
+            0, MOST_THREADS, 1, TimeUnit.MINUTES, noQueue, DaemonThreads.named("http"));
     server.setExecutor(threads);
     server.createContext("/", this::handle);
     server.start();
@@ -73,12 +79,11 @@ public final class WebServer implements AutoCloseable {
       Response response = answer(exchange);
       byte[] body = response.body().getBytes(UTF_8);
       boolean bodyless = exchange.getRequestMethod().equals("HEAD") || body.length == 0;
-      exchange.getResponseHeaders().set("Content-Type", response.contentType());
-      HEADERS.forEach(exchange.getResponseHeaders()::set);
+      Headers headers = exchange.getResponseHeaders();
+      headers.set("Content-Type", response.contentType());
+      HEADERS.forEach(headers::set);
       if (response.status() == 401) {
-        exchange
-            .getResponseHeaders()
-            .set("WWW-Authenticate", "Basic realm=\"queue-autoscale\", charset=\"UTF-8\"");
+        headers.set("WWW-Authenticate", "Basic realm=\"queue-autoscale\", charset=\"UTF-8\"");
       }
       exchange.sendResponseHeaders(response.status(), bodyless ? -1 : body.length);
       if (!bodyless) {
@@ -91,12 +96,13 @@ public final class WebServer implements AutoCloseable {
     if (!Set.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
       return Response.text(405, "this API only reads");
     }
-    Route route =
-        routes.getOrDefault(
-            exchange.getRequestURI().getPath(), new Route(query -> notFound(), false));
+    URI uri = exchange.getRequestURI();
+    Route route = routes.getOrDefault(uri.getPath(), query -> notFound());
     Optional<Response> refusal =
-        route.open() ? Optional.empty() : access.check(exchange.getRequestHeaders());
-    return refusal.orElseGet(() -> route.handler().apply(new Query(exchange.getRequestURI())));
+        uri.getPath().equals(HEALTH)
+            ? Optional.empty()
+            : access.check(exchange.getRequestHeaders());
+    return refusal.orElseGet(() -> route.answer(new Query(uri)));
   }
 
   private Response notFound() {

@@ -28,8 +28,7 @@ class RoutesTest {
         new WebServer(
             new InetSocketAddress("127.0.0.1", 0),
             token,
-            Routes.of(
-                new ClusterApi(link), () -> sinceLastTick, () -> "metric 1\n", Object::toString));
+            Routes.of(new ClusterApi(link), () -> sinceLastTick, () -> "metric 1\n"));
   }
 
   @AfterEach
@@ -54,7 +53,7 @@ class RoutesTest {
   @Test
   void servesTheSummaryItsRowsAndTheMetrics() throws IOException {
     serve(Optional.empty());
-    assertThat(get("/api/cluster")).contains(" 200 ", "application/json", "leaderId=a");
+    assertThat(get("/api/cluster")).contains(" 200 ", "application/json", "\"leader_id\" : \"a\"");
     assertThat(get("/api/cluster/metrics")).contains(" 200 ", "queue_autoscale_cluster_managers");
     assertThat(get("/metrics")).contains(" 200 ", "version=0.0.4").endsWith("metric 1\n");
     assertThat(get("/other")).contains(" 404 ");

@@ -3,10 +3,13 @@ package dev.queueautoscale.web.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.web.history.ChartRange;
 import dev.queueautoscale.web.history.SummarySampler;
 import dev.queueautoscale.web.http.WebServer;
@@ -40,7 +43,7 @@ class DashboardTest {
               .toArray(Workload[]::new));
   private final SummarySampler history =
       new SummarySampler(new ClusterApi(cluster.store.link())::cluster, cluster.clock);
-  private final Dashboard dashboard = new Dashboard(history, Object::toString);
+  private final Dashboard dashboard = new Dashboard(history);
   private WebServer server;
 
   @BeforeEach
@@ -94,8 +97,18 @@ class DashboardTest {
     runWithOneQueueLate();
     String name = URLEncoder.encode(ODD, UTF_8);
     assertThat(get("/api/dashboard/workload?span=24h&name=" + name).body())
-        .isEqualTo(history.workload(ODD, ChartRange.DAY).orElseThrow() + "\n");
-    assertThat(get("/api/dashboard?filter=" + name).body()).contains("matching=1,", ODD);
+        .isEqualTo(PublicJson.of(history.workload(ODD, ChartRange.DAY).orElseThrow()) + "\n");
+    assertThat(get("/api/dashboard?filter=" + name).body()).contains("\"matching\" : 1,", ODD);
+  }
+
+  @Test
+  void aManagersRowLeavesOutWhatGrowsWithTheWorkloads() throws Exception {
+    runWithOneQueueLate();
+    JsonNode row = new ObjectMapper().readTree(get("/api/dashboard").body()).at("/managers/0");
+    assertThat(row.fieldNames())
+        .toIterable()
+        .contains("manager_id", "is_leader", "cpu_percent", "restart_rolling", "restart_halted")
+        .doesNotContain("queue_workers", "group_workers", "unsized_workloads", "restart");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.queueautoscale.application.summary;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The whole cluster at one moment, as its leader saw it. In JSON, these names are in snake case.
@@ -30,4 +31,13 @@ public record ClusterSummary(
     List<ManagerSummary> managers,
     List<LostManager> lostManagers,
     List<WorkloadSummary> workloads,
-    List<ScalingChange> scalingDecisions) {}
+    List<ScalingChange> scalingDecisions) {
+  public Optional<WorkloadSummary> workload(String name) {
+    return workloads.stream().filter(each -> each.name().equals(name)).findFirst();
+  }
+
+  /** The workload whose workers take a queue's jobs. */
+  public Optional<WorkloadSummary> serving(String queue) {
+    return workloads.stream().filter(each -> each.memberQueues().contains(queue)).findFirst();
+  }
+}

@@ -3,14 +3,13 @@ package dev.queueautoscale.bootstrap.daemon;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.config.HttpConfig;
-import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.host.time.SystemClock;
 import dev.queueautoscale.otel.sdk.Telemetry;
 import dev.queueautoscale.web.api.Routes;
 import dev.queueautoscale.web.dashboard.Dashboard;
 import dev.queueautoscale.web.history.SummarySampler;
-import dev.queueautoscale.web.http.Route;
 import dev.queueautoscale.web.http.WebServer;
+import dev.queueautoscale.web.http.WebServer.Route;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -33,31 +32,27 @@ public final class HttpEndpoints {
       Closeables resources)
       throws IOException {
     Map<String, Route> routes = new HashMap<>(dashboard(api, resources));
-    routes.putAll(Routes.of(api, sinceLastTick, telemetry::prometheusText, PublicJson::of));
+    routes.putAll(Routes.of(api, sinceLastTick, telemetry::prometheusText));
     return listen(http, routes, resources);
   }
 
   /** Serves the dashboard alone, on a free loopback port. */
   public static String serveDashboard(ClusterApi api, Closeables resources) throws IOException {
-    HttpConfig http =
-        new HttpConfig(
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Optional.empty());
-    return listen(http, dashboard(api, resources), resources);
+    var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    return listen(new HttpConfig(anyPort, Optional.empty()), dashboard(api, resources), resources);
   }
 
   private static Map<String, Route> dashboard(ClusterApi api, Closeables resources) {
     SummarySampler history = new SummarySampler(api::cluster, new SystemClock());
     resources.add(new Periodic("history", SummarySampler.TICK, history::tick));
-    return new Dashboard(history, PublicJson::of).routes();
+    return new Dashboard(history).routes();
   }
 
   private static String listen(HttpConfig http, Map<String, Route> routes, Closeables resources)
       throws IOException {
     try {
-      return "http://"
-          + http.listen().getHostString()
-          + ":"
-          + resources.add(new WebServer(http.listen(), http.token(), routes)).port();
+      WebServer server = resources.add(new WebServer(http.listen(), http.token(), routes));
+      return "http://" + http.listen().getHostString() + ":" + server.port();
     } catch (IOException e) {
       throw new IOException(
           "can't listen on " + http + ": " + e.getMessage() + "; change http.listen", e);
