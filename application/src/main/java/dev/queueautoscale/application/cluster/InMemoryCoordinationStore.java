@@ -1,6 +1,5 @@
 package dev.queueautoscale.application.cluster;
 
-
 import dev.queueautoscale.application.cluster.HeartbeatReply.Refusal;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
@@ -37,6 +36,11 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
   private @Nullable Expiring<Term> term;
   private @Nullable Expiring<Plan> plan;
   private @Nullable Expiring<ClusterSummary> summary;
+
+  /** With the usual timings, and checkpoints that last as long as the process. */
+  public InMemoryCoordinationStore(Clock clock) {
+    this(clock, ClusterTiming.DEFAULT, CheckpointStore.inMemory());
+  }
 
   public InMemoryCoordinationStore(Clock clock, ClusterTiming timing, CheckpointStore checkpoints) {
     this.clock = clock;

@@ -19,7 +19,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -89,12 +88,8 @@ final class Cli {
   }
 
   private Optional<Path> namedConfig() {
-    return Optional.ofNullable(config)
-        .or(
-            () ->
-                Optional.ofNullable(terminal.environment().get("QUEUE_AUTOSCALE_CONFIG"))
-                    .filter(name -> !name.isBlank())
-                    .map(Path::of));
+    String variable = terminal.environment().getOrDefault("QUEUE_AUTOSCALE_CONFIG", "");
+    return Optional.ofNullable(config != null || variable.isBlank() ? config : Path.of(variable));
   }
 
   boolean hasConfig() {
@@ -115,33 +110,22 @@ final class Cli {
 
   /** Fails unless the workload is being scaled, or the config would scale it. */
   int workloadMax(String name, Optional<ClusterSummary> running) {
-    List<WorkloadSummary> all = running.map(ClusterSummary::workloads).orElse(List.of());
-    return all.stream()
-        .filter(each -> each.name().equals(name))
-        .findFirst()
-        .map(WorkloadSummary::workerMax)
-        .orElseGet(
-            () -> {
-              all.stream()
-                  .filter(each -> each.memberQueues().contains(name))
-                  .findFirst()
-                  .ifPresent(
-                      pool -> {
-                        throw new BadInputException(
-                            Text.plain(
-                                "'"
-                                    + name
-                                    + "' is served by the workers of '"
-                                    + pool.name()
-                                    + "'; name that"));
-                      });
-              SizingConfig sizing = config().sizing();
-              return sizing
-                  .of(name)
-                  .orElseThrow(() -> new BadInputException(Text.plain(sizing.unknown(name))))
-                  .workers()
-                  .max();
-            });
+    Optional<WorkloadSummary> scaled = running.flatMap(summary -> summary.workload(name));
+    if (scaled.isPresent()) {
+      return scaled.get().workerMax();
+    }
+    Optional<String> group =
+        running.flatMap(summary -> summary.serving(name)).map(WorkloadSummary::name);
+    if (group.isPresent()) {
+      throw new BadInputException(
+          Text.plain(
+              "'" + name + "' is served by the workers of '" + group.get() + "'; name that"));
+    }
+    SizingConfig sizing = config().sizing();
+    return sizing
+        .of(name)
+        .map(settings -> settings.workers().max())
+        .orElseThrow(() -> new BadInputException(Text.plain(sizing.unknown(name))));
   }
 
   /** Only a fault of ours gets a stack trace. */

@@ -1,5 +1,6 @@
 package dev.queueautoscale.bootstrap.cli;
 
+import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.bootstrap.output.ExplanationText;
 import dev.queueautoscale.bootstrap.remote.Remote;
@@ -21,15 +22,12 @@ final class ExplainCommand extends Subcommand {
   @Override
   public Integer call() throws IOException {
     try (Remote remote = cli().remote()) {
-      List<WorkloadSummary> all = remote.summary().workloads();
+      ClusterSummary summary = remote.summary();
       WorkloadSummary workload =
-          all.stream()
-              .filter(each -> each.name().equals(queue))
-              .findFirst()
-              .or(
-                  () ->
-                      all.stream().filter(each -> each.memberQueues().contains(queue)).findFirst())
-              .orElseThrow(() -> unknown(all));
+          summary
+              .workload(queue)
+              .or(() -> summary.serving(queue))
+              .orElseThrow(() -> unknown(summary.workloads()));
       terminal().out().print(ExplanationText.of(workload));
     }
     return 0;

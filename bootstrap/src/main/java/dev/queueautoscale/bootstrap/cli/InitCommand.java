@@ -1,7 +1,6 @@
 package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.config.init.InitialConfig;
-import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,12 +43,10 @@ final class InitCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    InitialConfig.Request request =
+    var request =
         new InitialConfig.Request(
             url, Optional.ofNullable(driver), Optional.ofNullable(prefix), command);
-    for (String line : InitialConfig.write(cli().configFile(), request, terminal().environment())) {
-      terminal().out().println(Text.plain(line));
-    }
+    InitialConfig.write(cli().configFile(), request, terminal().environment()).forEach(this::say);
     return 0;
   }
 }

@@ -16,15 +16,10 @@ public final class Main {
   public static void main(String[] arguments) {
     int code = 1;
     try {
-      code =
-          Cli.run(
-              new Terminal(
-                  System.in,
-                  writer(FileDescriptor.out),
-                  writer(FileDescriptor.err),
-                  System.getenv(),
-                  new SignalTrap(EXIT_CODE)::trap),
-              arguments);
+      PrintWriter out = writer(FileDescriptor.out);
+      PrintWriter err = writer(FileDescriptor.err);
+      SignalTrap signals = new SignalTrap(EXIT_CODE);
+      code = Cli.run(new Terminal(System.in, out, err, System.getenv(), signals::trap), arguments);
     } finally {
       EXIT_CODE.complete(code);
     }

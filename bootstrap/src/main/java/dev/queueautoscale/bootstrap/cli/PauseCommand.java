@@ -2,6 +2,7 @@ package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.LostManager;
+import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.bootstrap.output.SummaryText;
 import dev.queueautoscale.bootstrap.remote.Remote;
@@ -32,12 +33,12 @@ final class PauseCommand extends Subcommand {
       Optional<ClusterSummary> running = remote.summaryIfAny();
       only.ifPresent(name -> cli().workloadMax(name, running));
       remote.order((controls, now) -> only.map(controls::pausing).orElseGet(controls::pausingAll));
-      say("Paused " + only.orElse("every queue") + ".", running);
+      confirm("Paused " + only.orElse("every queue") + ".", running);
       if (wait.isOn()) {
         // Fails at once, with the reason, if no manager is there to tell.
         remote.summary();
         wait.until(remote, summary -> undrained(summary, only), terminal());
-        terminal().out().println("No worker is left.");
+        say("No worker is left.");
       }
     }
     return 0;
@@ -52,25 +53,19 @@ final class PauseCommand extends Subcommand {
                 SummaryText.lost(lost) + " The pause stands, and applies there once it is back."));
       }
     }
-    // By manager too: a queue that has left the config can still have workers.
-    int onHosts =
-        only.isPresent()
-            ? 0
-            : summary.managers().stream()
-                .mapToInt(each -> each.totalWorkers() + each.drainingWorkers())
-                .sum();
-    List<WorkloadSummary> concerned =
-        summary.workloads().stream()
-            .filter(each -> only.map(each.name()::equals).orElse(true))
-            .toList();
-    int alive =
-        Math.max(
-            onHosts,
-            concerned.stream()
-                .mapToInt(each -> each.currentWorkers() + each.drainingWorkers())
-                .sum());
-    if (!concerned.stream().allMatch(WorkloadSummary::paused)) {
-      return List.of("the leader to take it up");
+    int alive = 0;
+    for (WorkloadSummary each : summary.workloads()) {
+      if (only.map(each.name()::equals).orElse(true)) {
+        if (!each.paused()) {
+          return List.of("the leader to take it up");
+        }
+        alive += each.currentWorkers() + each.drainingWorkers();
+      }
+    }
+    if (only.isEmpty()) {
+      // A queue that has left the config can still have workers, which only its hosts count.
+      int draining = summary.managers().stream().mapToInt(ManagerSummary::drainingWorkers).sum();
+      alive = Math.max(alive, summary.totalWorkers() + draining);
     }
     return alive > 0 ? List.of(Figures.count(alive, "worker")) : List.of();
   }

@@ -40,21 +40,14 @@ final class PinCommand extends Subcommand {
     try (Remote remote = cli().remote()) {
       Optional<ClusterSummary> running = remote.summaryIfAny();
       int max = cli().workloadMax(queue, running);
-      require(
-          workers >= 0 && (atMost || workers <= max),
-          "N must be from 0 to workers.max ("
-              + max
-              + "); for more, raise that in the config and reload");
+      String range =
+          "N must be from 0 to workers.max (%s); for more, raise that in the config and reload";
+      require(workers >= 0 && (atMost || workers <= max), range.formatted(max));
       Controls stored =
           remote.order(
               (controls, now) -> controls.pinning(queue, new Pin(workers, atMost, now.plus(span))));
-      say(
-          "Pinned "
-              + queue
-              + " "
-              + SummaryText.pin(stored.pin(queue).orElseThrow())
-              + (stored.paused(queue) ? ", but it is paused." : "."),
-          running);
+      String pinned = "Pinned " + queue + " " + SummaryText.pin(stored.pin(queue).orElseThrow());
+      confirm(pinned + (stored.paused(queue) ? ", but it is paused." : "."), running);
     }
     return 0;
   }

@@ -15,7 +15,7 @@ final class ReloadCommand extends Subcommand {
   public Integer call() throws IOException {
     Optional<String> rejection = Remote.reloadThisHost(cli().config().home());
     require(rejection.isEmpty(), "keeping the old config: " + rejection.orElse(""));
-    terminal().out().println("Reloaded.");
+    say("Reloaded.");
     return 0;
   }
 }

@@ -31,18 +31,15 @@ final class RestartCommand extends Subcommand {
       Instant before = remote.summary().generatedAt();
       String id = UUID.randomUUID().toString();
       remote.order((controls, now) -> controls.restarting(id));
-      terminal().out().println("Restarting.");
+      say("Restarting.");
       if (wait.isOn()) {
         Set<String> heard = new HashSet<>();
         wait.until(remote, summary -> unfinished(summary, id, before, heard), terminal());
         List<LostManager> lost = remote.summary().lostManagers();
         lost.forEach(manager -> terminal().err().println(Text.plain(SummaryText.lost(manager))));
-        terminal()
-            .out()
-            .println(
-                "Every worker"
-                    + (lost.isEmpty() ? "" : " of the other managers")
-                    + " has been replaced.");
+        say(
+            "Every worker%s has been replaced."
+                .formatted(lost.isEmpty() ? "" : " of the other managers"));
       }
     }
     return 0;
@@ -62,13 +59,10 @@ final class RestartCommand extends Subcommand {
       if (restart.id().equals(id)) {
         heard.add(manager.managerId());
         if (!restart.halted().isEmpty()) {
+          String halt =
+              "the restart has halted on %s, since a new worker of %s failed; see status, or the log there";
           throw new IOException(
-              Text.plain(
-                  "the restart has halted on "
-                      + manager.managerId()
-                      + ", since a new worker of "
-                      + String.join(", ", restart.halted())
-                      + " failed; see status, or the log there"));
+              Text.plain(halt.formatted(manager.managerId(), String.join(", ", restart.halted()))));
         }
         unfinished.addAll(restart.rolling());
       } else if (heard.contains(manager.managerId()) && !restart.id().isEmpty()) {

@@ -23,7 +23,7 @@ final class ResumeCommand extends Subcommand {
       only.ifPresent(name -> cli().workloadMax(name, running));
       remote.order(
           (controls, now) -> only.map(controls::resuming).orElseGet(controls::resumingAll));
-      say("Resumed " + only.orElse("every queue") + ".", running);
+      confirm("Resumed " + only.orElse("every queue") + ".", running);
     }
     return 0;
   }

@@ -6,6 +6,7 @@ import dev.queueautoscale.application.event.IsolatedListener;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.bootstrap.daemon.Daemon;
 import dev.queueautoscale.bootstrap.daemon.RunOptions;
+import dev.queueautoscale.bootstrap.daemon.RunOptions.OperatorSignals;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.DryRunModule;
@@ -86,11 +87,9 @@ final class RunCommand extends Subcommand {
     Supplier<Config> configs =
         () -> dryRun ? cli().config().whole().alone() : cli().config().whole();
     Config config = configs.get();
-    Optional<OutsideWorkers> outsideWorkers =
-        trial
-            ? Optional.of(
-                BesideOptions.of(Optional.ofNullable(beside), besideWorkers, config.catalog()))
-            : Optional.empty();
+    OutsideWorkers others =
+        BesideOptions.of(Optional.ofNullable(beside), besideWorkers, config.catalog());
+    var dry = new DryRunModule(trial ? Optional.of(others) : Optional.empty());
     TrialReport report = new TrialReport(trial);
     try (Closeables resources = new Closeables()) {
       ConsoleLog log =
@@ -98,21 +97,13 @@ final class RunCommand extends Subcommand {
       List<EventSink> observers = new ArrayList<>(dryRun ? List.of(report) : List.of());
       if (record != null) {
         // On a thread of its own, since a disk can hang.
-        observers.add(
-            resources.add(
-                new IsolatedListener(
-                    resources.add(new Recorder(record, (long) recordMaxMb << 20, log)), log)));
+        Recorder recorder = resources.add(new Recorder(record, (long) recordMaxMb << 20, log));
+        observers.add(resources.add(new IsolatedListener(recorder, log)));
       }
-      RunOptions options =
-          new RunOptions(
-              configs,
-              replace,
-              dryRun,
-              observers,
-              terminal().environment(),
-              terminal().trapSignals().apply(true));
-      Daemon.run(
-          config, options, log, dryRun ? new DryRunModule(outsideWorkers) : Modules.EMPTY_MODULE);
+      OperatorSignals signals = terminal().trapSignals().apply(true);
+      var options =
+          new RunOptions(configs, replace, dryRun, observers, terminal().environment(), signals);
+      Daemon.run(config, options, log, dryRun ? dry : Modules.EMPTY_MODULE);
     }
     terminal().out().print(dryRun ? report.text() : "");
     return 0;

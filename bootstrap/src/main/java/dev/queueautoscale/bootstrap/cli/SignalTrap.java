@@ -1,6 +1,6 @@
 package dev.queueautoscale.bootstrap.cli;
 
-import dev.queueautoscale.bootstrap.daemon.OperatorSignals;
+import dev.queueautoscale.bootstrap.daemon.RunOptions.OperatorSignals;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
@@ -22,21 +22,19 @@ final class SignalTrap {
 
   /** Unless {@code reloads}, SIGHUP is just another request to stop. */
   OperatorSignals trap(boolean reloads) {
-    // The JVM waits for its hooks, and this one waits for the command to end in its own time.
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  stop.set(true);
-                  Runtime.getRuntime().halt(exitCode.join());
-                },
-                "shutdown"));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::awaitTheCommand, "shutdown"));
     if (reloads) {
       // A terminal that is closed sends SIGHUP too, and that means "stop".
       boolean hadTerminal = hasTerminal();
       onHangUp(() -> (hadTerminal && !hasTerminal() ? stop : reload).set(true));
     }
     return new OperatorSignals(stop::get, () -> reload.getAndSet(false));
+  }
+
+  /** The JVM waits for its hooks, and this one lets the command end in its own time. */
+  private void awaitTheCommand() {
+    stop.set(true);
+    Runtime.getRuntime().halt(exitCode.join());
   }
 
   private static boolean hasTerminal() {
@@ -60,13 +58,10 @@ final class SignalTrap {
           MethodHandles.publicLookup()
               .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
               .bindTo(action);
-      signal
-          .getMethod("handle", signal, handler)
-          .invoke(
-              null,
-              signal.getConstructor(String.class).newInstance("HUP"),
-              MethodHandleProxies.asInterfaceInstance(
-                  handler, MethodHandles.dropArguments(run, 0, signal)));
+      Object hangUp = signal.getConstructor(String.class).newInstance("HUP");
+      MethodHandle handle = MethodHandles.dropArguments(run, 0, signal);
+      Object proxy = MethodHandleProxies.asInterfaceInstance(handler, handle);
+      signal.getMethod("handle", signal, handler).invoke(null, hangUp, proxy);
     } catch (ReflectiveOperationException e) {
       // This system has no SIGHUP.
     }

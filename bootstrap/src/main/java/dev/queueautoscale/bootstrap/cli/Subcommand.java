@@ -22,6 +22,10 @@ abstract class Subcommand implements Callable<Integer> {
     return cli().terminal();
   }
 
+  final void say(String line) {
+    terminal().out().println(Text.plain(line));
+  }
+
   final void warn(String warning) {
     terminal().err().println("queue-autoscale: " + Text.plain(warning));
   }
@@ -33,13 +37,7 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   /** Confirms an order, which is kept even if no manager is {@code running}. */
-  final void say(String done, Optional<ClusterSummary> running) {
-    terminal()
-        .out()
-        .println(
-            Text.plain(done)
-                + (running.isPresent()
-                    ? ""
-                    : " No manager answers now; it applies once one runs."));
+  final void confirm(String done, Optional<ClusterSummary> running) {
+    say(done + (running.isPresent() ? "" : " No manager answers now; it applies once one runs."));
   }
 }

@@ -1,6 +1,6 @@
 package dev.queueautoscale.bootstrap.cli;
 
-import dev.queueautoscale.bootstrap.daemon.OperatorSignals;
+import dev.queueautoscale.bootstrap.daemon.RunOptions.OperatorSignals;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.Map;

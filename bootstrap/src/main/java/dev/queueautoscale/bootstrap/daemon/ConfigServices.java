@@ -11,11 +11,14 @@ import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.config.Config;
+import dev.queueautoscale.web.webhook.AlertFormat;
 import dev.queueautoscale.web.webhook.Webhook;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** What a config brings with it: its listeners and its alerts. */
@@ -53,20 +56,14 @@ final class ConfigServices implements EventSink, AutoCloseable {
 
   void startAlerts() {
     List<Webhook> webhooks = new ArrayList<>();
-    config
-        .alerts()
-        .webhooks()
-        .forEach(
-            (format, url) ->
-                webhooks.add(resources.add(new Webhook(url, format, clock, log::error))));
+    for (Map.Entry<AlertFormat, URI> hook : config.alerts().webhooks().entrySet()) {
+      webhooks.add(resources.add(new Webhook(hook.getValue(), hook.getKey(), clock, log::error)));
+    }
     if (!webhooks.isEmpty()) {
       Alerter alerts = alerter.get();
       Consumer<Alert> send = alert -> webhooks.forEach(webhook -> webhook.accept(alert));
-      resources.add(
-          new Periodic(
-              "alerts",
-              ControlLoop.TICK,
-              () -> alerts.look(clock.now(), config.alerts().cooldown(), send)));
+      Runnable look = () -> alerts.look(clock.now(), config.alerts().cooldown(), send);
+      resources.add(new Periodic("alerts", ControlLoop.TICK, look));
     }
   }
 

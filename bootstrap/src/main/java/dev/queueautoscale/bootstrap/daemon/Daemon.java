@@ -24,40 +24,24 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Runs a manager with all that surrounds it: the host lock, reloads, telemetry and HTTP. */
-public final class Daemon {
+/**
+ * Runs a manager with all that surrounds it: the host lock, reloads, telemetry and HTTP. The lock
+ * and the loop come from providers, since they may be made only once the config has proved sound.
+ */
+public record Daemon(
+    RunOptions options,
+    Reloader reloader,
+    Provider<LockKeeper> hostLock,
+    Provider<ControlLoop> loop,
+    ClusterApi api,
+    Telemetry telemetry,
+    ConsoleLog log,
+    Closeables resources) {
   /** How often the state directory is looked at for other processes' requests. */
   private static final Duration POLL = ofMillis(250);
 
-  private final RunOptions options;
-  private final Reloader reloader;
-  private final Provider<LockKeeper> hostLock;
-  private final Provider<ControlLoop> loop;
-  private final ClusterApi api;
-  private final Telemetry telemetry;
-  private final ConsoleLog log;
-  private final Closeables resources;
-
-  /** The providers' values may be made only once the config has proved sound. */
   @Inject
-  Daemon(
-      RunOptions options,
-      Reloader reloader,
-      Provider<LockKeeper> hostLock,
-      Provider<ControlLoop> loop,
-      ClusterApi api,
-      Telemetry telemetry,
-      ConsoleLog log,
-      Closeables resources) {
-    this.options = options;
-    this.reloader = reloader;
-    this.hostLock = hostLock;
-    this.loop = loop;
-    this.api = api;
-    this.telemetry = telemetry;
-    this.log = log;
-    this.resources = resources;
-  }
+  public Daemon {}
 
   /**
    * Runs until it is asked to stop and the workers have drained, or another manager takes over.
@@ -145,9 +129,8 @@ public final class Daemon {
 
   private void serveHttp(HttpConfig http, ControlLoop running) throws IOException {
     try {
-      log.note(
-          "listening on "
-              + HttpEndpoints.serve(http, api, running::sinceLastTick, telemetry, resources));
+      String address = HttpEndpoints.serve(http, api, running::sinceLastTick, telemetry, resources);
+      log.note("listening on " + address);
     } catch (IOException e) {
       if (!options.replace()) {
         throw e;

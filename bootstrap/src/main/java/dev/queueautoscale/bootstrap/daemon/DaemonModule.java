@@ -67,10 +67,8 @@ final class DaemonModule extends AbstractModule {
   @Provides
   @Singleton
   Telemetry telemetry(ClusterApi api) {
-    Telemetry telemetry =
-        resources.add(
-            new Telemetry(
-                options.dryRun() ? Map.of() : options.environment(), scraped, log::error));
+    Map<String, String> environment = options.dryRun() ? Map.of() : options.environment();
+    Telemetry telemetry = resources.add(new Telemetry(environment, scraped, log::error));
     resources.add(new SummaryGauges(telemetry.meter(), api, cluster.enabled()));
     return telemetry;
   }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.bootstrap.daemon;
 
+import com.google.common.collect.Maps;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.config.Config;
@@ -8,7 +9,6 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * The sources of the config in force. A connection that a reload leaves as it was keeps its source,
@@ -35,26 +35,23 @@ final class OpenSources implements AutoCloseable {
 
   synchronized Map<String, QueueSource> switchTo(Config config) {
     Map<String, Open> next = new HashMap<>();
-    Map<String, QueueSource> sources = new HashMap<>();
     config
         .connections()
-        .forEach(
-            (name, connection) -> {
-              Open kept =
-                  Optional.ofNullable(open.get(name))
-                      .filter(old -> old.connection().equals(connection))
-                      .orElseGet(() -> new Open(connection, opener.open(connection)));
-              next.put(name, kept);
-              sources.put(name, kept.source());
-            });
-    open.forEach(
-        (name, old) -> {
-          if (!old.equals(next.get(name))) {
-            dropped.add(old.source());
-          }
-        });
+        .forEach((name, connection) -> next.put(name, keepOrOpen(name, connection)));
+    for (Map.Entry<String, Open> old : open.entrySet()) {
+      if (!old.getValue().equals(next.get(old.getKey()))) {
+        dropped.add(old.getValue().source());
+      }
+    }
     open = next;
-    return sources;
+    return Map.copyOf(Maps.transformValues(next, Open::source));
+  }
+
+  private Open keepOrOpen(String name, ConnectionConfig connection) {
+    Open old = open.get(name);
+    return old != null && old.connection().equals(connection)
+        ? old
+        : new Open(connection, opener.open(connection));
   }
 
   /** Once the loop has stopped reading them. */

@@ -15,23 +15,19 @@ final class Periodic implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // it runs until the executor is shut down
   Periodic(String name, Duration pause, Runnable task) {
     thread = Executors.newSingleThreadScheduledExecutor(DaemonThreads.named(name));
-    thread.scheduleWithFixedDelay(
-        () -> {
-          try {
-            task.run();
-          } catch (RuntimeException e) {
-            // The executor would end the repeats without a word. This is a fault of ours, so it
-            // gets its trace, once.
-            if (!failed.getAndSet(true)) {
-              Thread.currentThread()
-                  .getUncaughtExceptionHandler()
-                  .uncaughtException(Thread.currentThread(), e);
-            }
-          }
-        },
-        0,
-        pause.toMillis(),
-        TimeUnit.MILLISECONDS);
+    thread.scheduleWithFixedDelay(() -> runOnce(task), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private void runOnce(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException e) {
+      // The executor would silently end the repeats. A fault of ours gets its trace, once.
+      if (!failed.getAndSet(true)) {
+        Thread own = Thread.currentThread();
+        own.getUncaughtExceptionHandler().uncaughtException(own, e);
+      }
+    }
   }
 
   @Override

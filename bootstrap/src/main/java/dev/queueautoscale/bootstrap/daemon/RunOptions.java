@@ -4,6 +4,7 @@ import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.config.Config;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -18,4 +19,12 @@ public record RunOptions(
     boolean dryRun,
     List<EventSink> observers,
     Map<String, String> environment,
-    OperatorSignals signals) {}
+    OperatorSignals signals) {
+
+  /**
+   * What the process has been signalled to do.
+   *
+   * @param reload true once for each request
+   */
+  public record OperatorSignals(BooleanSupplier stop, BooleanSupplier reload) {}
+}

@@ -32,7 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /** The real manager on an SQLite queue, with nothing that only Linux has. */
-public final class Demo {
+public record Demo(Path directory, Duration length, PrintWriter out, ConsoleLog log) {
   private static final Duration SLA = ofSeconds(10);
   private static final String CONFIG =
       """
@@ -51,20 +51,8 @@ public final class Demo {
           workers: {min: 0, max: 12}
       """;
 
-  private final Path directory;
-  private final Duration length;
-  private final PrintWriter out;
-  private final ConsoleLog log;
-  private final Clock clock = new SystemClock();
-
-  public Demo(Path directory, Duration length, PrintWriter out, ConsoleLog log) {
-    this.directory = directory;
-    this.length = length;
-    this.out = out;
-    this.log = log;
-  }
-
   public void run(BooleanSupplier interrupted) throws IOException, SQLException {
+    Clock clock = new SystemClock();
     String command =
         PublicJson.line(OwnCommand.running(DemoWorker.class.getName(), directory.toString()));
     Path file = directory.resolve("queue-autoscale.yaml");
@@ -79,11 +67,10 @@ public final class Demo {
           Seconds.text(length), Seconds.text(SLA));
       DemoLoad load = new DemoLoad(jobs, length, clock);
       DemoScreen screen = new DemoScreen(out, load);
-      Map<String, QueueSource> sources =
-          Map.of("main", resources.add(requireNonNull(config.connections().get("main")).open()));
+      QueueSource source = resources.add(requireNonNull(config.connections().get("main")).open());
       ManualWiring.Standalone demo =
           ManualWiring.standalone(
-              ManagerConfig.alone("demo", config.catalog().configured(), sources),
+              ManagerConfig.alone("demo", config.catalog().configured(), Map.of("main", source)),
               new ChildLauncher(directory, clock),
               clock,
               Runnable::run,
@@ -98,11 +85,8 @@ public final class Demo {
       loop.run(
           () -> {
             screen.charge(ProcessHandle.current().children().count());
-            return interrupted.getAsBoolean()
-                    || screen.overAndIdle()
-                    || producer.isCompletedExceptionally()
-                ? Intent.DRAIN
-                : Intent.RUN;
+            boolean over = screen.overAndIdle() || producer.isCompletedExceptionally();
+            return over || interrupted.getAsBoolean() ? Intent.DRAIN : Intent.RUN;
           });
       producer.join();
       screen.conclude(jobs.totals(SLA), SLA);

@@ -57,12 +57,10 @@ final class DemoQueue implements AutoCloseable {
   }
 
   synchronized Totals totals(Duration sla) throws SQLException {
+    String select =
+        "SELECT count(*), count(completed_at), total(reserved_at - available_at <= %s), total(completed_at - reserved_at), max(reserved_at - available_at) FROM jobs";
     try (Statement statement = connection.createStatement();
-        ResultSet row =
-            statement.executeQuery(
-                "SELECT count(*), count(completed_at), total(reserved_at - available_at <= "
-                    + Seconds.of(sla)
-                    + "), total(completed_at - reserved_at), max(reserved_at - available_at) FROM jobs")) {
+        ResultSet row = statement.executeQuery(select.formatted(Seconds.of(sla)))) {
       row.next();
       return new Totals(
           row.getLong(1),

@@ -84,15 +84,12 @@ public final class ConsoleLog implements EventSink, AutoCloseable {
   }
 
   private LogLine line(Event event, EventMessages.Message message) {
-    return new LogLine(
-        now(),
-        message.level(),
-        Optional.of(event.getClass().getSimpleName()),
-        message.workload(),
-        message.text(),
+    Optional<String> name = Optional.of(event.getClass().getSimpleName());
+    OptionalLong pid =
         event instanceof Event.WorkerOutput output
             ? OptionalLong.of(output.pid())
-            : OptionalLong.empty());
+            : OptionalLong.empty();
+    return new LogLine(now(), message.level(), name, message.workload(), message.text(), pid);
   }
 
   private LogLine line(Level level, String message) {

@@ -2,13 +2,12 @@ package dev.queueautoscale.bootstrap.remote;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.summary.ClusterSummary;
-import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.config.AppHome;
 import dev.queueautoscale.config.ClusterConfig;
 import dev.queueautoscale.domain.time.Seconds;
@@ -36,17 +35,15 @@ public final class Remote implements AutoCloseable {
   private final AppHome home;
   private final ClusterConfig cluster;
   private final EventSink events;
-  private final Closeables resources = new Closeables();
-  private final Optional<ClusterApi> shared;
+
+  private final Optional<CoordinationStore> shared;
 
   public Remote(AppHome home, ClusterConfig cluster, EventSink events) {
     this.events = events;
     this.home = home;
     this.cluster = cluster;
     this.shared =
-        cluster.settings().enabled()
-            ? Optional.of(new ClusterApi(resources.add(cluster.sharedStore())))
-            : Optional.empty();
+        cluster.settings().enabled() ? Optional.of(cluster.sharedStore()) : Optional.empty();
   }
 
   /** Fails with the reason if no manager is there to give one. */
@@ -57,7 +54,7 @@ public final class Remote implements AutoCloseable {
     String none =
         "no manager of %s has published a summary to %s lately"
             .formatted(home.app(), cluster.redis().orElseThrow());
-    return shared.get().cluster().orElseThrow(() -> new IOException(none));
+    return shared.get().summary().orElseThrow(() -> new IOException(none));
   }
 
   public Optional<ClusterSummary> summaryIfAny() {
@@ -95,16 +92,11 @@ public final class Remote implements AutoCloseable {
 
   /** Has this host's manager read its config again, and returns why it was rejected, if it was. */
   public static Optional<String> reloadThisHost(AppHome home) throws IOException {
-    String manager = runningManager(home);
+    String silent =
+        runningManager(home) + " has not answered within " + Seconds.text(RELOAD_TIMEOUT);
     return FileRequest.reload(home.state())
         .ask(RELOAD_TIMEOUT, new SystemClock())
-        .orElseThrow(
-            () ->
-                new IOException(
-                    manager
-                        + " has not answered within "
-                        + Seconds.text(RELOAD_TIMEOUT)
-                        + "; see its log"))
+        .orElseThrow(() -> new IOException(silent + "; see its log"))
         .rejection();
   }
 
@@ -124,6 +116,6 @@ public final class Remote implements AutoCloseable {
 
   @Override
   public void close() {
-    resources.close();
+    shared.ifPresent(CoordinationStore::close);
   }
 }

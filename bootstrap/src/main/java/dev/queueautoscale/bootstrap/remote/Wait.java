@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Waits for the summary to show something. */
-public final class Wait {
+public record Wait(Summaries summaries, Clock clock, Consumer<String> progress) {
   private static final Duration POLL = ofMillis(300);
 
   /** Longer than a change of leader, or a manager's replacement, takes. */
@@ -33,16 +33,6 @@ public final class Wait {
     List<String> outstanding(ClusterSummary summary) throws IOException;
   }
 
-  private final Summaries summaries;
-  private final Clock clock;
-  private final Consumer<String> progress;
-
-  public Wait(Summaries summaries, Clock clock, Consumer<String> progress) {
-    this.summaries = summaries;
-    this.clock = clock;
-    this.progress = progress;
-  }
-
   public void until(Condition condition, Optional<Duration> timeout) throws IOException {
     Instant deadline = timeout.map(clock.now()::plus).orElse(Instant.MAX);
     Instant heardAt = clock.now();
@@ -52,10 +42,8 @@ public final class Wait {
     int good = 0;
     while (good < SUMMARIES_IN_A_ROW) {
       if (clock.now().isAfter(deadline)) {
-        throw new IOException(
-            "timed out"
-                + (said.isEmpty() ? "" : " waiting for " + String.join(", ", said))
-                + "; the order stands");
+        String what = said.isEmpty() ? "" : " waiting for " + String.join(", ", said);
+        throw new IOException("timed out" + what + "; the order stands");
       } else if (clock.now().isAfter(heardAt.plus(SILENCE))) {
         throw new IOException("can't tell how it goes: " + silence + "; the order stands");
       }

@@ -1,10 +1,7 @@
 package dev.queueautoscale.bootstrap.wiring;
 
-import com.google.inject.AbstractModule;
-import com.google.inject.Provides;
-import com.google.inject.Singleton;
-import dev.queueautoscale.application.cluster.CheckpointStore;
-import dev.queueautoscale.application.cluster.ClusterTiming;
+import com.google.inject.Binder;
+import com.google.inject.Module;
 import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
@@ -15,49 +12,29 @@ import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.VirtualWorker;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.host.state.HostIdentity;
+import dev.queueautoscale.host.time.SystemClock;
 import java.util.Optional;
 
-/** Overrides every port that would change something: a dry run only reads. */
-public final class DryRunModule extends AbstractModule {
-  private final Optional<OutsideWorkers> beside;
-
-  /** With {@code beside}, it is a trial beside another supervisor. */
-  public DryRunModule(Optional<OutsideWorkers> beside) {
-    this.beside = beside;
-  }
-
+/**
+ * Overrides every port that would change something: a dry run only reads.
+ *
+ * @param beside present in a trial beside another supervisor
+ */
+public record DryRunModule(Optional<OutsideWorkers> beside) implements Module {
   @Override
-  protected void configure() {
-    beside.ifPresent(
-        outsideWorkers -> {
-          bind(OutsideWorkers.class).toInstance(outsideWorkers);
-          // The other supervisor's workers fill the room that ours would have.
-          bind(HostProbe.class).toInstance(HostProbe.unlimited());
-        });
-  }
-
-  @Provides
-  @Singleton
-  ManagerIdentity identity(Clock clock) {
-    return new ManagerIdentity(
-        "dry-run", HostIdentity.hostName(), "dry-run", clock.now().toEpochMilli());
-  }
-
-  @Provides
-  @Singleton
-  WorkerLauncher launcher(Clock clock) {
-    return VirtualWorker.launcher(clock);
-  }
-
-  @Provides
-  @Singleton
-  CoordinationStore store(Clock clock) {
-    return new InMemoryCoordinationStore(clock, ClusterTiming.DEFAULT, CheckpointStore.inMemory());
-  }
-
-  @Provides
-  @Singleton
-  ControlStore controls(Clock clock) {
-    return ControlStore.inMemory(clock);
+  public void configure(Binder binder) {
+    Clock clock = new SystemClock();
+    long incarnation = clock.now().toEpochMilli();
+    var me = new ManagerIdentity("dry-run", HostIdentity.hostName(), "dry-run", incarnation);
+    binder.bind(Clock.class).toInstance(clock);
+    binder.bind(ManagerIdentity.class).toInstance(me);
+    binder.bind(WorkerLauncher.class).toInstance(VirtualWorker.launcher(clock));
+    binder.bind(CoordinationStore.class).toInstance(new InMemoryCoordinationStore(clock));
+    binder.bind(ControlStore.class).toInstance(ControlStore.inMemory(clock));
+    if (beside.isPresent()) {
+      binder.bind(OutsideWorkers.class).toInstance(beside.get());
+      // The other supervisor's workers fill the room that ours would have.
+      binder.bind(HostProbe.class).toInstance(HostProbe.unlimited());
+    }
   }
 }

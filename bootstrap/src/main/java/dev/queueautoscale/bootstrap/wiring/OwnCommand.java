@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The command that runs this program again, in a small JVM. */
 public final class OwnCommand {
@@ -25,17 +25,10 @@ public final class OwnCommand {
             .map(entry -> Path.of(entry).toAbsolutePath().toString())
             .collect(joining(File.pathSeparator));
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    return Stream.concat(
-            Stream.of(
-                java,
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-Xmx64m",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                classPath,
-                mainClass),
-            Stream.of(arguments))
-        .toList();
+    List<String> command = new ArrayList<>(List.of(java));
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xmx64m"));
+    command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath, mainClass));
+    command.addAll(List.of(arguments));
+    return command;
   }
 }

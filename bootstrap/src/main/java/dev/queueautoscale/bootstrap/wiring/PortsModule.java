@@ -74,13 +74,11 @@ public final class PortsModule extends AbstractModule {
   @Provides
   @Singleton
   CoordinationStore store() {
-    return resources.add(
-        clustered
-            ? cluster.sharedStore()
-            : new InMemoryCoordinationStore(
-                new WallClock(),
-                cluster.settings().timing(),
-                new FileCheckpointStore(home.state())));
+    if (clustered) {
+      return resources.add(cluster.sharedStore());
+    }
+    var checkpoints = new FileCheckpointStore(home.state());
+    return new InMemoryCoordinationStore(new WallClock(), cluster.settings().timing(), checkpoints);
   }
 
   @Provides

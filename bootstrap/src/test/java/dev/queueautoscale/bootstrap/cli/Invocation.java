@@ -2,7 +2,7 @@ package dev.queueautoscale.bootstrap.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.queueautoscale.bootstrap.daemon.OperatorSignals;
+import dev.queueautoscale.bootstrap.daemon.RunOptions.OperatorSignals;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -18,6 +18,7 @@ import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.application.testing.TestStore;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
+import dev.queueautoscale.bootstrap.daemon.RunOptions.OperatorSignals;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConfigLoader;

@@ -14,8 +14,6 @@ import com.google.inject.ProvisionException;
 import com.google.inject.multibindings.Multibinder;
 import com.google.inject.spi.Message;
 import dev.queueautoscale.application.api.ClusterApi;
-import dev.queueautoscale.application.cluster.CheckpointStore;
-import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.InMemoryCoordinationStore;
 import dev.queueautoscale.application.program.ProgramRunner;
 import dev.queueautoscale.application.workload.Secrets;
@@ -196,9 +194,7 @@ public final class Plugins implements AutoCloseable {
 
   /** A cluster that no manager has joined, for plugins that are built while a config is read. */
   public static ClusterApi noCluster() {
-    return new ClusterApi(
-        new InMemoryCoordinationStore(
-            new SystemClock(), ClusterTiming.DEFAULT, CheckpointStore.inMemory()));
+    return new ClusterApi(new InMemoryCoordinationStore(new SystemClock()));
   }
 
   @Override
