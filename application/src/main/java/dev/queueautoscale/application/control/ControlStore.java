@@ -1,6 +1,5 @@
 package dev.queueautoscale.application.control;
 
-
 import dev.queueautoscale.application.time.Clock;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.queueautoscale.drivers.store;
 
-
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
