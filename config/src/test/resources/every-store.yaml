@@ -1,5 +1,11 @@
-# Every way in which a connection's location is put together. Its digests are those of release 0.1.0.
+# Every way in which a connection's location is put together.
 app: stores
+queues:
+  emails: {connection: list}
+  "tenant-*": {connection: sidekiq}
+groups:
+  low: {connection: sidekiq, queues: [reports, exports]}
+excluded: ["legacy-*"]
 connections:
   list: {driver: redis-list, head: right, <<: &redis {url: "redis://:pw@Cache.internal/2", command: [echo, "{queue}"]}}
   stream: {driver: redis-stream, group: g, url: "rediss-sentinel://b,a:1/main/3"}
@@ -14,9 +20,4 @@ connections:
   table: {driver: sql, url: "postgres://localhost/shop?sslmode=require", table: jobs}
   query: {driver: sql, url: "sqlite:/var/jobs.db", query: "SELECT 1 AS backlog"}
   program: {driver: command, observe: [echo, "{queue}", "--token=abcd", "${UNSET:-x}"]}
-queues:
-  emails: {connection: list}
-  "tenant-*": {connection: sidekiq}
-groups:
-  low: {connection: sidekiq, queues: [reports, exports]}
-excluded: ["legacy-*"]
+  # Since release 0.1.0, whose digests those above must keep:

@@ -30,7 +30,8 @@ class FingerprintTest {
   /** A manager whose digests differed would be refused by a cluster that runs that release. */
   @Test
   void theDigestsThatAdmitAManagerAreThoseOfTheFirstRelease() throws IOException {
-    Config config = load(Files.readString(EVERY_STORE));
+    Config config =
+        load(Files.readString(EVERY_STORE).replaceFirst("(?s)# Since release 0.1.0.*", ""));
     assertThat(config.fingerprint().stores())
         .containsOnly(
             Map.entry("bullmq", "9c213120d434b480"),
