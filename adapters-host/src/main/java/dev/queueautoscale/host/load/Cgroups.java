@@ -48,9 +48,7 @@ final class Cgroups {
   }
 
   private static double usedInV2(Path group) throws IOException {
-    return Double.parseDouble(
-            KernelFiles.value(group.resolve("cpu.stat"), "usage_usec").orElseThrow())
-        / 1e6;
+    return KernelFiles.number(group.resolve("cpu.stat"), "usage_usec").orElseThrow() / 1e6;
   }
 
   /** Version 1 counts use in a hierarchy of its own, which may be missing or shallower. */
@@ -71,11 +69,8 @@ final class Cgroups {
         double used =
             KernelFiles.number(group.resolve(v2 ? "memory.current" : "memory.usage_in_bytes"), 0)
                 .orElseThrow();
-        double cache =
-            KernelFiles.value(
-                    group.resolve("memory.stat"), v2 ? "inactive_file" : "total_inactive_file")
-                .map(Double::valueOf)
-                .orElse(0.0);
+        String cacheKey = v2 ? "inactive_file" : "total_inactive_file";
+        double cache = KernelFiles.number(group.resolve("memory.stat"), cacheKey).orElse(0.0);
         limits.add(new Memory(limit.get() / MB, Math.max(0, used - cache) / MB));
       }
     }

@@ -38,6 +38,11 @@ final class KernelFiles {
         .map(Double::valueOf);
   }
 
+  /** The number after {@code key}, on the line that starts with it. */
+  static Optional<Double> number(Path file, String key) throws IOException {
+    return value(file, key).map(Double::valueOf);
+  }
+
   /** The word after {@code key}, on the line that starts with it. */
   static Optional<String> value(Path file, String key) throws IOException {
     return table(file).stream()

@@ -16,7 +16,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,18 +57,15 @@ public final class LinuxHostProbe implements HostProbe {
       }
 
       Path meminfo = root.resolve("proc/meminfo");
-      double memory =
-          Double.parseDouble(KernelFiles.value(meminfo, "MemTotal:").orElseThrow()) / 1024;
-      double free =
-          Double.parseDouble(KernelFiles.value(meminfo, "MemAvailable:").orElseThrow()) / 1024;
+      double memory = KernelFiles.number(meminfo, "MemTotal:").orElseThrow() / 1024;
+      double free = KernelFiles.number(meminfo, "MemAvailable:").orElseThrow() / 1024;
       for (Cgroups.Memory limit : cgroups().memory()) {
         memory = Math.min(memory, limit.limit());
         free = Math.min(free, limit.limit() - limit.used());
       }
-      return Optional.of(
-          new HostLoad(
-              new Resources(cores, memory),
-              new Resources(Math.max(0, Math.min(cores, usedCores)), memory - Math.max(0, free))));
+      Resources used =
+          new Resources(Math.max(0, Math.min(cores, usedCores)), memory - Math.max(0, free));
+      return Optional.of(new HostLoad(new Resources(cores, memory), used));
     } catch (IOException | RuntimeException e) {
       return Optional.empty();
     }
@@ -82,10 +78,8 @@ public final class LinuxHostProbe implements HostProbe {
     double free = now.cores() - (now.machineBusy() - before.machineBusy() - own) / seconds;
     if (before.quota().isPresent() && now.quota().isPresent()) {
       Cgroups.Cpu quota = now.quota().get();
-      return Math.min(
-          free,
-          quota.cores()
-              - (quota.usedSeconds() - before.quota().get().usedSeconds() - own) / seconds);
+      double others = quota.usedSeconds() - before.quota().get().usedSeconds() - own;
+      return Math.min(free, quota.cores() - others / seconds);
     }
     return free;
   }
@@ -101,10 +95,9 @@ public final class LinuxHostProbe implements HostProbe {
           && (allowed.isEmpty() || allowed.get(Integer.parseInt(name.substring(3))))) {
         cores++;
         // user, nice, system, irq, softirq and steal; not idle or iowait
-        busyTicks +=
-            IntStream.of(1, 2, 3, 6, 7, 8)
-                .mapToDouble(column -> Double.parseDouble(line.get(column)))
-                .sum();
+        for (int column : List.of(1, 2, 3, 6, 7, 8)) {
+          busyTicks += Double.parseDouble(line.get(column));
+        }
       }
     }
     if (cores == 0) {
@@ -118,15 +111,12 @@ public final class LinuxHostProbe implements HostProbe {
   /** From a list such as {@code 0-3,8}. */
   private BitSet allowedCpus() throws IOException {
     BitSet allowed = new BitSet();
-    Matcher range =
-        Pattern.compile("(\\d+)(?:-(\\d+))?")
-            .matcher(
-                KernelFiles.value(root.resolve("proc/self/status"), "Cpus_allowed_list:")
-                    .orElse(""));
+    Optional<String> list =
+        KernelFiles.value(root.resolve("proc/self/status"), "Cpus_allowed_list:");
+    Matcher range = Pattern.compile("(\\d+)(?:-(\\d+))?").matcher(list.orElse(""));
     while (range.find()) {
-      allowed.set(
-          Integer.parseInt(range.group(1)),
-          Integer.parseInt(Objects.requireNonNullElse(range.group(2), range.group(1))) + 1);
+      String last = Objects.requireNonNullElse(range.group(2), range.group(1));
+      allowed.set(Integer.parseInt(range.group(1)), Integer.parseInt(last) + 1);
     }
     return allowed;
   }

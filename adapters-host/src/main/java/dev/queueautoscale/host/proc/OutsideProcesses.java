@@ -6,13 +6,13 @@ import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.workload.Workload;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Counts another supervisor's workers on this host by their command lines. It only looks. */
 public final class OutsideProcesses implements OutsideWorkers {
@@ -35,13 +35,10 @@ public final class OutsideProcesses implements OutsideWorkers {
     Map<ProcessStat, String> candidates = new HashMap<>();
     try {
       // This process has the pattern in its own command line, and so may the shells above it.
-      Set<Long> own =
-          Stream.iterate(
-                  Optional.of(ProcessHandle.current()),
-                  Optional::isPresent,
-                  process -> process.flatMap(ProcessHandle::parent))
-              .map(process -> process.orElseThrow().pid())
-              .collect(Collectors.toSet());
+      Set<Long> own = new HashSet<>();
+      for (var up = Optional.of(ProcessHandle.current()); up.isPresent(); up = up.get().parent()) {
+        own.add(up.get().pid());
+      }
       for (ProcessStat process : Proc.scan().all()) {
         String line = Proc.commandLine(process.pid());
         if (!own.contains(process.pid()) && anyQueue.matcher(line).find()) {
@@ -68,11 +65,8 @@ public final class OutsideProcesses implements OutsideWorkers {
   }
 
   private Pattern compile(List<String> queues) {
-    return Pattern.compile(
-        pattern.replace(
-            PLACEHOLDER,
-            queues.stream()
-                .map(Pattern::quote)
-                .collect(joining("|", "(?<![\\w.:@+-])(?:", ")(?![\\w.:@+-])"))));
+    String any = queues.stream().map(Pattern::quote).collect(joining("|"));
+    String wholeName = "(?<![\\w.:@+-])(?:" + any + ")(?![\\w.:@+-])";
+    return Pattern.compile(pattern.replace(PLACEHOLDER, wholeName));
   }
 }

@@ -4,6 +4,7 @@ import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.worker.WorkerLauncher.LaunchException;
 import dev.queueautoscale.application.worker.WorkerProcess;
+import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.host.launch.Programs;
 import dev.queueautoscale.host.launch.WorkerBuilder;
@@ -50,14 +51,12 @@ public final class SessionLauncher implements WorkerLauncher {
 
   @Override
   public WorkerProcess launch(Workload workload, String generation) throws LaunchException {
-    if (Programs.find(workload.command()).isEmpty()) {
+    WorkerCommand command = workload.command();
+    if (Programs.find(command).isEmpty()) {
       throw new LaunchException(
-          "no executable '"
-              + workload.command().program()
-              + "' from "
-              + workload.command().directory());
+          "no executable '" + command.program() + "' from " + command.directory());
     }
-    if (!Programs.passable(workload.command())) {
+    if (!Programs.passable(command)) {
       throw new LaunchException(
           "its command has characters that can't be passed in this locale; set LANG=C.UTF-8");
     }
@@ -69,7 +68,7 @@ public final class SessionLauncher implements WorkerLauncher {
       // Recorded first, so that a manager killed in the next instant leaves no stray behind.
 
       files.save(record);
-      process = WorkerBuilder.of(sessions.prefix(), workload.command(), files.output()).start();
+      process = WorkerBuilder.of(sessions.prefix(), command, files.output()).start();
     } catch (IOException e) {
       files.delete();
       throw new LaunchException(String.valueOf(e.getMessage()));
@@ -81,11 +80,8 @@ public final class SessionLauncher implements WorkerLauncher {
       throws LaunchException {
     try {
       // A process that has exited already has no start time, and so matches no live one.
-      WorkerRecord started =
-          record.ledBy(
-              Proc.stat(process.pid())
-                  .map(ProcessStat::id)
-                  .orElse(new ProcessId(process.pid(), -1)));
+      Optional<ProcessId> id = Proc.stat(process.pid()).map(ProcessStat::id);
+      WorkerRecord started = record.ledBy(id.orElse(new ProcessId(process.pid(), -1)));
       files.save(started);
       return started;
     } catch (IOException e) {
@@ -143,11 +139,7 @@ public final class SessionLauncher implements WorkerLauncher {
     // While nobody watched, the session may have ended and its number passed to a stranger's.
     boolean ours =
         session.stream()
-            .anyMatch(
-                process ->
-                    record.leader().equals(Optional.of(process.id()))
-                        || record.mains().stream().anyMatch(main -> main.id().equals(process.id()))
-                        || files.outputOf(process).isPresent());
+            .anyMatch(each -> record.names(each.id()) || files.outputOf(each).isPresent());
     worker.see(ours ? session : List.of(), table);
     return Optional.of(worker);
   }
@@ -159,10 +151,8 @@ public final class SessionLauncher implements WorkerLauncher {
         .min(Comparator.comparingLong(process -> process.id().startTicks()))
         .map(
             first ->
-                record.ledBy(
-                    first.session() == first.pid()
-                        ? first.id()
-                        : new ProcessId(first.session(), -1)))
+                first.session() == first.pid() ? first.id() : new ProcessId(first.session(), -1))
+        .map(record::ledBy)
         .orElse(record);
   }
 

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.host.launch.OutputTail;
@@ -31,8 +32,8 @@ final class SessionWorker implements WorkerProcess {
   private static final Duration AT_ONCE = ofSeconds(3);
 
   /**
-   * A write for every line would cost more than all the sizing. After SIGKILL, so much is logged
-   * again.
+   * How often the read position in the output is saved. A write for each line would cost more than
+   * all the sizing; after a crash, this much output is logged again.
    */
   private static final Duration OFFSET_SAVED_EVERY = ofSeconds(30);
 
@@ -94,13 +95,9 @@ final class SessionWorker implements WorkerProcess {
     if (savedBytes == 0 || files.savedBytes() != savedBytes) {
       save();
     }
+    boolean draining = record.drainingSince().isPresent();
     WorkerRecord next =
-        record.withMains(
-            MainProcess.succeeding(
-                record.mains(),
-                processes,
-                record.drainingSince().isPresent(),
-                record.stopPlan().signal()));
+        record.withMains(MainProcess.succeeding(record.mains(), processes, draining, stopSignal()));
     boolean mainsDied =
         next.mains().stream()
             .noneMatch(main -> record.mains().stream().anyMatch(old -> old.id().equals(main.id())));
@@ -199,20 +196,21 @@ final class SessionWorker implements WorkerProcess {
   @Override
   public void askToStop() {
     if (!gone) {
-      // Since the last sweep it may have become another program, or set up its handler.
-      List<MainProcess> mains =
-          record.mains().stream()
-              .map(
-                  main ->
-                      signalled.contains(main.id())
-                          ? main
-                          : Signals.current(main.id())
-                              .map(now -> MainProcess.of(now, record.stopPlan().signal()))
-                              .orElse(main))
-              .toList();
+      List<MainProcess> mains = record.mains().stream().map(this::refreshed).toList();
       update(record.withMains(mains).draining(clock.now(), true));
       signalMains();
     }
+  }
+
+  /** Since the last sweep it may have become another program, or set up its handler. */
+  private MainProcess refreshed(MainProcess main) {
+    return signalled.contains(main.id())
+        ? main
+        : Signals.current(main.id()).map(now -> MainProcess.of(now, stopSignal())).orElse(main);
+  }
+
+  private Signal stopSignal() {
+    return record.stopPlan().signal();
   }
 
   @Override
@@ -257,21 +255,20 @@ final class SessionWorker implements WorkerProcess {
 
   private void signalOnce(ProcessId id) {
     if (Signals.current(id).isPresent() && signalled.add(id) && files.claimSignal(id)) {
-      Signals.send(record.stopPlan().signal(), id);
+      Signals.send(stopSignal(), id);
     }
   }
 
   private OptionalInt exitCode() {
-    // The JVM may be a moment behind /proc in reaping it.
-    Optional<Process> reaped =
-        child.map(
-            process ->
-                process.isAlive()
-                    ? process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join()
-                    : process);
-    return reaped.filter(process -> !process.isAlive()).stream()
-        .mapToInt(Process::exitValue)
-        .findFirst();
+    if (child.isEmpty()) {
+      return OptionalInt.empty();
+    }
+    Process process = child.get();
+    if (process.isAlive()) {
+      // The JVM may be a moment behind /proc in reaping it.
+      process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join();
+    }
+    return process.isAlive() ? OptionalInt.empty() : OptionalInt.of(process.exitValue());
   }
 
   private void update(WorkerRecord next) {

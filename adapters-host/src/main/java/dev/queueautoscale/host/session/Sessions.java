@@ -17,20 +17,17 @@ public final class Sessions {
     this.prefix = prefix;
   }
 
-  /** Finds the tools that it takes. */
+  /** Finds {@code setsid} and {@code env} on PATH. */
   public static Sessions find() throws IOException {
-    Path setsid =
-        Programs.tool("setsid")
-            .orElseThrow(
-                () ->
-                    new IOException(
-                        "running workers needs Linux and its setsid program (package util-linux), which is not on PATH"));
+    String missing =
+        "running workers needs Linux and its setsid program (package util-linux), which is not on PATH";
+    Path setsid = Programs.tool("setsid").orElseThrow(() -> new IOException(missing));
     List<String> prefix = new ArrayList<>();
-    // Java's children start with SIGQUIT blocked, and under nohup ignore more. Only GNU env resets
-    // them.
+    // Java's children start with SIGQUIT blocked, and under nohup they ignore further signals.
+    // Only GNU env resets that.
     Programs.tool("env")
         .map(env -> List.of(env.toString(), "--default-signal"))
-        .filter(Sessions::works)
+        .filter(Sessions::succeeds)
         .ifPresent(prefix::addAll);
     prefix.addAll(List.of(setsid.toString(), "--"));
     return new Sessions(List.copyOf(prefix));
@@ -48,7 +45,8 @@ public final class Sessions {
     return silent(command).directory(new File("/")).start();
   }
 
-  private static boolean works(List<String> command) {
+  /** Runs a short command to its end. */
+  static boolean succeeds(List<String> command) {
     try {
       return silent(command).start().onExit().join().exitValue() == 0;
     } catch (IOException e) {

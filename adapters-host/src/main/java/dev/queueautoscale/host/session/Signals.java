@@ -5,6 +5,7 @@ import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /** Signals a process only after checking that its pid still names it. */
@@ -31,23 +32,8 @@ final class Signals {
     if (signal == Signal.TERM) {
       return handle(id).map(ProcessHandle::destroy).orElse(false);
     }
-    try {
-      return current(id).isPresent()
-          && new ProcessBuilder(
-                      "/bin/sh",
-                      "-c",
-                      "kill -s \"$0\" \"$1\"",
-                      signal.name(),
-                      Long.toString(id.pid()))
-                  .redirectErrorStream(true)
-                  .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                  .start()
-                  .onExit()
-                  .join()
-                  .exitValue()
-              == 0;
-    } catch (IOException e) {
-      return false;
-    }
+    String pid = Long.toString(id.pid());
+    List<String> kill = List.of("/bin/sh", "-c", "kill -s \"$0\" \"$1\"", signal.name(), pid);
+    return current(id).isPresent() && Sessions.succeeds(kill);
   }
 }

@@ -23,11 +23,8 @@ final class UsageMeter {
     double cpuSeconds = session.stream().mapToDouble(ProcessStat::cpuSeconds).sum();
     if (lastAt != null && now.isAfter(lastAt)) {
       double cores = Math.max(0, cpuSeconds - lastCpuSeconds) / Seconds.between(lastAt, now);
-      usage =
-          Optional.of(
-              new Resources(
-                  cores,
-                  pageMb * (double) session.stream().mapToLong(ProcessStat::residentPages).sum()));
+      long pages = session.stream().mapToLong(ProcessStat::residentPages).sum();
+      usage = Optional.of(new Resources(cores, pageMb * (double) pages));
     }
     lastAt = now;
     lastCpuSeconds = cpuSeconds;

@@ -29,15 +29,17 @@ record WorkerRecord(
     long outputOffset) {
   static WorkerRecord starting(Workload workload, String generation, String bootId, Instant now) {
     Duration timeout = workload.settings().workers().shutdownTimeout();
-    return unled(workload.name(), bootId, now, timeout, generation, workload.command().stopPlan());
+    return withoutProcess(
+        workload.name(), bootId, now, timeout, generation, workload.command().stopPlan());
   }
 
   /** For a worker whose record is spoilt. It belongs to no workload, and so is drained. */
   static WorkerRecord unknown(String bootId, Instant now) {
-    return unled("", bootId, now, WorkerSettings.DEFAULT.shutdownTimeout(), "", StopPlan.TERM);
+    return withoutProcess(
+        "", bootId, now, WorkerSettings.DEFAULT.shutdownTimeout(), "", StopPlan.TERM);
   }
 
-  private static WorkerRecord unled(
+  private static WorkerRecord withoutProcess(
       String workload,
       String bootId,
       Instant now,
@@ -56,6 +58,11 @@ record WorkerRecord(
         Optional.empty(),
         false,
         0);
+  }
+
+  /** Whether the process is its leader or one of its main processes. */
+  boolean names(ProcessId id) {
+    return leader.equals(Optional.of(id)) || mains.stream().anyMatch(main -> main.id().equals(id));
   }
 
   /** Until it has been looked at, a process counts as a wrapper. */

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -42,11 +41,8 @@ public final class FileCheckpointStore implements CheckpointStore {
       Files.createDirectories(directory);
       if (saves++ % SAVES_PER_SWEEP == 0) {
         long oldest = System.currentTimeMillis() - KEPT.toMillis();
-        Stream.of(
-                Objects.requireNonNullElse(
-                    directory.toFile().listFiles(file -> file.lastModified() < oldest),
-                    new File[0]))
-            .forEach(File::delete);
+        File[] old = directory.toFile().listFiles(file -> file.lastModified() < oldest);
+        Stream.ofNullable(old).flatMap(Stream::of).forEach(File::delete);
       }
       StateFiles.write(file(workload), checkpoint);
     } catch (IOException e) {

@@ -128,12 +128,9 @@ public final class HostLock implements AutoCloseable {
     boolean misfits = channel.isOpen() && directory.setAsideMisfits();
     boolean replaced = channel.isOpen() && !fileAtLockPath().equals(lockedFile);
     if (replaced) {
+      String taken = "another manager has taken this host's lock, whose file was deleted";
       FileChannel fresh =
-          lockFile(directory.create())
-              .orElseThrow(
-                  () ->
-                      new LockHeldException(
-                          "another manager has taken this host's lock, whose file was deleted"));
+          lockFile(directory.create()).orElseThrow(() -> new LockHeldException(taken));
       channel.close();
       channel = fresh;
       lockedFile = fileAtLockPath();
@@ -218,6 +215,13 @@ public final class HostLock implements AutoCloseable {
       channel.close();
     } finally {
       OPEN.remove(directory.path());
+    }
+  }
+
+  /** Another process holds the host lock. */
+  public static final class LockHeldException extends Exception {
+    LockHeldException(String message) {
+      super(message);
     }
   }
 }

@@ -13,26 +13,19 @@ import java.util.UUID;
  */
 public record LockHolder(
     long pid, boolean guard, boolean clustered, Instant since, String config, String token) {
+  private static final long PID = ProcessHandle.current().pid();
+
   public static LockHolder manager(Path config, boolean clustered, Instant now) {
     return new LockHolder(
-        ProcessHandle.current().pid(),
-        false,
-        clustered,
-        now,
-        config.toString(),
-        UUID.randomUUID().toString());
+        PID, false, clustered, now, config.toString(), UUID.randomUUID().toString());
   }
 
   public static LockHolder guard(Instant now) {
-    return new LockHolder(
-        ProcessHandle.current().pid(), true, false, now, "", UUID.randomUUID().toString());
+    return new LockHolder(PID, true, false, now, "", UUID.randomUUID().toString());
   }
 
   public String describe() {
-    return "pid "
-        + pid
-        + ", started "
-        + since.truncatedTo(ChronoUnit.SECONDS)
-        + (guard ? ", which is stopping a dead manager's workers" : " with " + config);
+    String what = guard ? ", which is stopping a dead manager's workers" : " with " + config;
+    return "pid " + pid + ", started " + since.truncatedTo(ChronoUnit.SECONDS) + what;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.testing.TestClock;
+import dev.queueautoscale.host.state.HostLock.LockHeldException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

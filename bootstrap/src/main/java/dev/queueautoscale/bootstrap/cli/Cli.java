@@ -12,7 +12,7 @@ import dev.queueautoscale.config.ConfigLoader;
 import dev.queueautoscale.config.SizingConfig;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Text;
-import dev.queueautoscale.host.state.LockHeldException;
+import dev.queueautoscale.host.state.HostLock.LockHeldException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

@@ -15,7 +15,7 @@ import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConnectionConfig;
 import dev.queueautoscale.host.session.Sessions;
 import dev.queueautoscale.host.state.HostLock;
-import dev.queueautoscale.host.state.LockHeldException;
+import dev.queueautoscale.host.state.HostLock.LockHeldException;
 import dev.queueautoscale.host.state.LockHolder;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.otel.counter.EventCounters;

@@ -18,7 +18,7 @@ import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.host.session.SessionLauncher;
 import dev.queueautoscale.host.session.Sessions;
 import dev.queueautoscale.host.state.HostLock;
-import dev.queueautoscale.host.state.LockHeldException;
+import dev.queueautoscale.host.state.HostLock.LockHeldException;
 import dev.queueautoscale.host.state.LockHolder;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.SystemClock;

@@ -4,7 +4,7 @@ import dev.queueautoscale.application.manager.ControlLoop;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.host.state.HostLock;
-import dev.queueautoscale.host.state.LockHeldException;
+import dev.queueautoscale.host.state.HostLock.LockHeldException;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Instant;
