@@ -33,7 +33,8 @@ record ConnectionReader(CommandReader commands, Map<String, String> inherited, P
     } catch (PluginException e) {
       section.problem(key, e.fault());
     }
-    // The keys have been judged, and the cluster's search for a URL must not make that one right.
+    // Unknown keys were reported above. The cluster later asks every connection for its url, so a
+    // second check at the end would take that key for a known one.
     section.allowAnyKey();
     return read;
   }

@@ -78,15 +78,11 @@ public final class Telemetry implements AutoCloseable {
 
   private static OpenTelemetrySdk start(boolean exported, Optional<PrometheusMetricReader> reader) {
     Map<String, String> defaults =
-        Map.of(
-            "otel.service.name",
-            "queue-autoscale",
-            "otel.java.metrics.cardinality.limit",
-            MOST_SERIES,
-            "otel.metrics.exporter",
-            exported ? "otlp" : "none",
-            "otel.exporter.otlp.protocol",
-            "http/protobuf");
+        Map.ofEntries(
+            Map.entry("otel.service.name", "queue-autoscale"),
+            Map.entry("otel.java.metrics.cardinality.limit", MOST_SERIES),
+            Map.entry("otel.metrics.exporter", exported ? "otlp" : "none"),
+            Map.entry("otel.exporter.otlp.protocol", "http/protobuf"));
     try {
       return AutoConfiguredOpenTelemetrySdk.builder()
           .addPropertiesSupplier(() -> defaults)

@@ -35,9 +35,7 @@ record OpenConnection(
     AbstractRedisClient client, RedisClusterAsyncCommands<byte[], byte[]> commands) {
   static final Duration TIMEOUT = ofSeconds(2);
 
-  /**
-   * Failures reach the operator through our own messages. Held, or the levels would be forgotten.
-   */
+  /** Silenced, since we report failures ourselves. An unreferenced logger loses its level. */
   private static final List<Logger> LIBRARY_LOGS =
       Stream.of("io.lettuce", "io.netty").map(Logger::getLogger).toList();
 

@@ -2,6 +2,7 @@ package dev.queueautoscale.redis.connection;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.queueautoscale.formats.text.Names;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -45,20 +46,17 @@ public record RedisEndpoint(
 
   /** Equal for two URLs of the same data, whatever their credentials and order of nodes. */
   public String location() {
-    return nodes.stream()
+    String hosts =
+        nodes.stream()
             .map(node -> node.toString().toLowerCase(Locale.ROOT))
             .sorted()
-            .collect(joining(","))
-        + (master.isEmpty() ? "" : "/" + master)
-        + "/"
-        + database;
+            .collect(joining(","));
+    return hosts + (master.isEmpty() ? "" : "/" + master) + "/" + database;
   }
 
   @Override
   public String toString() {
-    return (tls ? "rediss" : "redis")
-        + (topology == Topology.STANDALONE ? "" : "-" + topology.name().toLowerCase(Locale.ROOT))
-        + "://"
-        + location();
+    String kind = topology == Topology.STANDALONE ? "" : "-" + Names.of(topology);
+    return (tls ? "rediss" : "redis") + kind + "://" + location();
   }
 }

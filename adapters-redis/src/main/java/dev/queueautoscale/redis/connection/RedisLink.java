@@ -29,7 +29,7 @@ public final class RedisLink implements AutoCloseable {
 
   private final RedisEndpoint endpoint;
   private volatile @Nullable OpenConnection open;
-  private @Nullable CompletableFuture<OpenConnection> fresher;
+  private @Nullable CompletableFuture<OpenConnection> reconnection;
   private long askedAt;
 
   /** One command, sent without waiting for its answer. */
@@ -45,6 +45,12 @@ public final class RedisLink implements AutoCloseable {
       }
       return value.orElseThrow();
     }
+
+    /** Only the failures that are listed say nothing about the connection. */
+    private boolean spoilsTheConnection() {
+      return !failure.isEmpty()
+          && Stream.of("WRONGTYPE", "NOSCRIPT", "NOPERM").noneMatch(failure::contains);
+    }
   }
 
   public RedisLink(RedisEndpoint endpoint) {
@@ -53,6 +59,10 @@ public final class RedisLink implements AutoCloseable {
 
   public <T> T call(Request<T> request) throws RedisFailure {
     return batch(List.of(request)).get(0).get();
+  }
+
+  public ScriptReply run(Script.Call call) throws RedisFailure {
+    return new ScriptReply(run(List.of(call)).get(0).get());
   }
 
   /** Runs scripts in one round trip, or in two when Redis has to be given their source. */
@@ -91,13 +101,7 @@ public final class RedisLink implements AutoCloseable {
         .completeOnTimeout(null, OpenConnection.TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
     List<Reply<T>> replies = sent.stream().map(this::reply).toList();
-    // Only these failures say nothing about the connection.
-    if (replies.stream()
-        .anyMatch(
-            reply ->
-                !reply.failure().isEmpty()
-                    && Stream.of("WRONGTYPE", "NOSCRIPT", "NOPERM")
-                        .noneMatch(reply.failure()::contains))) {
+    if (replies.stream().anyMatch(Reply::spoilsTheConnection)) {
       close();
     }
     return replies;
@@ -107,9 +111,9 @@ public final class RedisLink implements AutoCloseable {
   @SuppressWarnings(
       "FutureReturnValueIgnored") // a connection still being made is closed when it is
   public void close() {
-    if (fresher != null) {
-      fresher.thenAccept(OpenConnection::close);
-      fresher = null;
+    if (reconnection != null) {
+      reconnection.thenAccept(OpenConnection::close);
+      reconnection = null;
     }
     OpenConnection closing = open;
     open = null;
@@ -134,9 +138,9 @@ public final class RedisLink implements AutoCloseable {
    * A master that has been replaced may go on answering, so the sentinels are asked now and then.
    */
   private OpenConnection following(OpenConnection current) {
-    CompletableFuture<OpenConnection> asked = fresher;
+    CompletableFuture<OpenConnection> asked = reconnection;
     if (asked == null && System.nanoTime() - askedAt > ASK_SENTINEL_EVERY.toNanos()) {
-      fresher =
+      reconnection =
           CompletableFuture.supplyAsync(
               () -> OpenConnection.to(endpoint),
               task -> DaemonThreads.named("sentinel").newThread(task).start());
@@ -144,7 +148,7 @@ public final class RedisLink implements AutoCloseable {
     if (asked == null || !asked.isDone()) {
       return current;
     }
-    fresher = null;
+    reconnection = null;
     askedAt = System.nanoTime();
     if (asked.isCompletedExceptionally()) {
       return current;

@@ -1,15 +1,13 @@
 package dev.queueautoscale.redis.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.queueautoscale.formats.text.Resource;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.codec.Base16;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A Lua script that returns an array. */
 public final class Script {
@@ -32,15 +30,11 @@ public final class Script {
 
   /** Joins resources that lie beside {@code owner}. */
   public Script(Class<?> owner, String... resources) {
-    ByteArrayOutputStream joined = new ByteArrayOutputStream();
-    for (String resource : resources) {
-      try (InputStream in = requireNonNull(owner.getResourceAsStream(resource), resource)) {
-        in.transferTo(joined);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    source = joined.toByteArray();
+    source =
+        Stream.of(resources)
+            .map(name -> Resource.text(owner, name))
+            .collect(joining())
+            .getBytes(UTF_8);
     sha = Base16.digest(source);
   }
 

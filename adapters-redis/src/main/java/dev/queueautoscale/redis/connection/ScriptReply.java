@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /** Typed access to the array that a script returns. */
@@ -55,12 +54,12 @@ public record ScriptReply(List<?> values) {
     return IntStream.range(0, values.size()).mapToObj(this::number).toList();
   }
 
-  /** A score or a stamp, which Lua must pass as text to keep its fraction. */
-  public OptionalDouble decimal(int index) {
+  /** A score or a stamp, which Lua must pass as text to keep its fraction; 0 if there is none. */
+  public double decimal(int index) {
     try {
-      return OptionalDouble.of(Double.parseDouble(text(index).replace("inf", "Infinity")));
+      return Double.parseDouble(text(index).replace("inf", "Infinity"));
     } catch (NumberFormatException e) {
-      return OptionalDouble.empty();
+      return 0;
     }
   }
 }

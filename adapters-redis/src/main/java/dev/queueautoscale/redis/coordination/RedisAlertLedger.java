@@ -37,10 +37,8 @@ public final class RedisAlertLedger implements AlertLedger {
   private Set<String> run(String action, Duration cooldown, Set<String> troubles) {
     List<Object> arguments = new ArrayList<>(List.of(action, cooldown.toMillis()));
     arguments.addAll(troubles);
-    return Set.copyOf(
-        space
-            .run(LEDGER, List.of(space.key("alerts"), space.key("alert-cooldowns")), arguments)
-            .texts());
+    List<String> keys = List.of(space.key("alerts"), space.key("alert-cooldowns"));
+    return Set.copyOf(space.run(LEDGER, keys, arguments).texts());
   }
 
   @Override

@@ -159,8 +159,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
 
   @Override
   public synchronized Optional<ClusterSummary> summary() {
-    // Readers that queued behind one that failed share its failure, rather than each wait for their
-    // own.
+    // Readers that queued behind one that failed share its failure, and skip their own timeout.
     if (summaryFailure != null && System.nanoTime() - summaryFailedAt < SHARED_FAILURE.toNanos()) {
       throw summaryFailure;
     }

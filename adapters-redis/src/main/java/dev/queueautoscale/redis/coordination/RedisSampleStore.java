@@ -43,11 +43,8 @@ public final class RedisSampleStore implements SampleStore {
           arguments.add(nextIds.getOrDefault(workload, "0"));
           arguments.add(samples.isEmpty() ? "" : StoredJson.write(new Batch(samples)));
         });
-    ScriptReply streams =
-        space.run(
-            EXCHANGE,
-            workloads.stream().map(workload -> space.key(kind + ":" + workload)).toList(),
-            arguments);
+    List<String> keys = workloads.stream().map(name -> space.key(kind + ":" + name)).toList();
+    ScriptReply streams = space.run(EXCHANGE, keys, arguments);
 
     Map<String, List<Duration>> found = new HashMap<>();
     for (int i = 0; i < workloads.size(); i++) {

@@ -59,10 +59,9 @@ public final class RedisSource implements QueueSource {
 
     Map<String, ReadResult> results = new HashMap<>();
     try {
-      QueueLayout.Reader reader =
-          layout.reader(
-              new ScriptReply(
-                  calls.size() > batches.size() ? replies.get(batches.size()).get() : List.of()));
+      List<Object> overview =
+          calls.size() > batches.size() ? replies.get(batches.size()).get() : List.of();
+      QueueLayout.Reader reader = layout.reader(new ScriptReply(overview));
       mentioned = reader.mentioned();
       for (int i = 0; i < batches.size(); i++) {
         interpret(batches.get(i), replies.get(i), reader, results);

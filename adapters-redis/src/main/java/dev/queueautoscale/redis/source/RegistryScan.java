@@ -32,8 +32,7 @@ public final class RegistryScan implements QueueLayout.Finder {
   public Set<String> step(RedisLink link) throws RedisFailure {
     List<Object> arguments = new ArrayList<>(List.of(cursor, memberPrefix.getBytes(UTF_8).length));
     arguments.addAll(keyPrefixes);
-    ScriptReply page =
-        new ScriptReply(link.run(List.of(STEP.with(List.of(set), arguments))).get(0).get());
+    ScriptReply page = link.run(STEP.with(List.of(set), arguments));
     cursor = page.text(0);
     return Set.copyOf(page.array(1).texts());
   }

@@ -7,10 +7,6 @@ public record Split(long due, double firstDue, long later, double firstLater) {
   public static Split of(ScriptReply reply) {
     return reply.isEmpty()
         ? new Split(0, 0, 0, 0)
-        : new Split(
-            reply.number(0),
-            reply.decimal(1).orElse(0),
-            reply.number(2),
-            reply.decimal(3).orElse(0));
+        : new Split(reply.number(0), reply.decimal(1), reply.number(2), reply.decimal(3));
   }
 }

@@ -86,9 +86,8 @@ final class CsvValues {
     sawPoint |= cell.indexOf('.') >= 0;
     if (sawComma && sawPoint) {
       throw new IllegalArgumentException(
-          "'"
-              + cell
-              + "' has another decimal mark than earlier numbers; use one, and no thousands separator");
+          "'%s' has another decimal mark than earlier numbers; use one, and no thousands separator"
+              .formatted(cell));
     }
     return Double.parseDouble(comma ? cell.replace(',', '.') : cell);
   }

@@ -35,9 +35,7 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
       Pattern.compile(
           "(?i)(?:jdbc:)?(?<scheme>postgres|postgresql|pgsql|mysql|mariadb)://(?:(?<user>[^:@/]*)(?::(?<password>.*))?@)?(?<host>[\\w.-]+|\\[[0-9a-f:.]+])(?::(?<port>\\d{1,5}))?/(?<name>[\\w$.-]+)(?:\\?(?<query>[^@]*))?");
 
-  /**
-   * Failures reach the operator through our own messages. Held, or the level would be forgotten.
-   */
+  /** Silenced, since we report failures ourselves. An unreferenced logger loses its level. */
   private static final Logger LIBRARY_LOG = Logger.getLogger("org.postgresql");
 
   static {
@@ -137,9 +135,8 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
                 .formatted(name);
         default ->
             throw new SQLException(
-                "the column "
-                    + column
-                    + " is neither a timestamp nor a number; use a query that converts it");
+                "the column %s is neither a timestamp nor a number; use a query that converts it"
+                    .formatted(column));
       };
     }
   }

@@ -27,12 +27,11 @@ final class ReadingRow {
   private ReadingRow() {}
 
   static QueueReading reading(Map<String, Double> row) throws SQLException {
-    long backlog =
-        count(row, "backlog")
-            .orElseThrow(
-                () ->
-                    new SQLException(
-                        "the query must return a column named backlog that is never NULL, such as count(*) AS backlog"));
+    if (!row.containsKey("backlog")) {
+      throw new SQLException(
+          "the query must return a column named backlog that is never NULL, such as count(*) AS backlog");
+    }
+    long backlog = count(row, "backlog").orElseThrow();
     Optional<Double> age =
         backlog == 0 ? Optional.of(0.0) : Optional.ofNullable(row.get("oldest_age_seconds"));
     return new QueueReading(
@@ -55,15 +54,12 @@ final class ReadingRow {
       Object value = result.getObject(i);
       if (name.equals(UNREADABLE_TIME) && value != null) {
         throw new SQLException(
-            "columns.due_at has times such as '"
-                + value
-                + "' that can't be read; use a query that converts them");
+            "columns.due_at has times such as '%s' that can't be read; use a query that converts them"
+                .formatted(value));
       } else if (!COLUMNS.contains(name) && !name.equals(UNREADABLE_TIME)) {
         throw new SQLException(
-            "the query returns a column named '"
-                + name
-                + "'; use AS to name each one of "
-                + String.join(", ", COLUMNS));
+            "the query returns a column named '%s'; use AS to name each one of %s"
+                .formatted(name, String.join(", ", COLUMNS)));
       } else if (value instanceof Number number) {
         // A stamp from a clock that is slightly ahead makes an age below zero.
         row.put(name, Math.max(0, number.doubleValue()));

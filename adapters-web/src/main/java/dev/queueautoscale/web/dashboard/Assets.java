@@ -1,6 +1,7 @@
 package dev.queueautoscale.web.dashboard;
 
-import dev.queueautoscale.formats.html.PageFiles;
+import dev.queueautoscale.formats.html.ReportPage;
+import dev.queueautoscale.formats.text.Resource;
 import dev.queueautoscale.web.http.Response;
 import java.util.HashMap;
 import java.util.List;
@@ -29,8 +30,8 @@ final class Assets {
     files.put("/", read("index.html", "text/html"));
     files.put("/assets/icon.svg", read("icon.svg", "image/svg+xml"));
     files.put("/assets/style.css", read("style.css", "text/css"));
-    files.put("/assets/uplot.css", read(PageFiles.UPLOT_STYLE, "text/css"));
-    files.put("/assets/uplot.js", read(PageFiles.UPLOT_SCRIPT, "text/javascript"));
+    files.put("/assets/uplot.css", read(ReportPage.UPLOT_STYLE, "text/css"));
+    files.put("/assets/uplot.js", read(ReportPage.UPLOT_SCRIPT, "text/javascript"));
     for (String module : MODULES) {
       files.put("/assets/" + module + ".js", read(module + ".js", "text/javascript"));
     }
@@ -38,6 +39,6 @@ final class Assets {
   }
 
   private static Response read(String resource, String type) {
-    return new Response(200, type + "; charset=utf-8", PageFiles.read(Assets.class, resource));
+    return new Response(200, type + "; charset=utf-8", Resource.text(Assets.class, resource));
   }
 }

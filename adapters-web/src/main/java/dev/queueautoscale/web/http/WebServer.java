@@ -24,21 +24,17 @@ public final class WebServer implements AutoCloseable {
 
   /** The page may load only its own files, and no other site may embed or read anything. */
   private static final Map<String, String> HEADERS =
-      Map.of(
-          "Content-Security-Policy",
-          "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-              + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-              + " require-trusted-types-for 'script'",
-          "Cross-Origin-Resource-Policy",
-          "same-origin",
-          "Referrer-Policy",
-          "no-referrer",
-          "X-Content-Type-Options",
-          "nosniff",
-          "Cache-Control",
-          "no-store",
-          "Allow",
-          "GET, HEAD");
+      Map.ofEntries(
+          Map.entry(
+              "Content-Security-Policy",
+              "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+                  + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+                  + " require-trusted-types-for 'script'"),
+          Map.entry("Cross-Origin-Resource-Policy", "same-origin"),
+          Map.entry("Referrer-Policy", "no-referrer"),
+          Map.entry("X-Content-Type-Options", "nosniff"),
+          Map.entry("Cache-Control", "no-store"),
+          Map.entry("Allow", "GET, HEAD"));
 
   /** A health probe has no token to send. */
   public static final String HEALTH = "/healthz";

@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
     name = "check",
     header = "Checks the config, and prints the settings that it resolves to.",
     description =
-        "Finds each worker program, names its traps, and reads each queue once; starts no worker. Exits 2 if the config is wrong, and 1 if something can't be reached.")
+        "Finds each worker program, warns of options that work against scaling, and reads each queue once; starts no worker. Exits 2 if the config is wrong, and 1 if something can't be reached.")
 final class CheckCommand extends Subcommand {
   @Override
   public Integer call() throws IOException {

@@ -56,7 +56,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Plugins implements AutoCloseable {
   /**
-   * It would show a stack trace for a module that throws. Held, or its level would be forgotten.
+   * Silenced, or a module that throws gets a stack trace. An unreferenced logger loses its level.
    */
   private static final Logger GUICE_LOG = Logger.getLogger("com.google.inject");
 

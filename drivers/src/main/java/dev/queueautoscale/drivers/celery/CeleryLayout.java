@@ -92,7 +92,7 @@ public record CeleryLayout(
   public Reader reader(ScriptReply overview) {
     Map<String, List<Held>> held = new HashMap<>();
     for (ScriptReply row : overview.array(1).arrays()) {
-      Held job = new Held(row.text(0), row.decimal(2).orElse(0), Payloads.iso(row.text(3)));
+      Held job = new Held(row.text(0), row.decimal(2), Payloads.iso(row.text(3)));
       held.computeIfAbsent(row.text(1), queue -> new ArrayList<>()).add(job);
     }
     boolean allSeen = overview.number(0) <= overview.array(1).values().size();
@@ -191,10 +191,9 @@ public record CeleryLayout(
       List<String> keys = List.copyOf(lists.step(link));
       return keys.isEmpty()
           ? Set.of()
-          : new ScriptReply(link.run(List.of(messages.with(keys, List.of()))).get(0).get())
-              .texts().stream()
-                  .map(key -> step.matcher(key.substring(prefix.length())).replaceFirst(""))
-                  .collect(Collectors.toSet());
+          : link.run(messages.with(keys, List.of())).texts().stream()
+              .map(key -> step.matcher(key.substring(prefix.length())).replaceFirst(""))
+              .collect(Collectors.toSet());
     };
   }
 }

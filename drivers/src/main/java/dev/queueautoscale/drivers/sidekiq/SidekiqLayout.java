@@ -83,7 +83,7 @@ public record SidekiqLayout(String prefix) implements QueueLayout {
           new WorkerStatus(
               process.text(0),
               process.number(1),
-              Payloads.unix(process.decimal(2).orElse(0)).map(Seconds::instant),
+              Payloads.unix(process.decimal(2)).map(Seconds::instant),
               process.number(3) > 0,
               WorkerStatus.Role.UNKNOWN);
       for (String queue : process.array(4).texts()) {
@@ -108,8 +108,8 @@ public record SidekiqLayout(String prefix) implements QueueLayout {
         ScriptReply row = elsewhere.get(context.queue());
         if (row != null) {
           backlog
-              .parked(row.number(1), context.since(row.decimal(2).orElse(0)))
-              .delayed(row.number(3), context.until(row.decimal(4).orElse(0) - FIRST_POLL_SECONDS))
+              .parked(row.number(1), context.since(row.decimal(2)))
+              .delayed(row.number(3), context.until(row.decimal(4) - FIRST_POLL_SECONDS))
               .reportedInFlight(row.number(5));
         }
         if (needsAWorker) {

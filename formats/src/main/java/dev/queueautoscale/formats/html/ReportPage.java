@@ -3,6 +3,7 @@ package dev.queueautoscale.formats.html;
 import static org.apache.commons.text.StringEscapeUtils.escapeHtml4;
 
 import dev.queueautoscale.formats.json.PublicJson;
+import dev.queueautoscale.formats.text.Resource;
 import java.util.List;
 import java.util.OptionalDouble;
 
@@ -10,6 +11,13 @@ import java.util.OptionalDouble;
  * Builds a report as one HTML file that loads nothing. Every string that it is given stays text.
  */
 public final class ReportPage {
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+
+  /** The chart library's files in the jar, which the dashboard serves too. */
+  public static final String UPLOT_SCRIPT = UPLOT + "uPlot.iife.min.js";
+
+  public static final String UPLOT_STYLE = UPLOT + "uPlot.min.css";
+
   /**
    * One line over time, from zero to {@code top}; what lies above is cut off.
    *
@@ -72,9 +80,9 @@ public final class ReportPage {
     return file("report.html")
         .formatted(
             escapeHtml4(title),
-            file(PageFiles.UPLOT_STYLE) + file("report.css"),
+            file(UPLOT_STYLE) + file("report.css"),
             body,
-            file(PageFiles.UPLOT_SCRIPT) + file("report.js"));
+            file(UPLOT_SCRIPT) + file("report.js"));
   }
 
   private ReportPage add(String tag, String text) {
@@ -83,6 +91,6 @@ public final class ReportPage {
   }
 
   private static String file(String name) {
-    return PageFiles.read(ReportPage.class, name);
+    return Resource.text(ReportPage.class, name);
   }
 }

@@ -33,15 +33,11 @@ public final class StoredJson {
 
   /** The fields that format 1 spells otherwise than the code does. */
   private static final Map<String, String> STORED_NAMES =
-      Map.of(
-          "lockId",
-          "seat",
-          "capabilities",
-          "abilities",
-          "runnable",
-          "repertoire",
-          "workerStatuses",
-          "attendance");
+      Map.ofEntries(
+          Map.entry("lockId", "seat"),
+          Map.entry("capabilities", "abilities"),
+          Map.entry("runnable", "repertoire"),
+          Map.entry("workerStatuses", "attendance"));
 
   private static final JsonSetter.Value EMPTY_IF_MISSING =
       JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL);

@@ -1,4 +1,4 @@
-package dev.queueautoscale.formats.html;
+package dev.queueautoscale.formats.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,16 +7,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 
-/** The scripts and styles in the jar, for the dashboard and for reports. */
-public final class PageFiles {
-  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
-  public static final String UPLOT_SCRIPT = UPLOT + "uPlot.iife.min.js";
-  public static final String UPLOT_STYLE = UPLOT + "uPlot.min.css";
-
-  private PageFiles() {}
+/** The text files in the jar. */
+public final class Resource {
+  private Resource() {}
 
   /** A relative {@code name} is looked for in the package of {@code owner}. */
-  public static String read(Class<?> owner, String name) {
+  public static String text(Class<?> owner, String name) {
     try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
