@@ -1,5 +1,6 @@
 package dev.queueautoscale.benchmarks.forecast;
 
+import dev.queueautoscale.benchmarks.AverageTimeBenchmark;
 import dev.queueautoscale.domain.forecast.ArrivalEstimate;
 import dev.queueautoscale.domain.forecast.ArrivalRateEstimator;
 import dev.queueautoscale.domain.forecast.BacklogWindow;
@@ -15,25 +16,13 @@ import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** The regression beside Commons Math's, and the whole estimate, on a noisy ramp of n points. */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Fork(2)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 5, time = 1)
-public class ForecastBenchmark {
+public class ForecastBenchmark extends AverageTimeBenchmark {
   @Param({"5", "10", "30"})
   public int n;
 

@@ -1,5 +1,6 @@
 package dev.queueautoscale.benchmarks.placement;
 
+import dev.queueautoscale.benchmarks.AverageTimeBenchmark;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.placement.Assignment;
 import dev.queueautoscale.domain.placement.Host;
@@ -11,32 +12,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * Sharing a capacity that is a fifth short and placing the shares: on empty hosts, and after every
  * demand has moved a little.
  */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Fork(2)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 5, time = 1)
-public class PlacementBenchmark {
+public class PlacementBenchmark extends AverageTimeBenchmark {
   private static final int MEAN_DEMAND = 5;
 
   /** Workloads on hosts. */

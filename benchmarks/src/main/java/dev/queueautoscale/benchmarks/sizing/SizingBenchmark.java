@@ -2,6 +2,7 @@ package dev.queueautoscale.benchmarks.sizing;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.benchmarks.AverageTimeBenchmark;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
@@ -15,31 +16,16 @@ import dev.queueautoscale.domain.sizing.SizingState;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
 /**
  * One whole decision, after ten minutes in which the backlog has stayed level while 10 jobs a
  * second passed through. The long one has jobs of every age, and the short one only young ones.
  */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Fork(2)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 5, time = 1)
-public class SizingBenchmark {
+public class SizingBenchmark extends AverageTimeBenchmark {
   private static final int SECONDS = 600;
   private static final int JOBS_A_SECOND = 10;
 

@@ -22,9 +22,4 @@ public record WorkerCounts(int running, int draining, int pending) {
   public int live() {
     return running + draining;
   }
-
-  public WorkerCounts plus(WorkerCounts other) {
-    return new WorkerCounts(
-        running + other.running, draining + other.draining, pending + other.pending);
-  }
 }
