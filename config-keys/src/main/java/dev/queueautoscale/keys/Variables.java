@@ -1,52 +1,33 @@
 package dev.queueautoscale.keys;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.commons.text.StringSubstitutor;
-import org.jspecify.annotations.Nullable;
 
 /** Fills in {@code ${NAME}} and {@code ${NAME:-default}} after parsing, so values stay text. */
-final class Variables {
-  private static final Pattern UNSET = Pattern.compile("variable '([^']*)'");
-
-  private final StringSubstitutor substitutor;
-  private final Map<String, String> environment;
-
-  Variables(Map<String, String> environment) {
-    this.environment = environment;
-    substitutor =
-        new StringSubstitutor(this::lookUp)
+record Variables(Map<String, String> environment) {
+  /** Empty if a variable is unset, in which case {@code unset} is told the name of each. */
+  Optional<String> expand(String text, Consumer<String> unset) {
+    List<String> missing = new ArrayList<>();
+    String expanded =
+        new StringSubstitutor(reference -> lookUp(reference, missing))
             .setValueDelimiterMatcher(null)
             .setDisableSubstitutionInValues(true)
-            .setEnableUndefinedVariableException(true);
+            .replace(text);
+    missing.forEach(unset);
+    return missing.isEmpty() ? Optional.of(expanded) : Optional.empty();
   }
 
   /** As in a shell, the default stands in for an empty variable too. */
-  private @Nullable String lookUp(String reference) {
-    int split = reference.indexOf(":-");
-    if (split < 0) {
-      return environment.get(reference);
+  private String lookUp(String reference, List<String> missing) {
+    String[] nameAndDefault = reference.split(":-", 2);
+    String value = environment.getOrDefault(nameAndDefault[0], "");
+    if (nameAndDefault.length == 1 && !environment.containsKey(reference)) {
+      missing.add(reference);
     }
-    String value = environment.getOrDefault(reference.substring(0, split), "");
-    return value.isEmpty() ? reference.substring(split + 2) : value;
-  }
-
-  /** Empty if a variable is unset, in which case {@code unset} is told the name of each. */
-  Optional<String> expand(String text, Consumer<String> unset) {
-    try {
-      return Optional.of(substitutor.replace(text));
-    } catch (IllegalArgumentException e) {
-      Matcher name = UNSET.matcher(String.valueOf(e.getMessage()));
-      String missing = name.find() ? name.group(1) : "";
-      unset.accept(missing);
-      String rest = text.replace("${" + missing + "}", "");
-      if (!rest.equals(text)) {
-        expand(rest, unset);
-      }
-      return Optional.empty();
-    }
+    return value.isEmpty() && nameAndDefault.length == 2 ? nameAndDefault[1] : value;
   }
 }
