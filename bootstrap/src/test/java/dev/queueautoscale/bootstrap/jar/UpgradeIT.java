@@ -156,6 +156,8 @@ class UpgradeIT {
           .properties()
           .forEach(field -> client.hset(key.getKey(), field.getKey(), field.getValue().asText()));
     }
+    // The fixture has no expiry times, and a lease without one counts as damaged.
+    client.expire(KEY + "lease", 600);
 
     Stage.Run manager = stage.start(environment, "run").logs("old-leader leads the cluster");
     assertThat(
