@@ -129,11 +129,10 @@ public final class Document {
           e.getContextMark() == null || e.getContext() == null
               ? ""
               : " (" + e.getContext() + " from line " + (e.getContextMark().getLine() + 1) + ")";
-      String problem =
-          e.getProblem().replaceAll("(?s)(alias|tag handle|tag is not allowed:) .*", "$1");
+
       throw new BadInputException(
           "%s:%s: broken YAML: %s%s; indent and separate with plain spaces, and quote values that hold any of { } [ ] : # * ! &"
-              .formatted(file, e.getProblemMark().getLine() + 1, problem, context));
+              .formatted(file, e.getProblemMark().getLine() + 1, problemOf(e), context));
     } catch (YAMLException e) {
       boolean notText = e.getCause() instanceof CharacterCodingException;
       throw new BadInputException(
@@ -142,5 +141,9 @@ public final class Document {
                   ? ": is not UTF-8 text; save it as UTF-8"
                   : ": broken YAML: " + e.getMessage()));
     }
+  }
+
+  static String problemOf(MarkedYAMLException e) {
+    return e.getProblem().replaceAll("(?s)(alias|tag handle|tag is not allowed:) .*", "$1");
   }
 }

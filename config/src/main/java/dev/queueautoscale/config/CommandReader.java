@@ -2,6 +2,8 @@ package dev.queueautoscale.config;
 
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.drivers.api.CommandTemplate;
+import dev.queueautoscale.drivers.api.Flags;
+import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.host.launch.Programs;
 import dev.queueautoscale.keys.Key;
@@ -43,6 +45,17 @@ record CommandReader(Section workload, Section connection, Path configDirectory)
       }
     }
     return environment;
+  }
+
+  /** For a reader that needs no secret and no program, and so finds no fault with either. */
+  WorkerApp peekApp(Map<String, String> inherited) {
+    Map<String, String> environment = new HashMap<>(inherited);
+    for (Section section : List.of(connection, workload)) {
+      section.block(Keys.ENV).named().forEach((name, value) -> environment.put(name, value.peek()));
+    }
+    Value where = value(Keys.DIRECTORY);
+    Path directory = where.resolve(where.peek()).orElse(configDirectory);
+    return new WorkerApp(Flags.of(value(Keys.COMMAND).peekList()), directory, environment);
   }
 
   /** The command under {@code key}, which is tried with the {@code queues}. */

@@ -71,7 +71,7 @@ public final class ConfigLoader {
   private SizingConfig sizing(Plugins plugins) {
     Map<String, Section> connections = root.block(Keys.CONNECTIONS).namedBlocks();
     connections.values().forEach(Section::allowAnyKey);
-    WorkloadsReader reader = new WorkloadsReader(document, connections, plugins);
+    WorkloadsReader reader = new WorkloadsReader(document, connections, plugins, environment);
     Collection<WorkloadConfig> workloads = reader.read().values();
     Map<String, WorkloadSettings> settings = new LinkedHashMap<>();
     workloads.forEach(each -> settings.put(reader.namePrefix(each) + each.name(), each.settings()));
@@ -96,7 +96,7 @@ public final class ConfigLoader {
               .read(plugins.drivers())
               .ifPresent(read -> connections.put(name, read));
         });
-    WorkloadsReader reader = new WorkloadsReader(document, sections, plugins);
+    WorkloadsReader reader = new WorkloadsReader(document, sections, plugins, environment);
     Map<Section, WorkloadConfig> declared = reader.read();
     if (declared.isEmpty()) {
       root.problem(

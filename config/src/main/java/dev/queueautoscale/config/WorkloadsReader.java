@@ -13,8 +13,8 @@ import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.drivers.api.CommandTemplate;
 import dev.queueautoscale.drivers.api.Driver;
-import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.keys.Document;
@@ -24,6 +24,7 @@ import dev.queueautoscale.keys.Value;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +56,18 @@ final class WorkloadsReader {
   private final Map<String, Driver> drivers;
   private final SettingsReader settings;
   private final WorkloadSettings defaults;
+  private final Map<String, String> environment;
 
-  WorkloadsReader(Document document, Map<String, Section> connections, Plugins plugins) {
+  /** Thousands of queues may share an app, whose files are read once. */
+  private final Map<List<?>, Integer> concurrencies = new HashMap<>();
+
+  WorkloadsReader(
+      Document document,
+      Map<String, Section> connections,
+      Plugins plugins,
+      Map<String, String> environment) {
     this.document = document;
+    this.environment = environment;
     this.root = document.root();
     this.connections = connections;
     this.drivers = connections.isEmpty() ? Map.of() : plugins.drivers();
@@ -145,13 +155,15 @@ final class WorkloadsReader {
     Section shared = connections.getOrDefault(connection, block.blank());
     String driver = driverOf(shared);
     WorkerType type = workersOf(driver);
-    List<String> words =
-        new CommandReader(block, shared, document.directory()).value(Keys.COMMAND).peekList();
-    Flags flags = Flags.of(words);
+    CommandReader commands = new CommandReader(block, shared, document.directory());
+    List<String> words = commands.value(Keys.COMMAND).peekList();
+    WorkerApp app = commands.peekApp(environment);
     WorkerSettings set = written.workers();
     int concurrency =
-        isSet(SettingsReader.CONCURRENCY, block) ? set.concurrency() : type.concurrency(flags);
-    Duration sleep = isSet(SettingsReader.SLEEP, block) ? set.sleep() : type.sleep(flags);
+        isSet(SettingsReader.CONCURRENCY, block)
+            ? set.concurrency()
+            : concurrencies.computeIfAbsent(List.of(driver, app), key -> type.concurrency(app));
+    Duration sleep = isSet(SettingsReader.SLEEP, block) ? set.sleep() : type.sleep(app.flags());
     Section own = block.block(SettingsReader.WORKERS);
     WorkerSettings workers =
         own.validated(() -> set.withConcurrencyAndSleep(Math.max(1, concurrency), sleep))

@@ -96,7 +96,7 @@ class PluginsTest {
           public WorkerType workers() { return fails("workers", new Workers()); }
         }
         static class Workers implements WorkerType {
-          public int concurrency(Flags command) { return fails("concurrency", 4); }
+          public int concurrency(dev.queueautoscale.drivers.api.WorkerApp app) { return fails("concurrency", 4); }
           public Duration sleep(Flags command) { return Duration.ofSeconds(at("sleep") ? -1 : 0); }
           public List<String> expand(List<String> command, List<String> queues) {
             return fails("expand", at("empty") ? List.of() : command);

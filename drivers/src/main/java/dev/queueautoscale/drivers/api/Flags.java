@@ -34,4 +34,19 @@ public record Flags(List<String> words) {
         .map(match -> Double.valueOf(match.group(1)))
         .reduce((first, last) -> last);
   }
+
+  /** The values of the options, as in {@code -q a} or {@code --queue=a}, without quotes. */
+  public List<String> values(String... names) {
+    Pattern option = Pattern.compile("(?:^| )(?:" + String.join("|", names) + ")[ =]([^ ;]+)");
+    return option
+        .matcher(String.join(" ", words))
+        .results()
+        .map(match -> match.group(1).replaceAll("[\"']", ""))
+        .toList();
+  }
+
+  /** The last of the {@link #values}. */
+  public Optional<String> value(String... names) {
+    return values(names).stream().reduce((first, last) -> last);
+  }
 }

@@ -17,10 +17,8 @@ public interface WorkerType {
     return false;
   }
 
-  /**
-   * Jobs that one worker runs at once. Where the command doesn't say, 1 errs towards more workers.
-   */
-  default int concurrency(Flags command) {
+  /** Jobs that one worker runs at once. Where the app doesn't say, 1 errs towards more workers. */
+  default int concurrency(WorkerApp app) {
     return 1;
   }
 

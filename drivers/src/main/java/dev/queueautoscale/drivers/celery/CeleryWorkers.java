@@ -3,6 +3,7 @@ package dev.queueautoscale.drivers.celery;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,8 +16,8 @@ final class CeleryWorkers implements WorkerType {
   }
 
   @Override
-  public int concurrency(Flags command) {
-    return command.number("-c", "--concurrency").orElse(1.0).intValue();
+  public int concurrency(WorkerApp app) {
+    return app.flags().number("-c", "--concurrency").orElse(1.0).intValue();
   }
 
   @Override

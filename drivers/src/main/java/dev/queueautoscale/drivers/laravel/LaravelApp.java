@@ -1,14 +1,11 @@
 package dev.queueautoscale.drivers.laravel;
 
 import dev.queueautoscale.drivers.api.DriverContext;
-import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
-import java.util.HashMap;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
+import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -16,21 +13,22 @@ import org.apache.commons.lang3.StringUtils;
  * skeleton.
  */
 public final class LaravelApp {
-  private final Map<String, String> variables = new HashMap<>();
+  private final Map<String, String> variables;
 
-  /** As for Laravel itself, the environment wins over the {@code .env} file in its directory. */
+  public LaravelApp(Path directory, Map<String, String> environment) {
+    variables = DotEnv.of(directory, environment);
+  }
+
   public LaravelApp(DriverContext context) {
-    Properties file = new Properties();
-    try (Reader reader = Files.newBufferedReader(context.directory().resolve(".env"))) {
-      file.load(reader);
-    } catch (IOException | IllegalArgumentException e) {
-      // Many apps have none, and check shows the keys that are read.
-    }
-    for (String name : file.stringPropertyNames()) {
-      String value = file.getProperty(name).replaceFirst("\\s+#.*", "").strip();
-      variables.put(name.replace("\uFEFF", ""), value.replaceAll("^([\"'])(.*)\\1$", "$2"));
-    }
-    variables.putAll(context.environment());
+    this(context.directory(), context.environment());
+  }
+
+  /** What the app's {@code env()} gives as text. It reads some words as no text at all. */
+  public Optional<String> env(String name) {
+    return Optional.ofNullable(variables.get(name))
+        .map(
+            value ->
+                value.replaceFirst("(?i)^(?:(null|empty|false)|\\((null|empty|false)\\))$", ""));
   }
 
   public List<String> redisPrefixes() {
@@ -42,14 +40,13 @@ public final class LaravelApp {
   }
 
   private List<String> prefixes(String variable, String word) {
-    String set = variables.get(variable);
-    return set != null
-        ? List.of(set)
-        : List.of(slug("_") + "_" + word + "_", slug("-") + "-" + word + "-");
+    return env(variable)
+        .map(List::of)
+        .orElse(List.of(slug("_") + "_" + word + "_", slug("-") + "-" + word + "-"));
   }
 
   private String slug(String separator) {
-    return StringUtils.stripAccents(variables.getOrDefault("APP_NAME", "laravel"))
+    return StringUtils.stripAccents(env("APP_NAME").orElse("laravel"))
         .toLowerCase(Locale.ROOT)
         .replace("@", " at ")
         .replaceAll("[^a-z0-9\\s_-]", "")

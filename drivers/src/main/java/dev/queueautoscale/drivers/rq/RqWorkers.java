@@ -5,6 +5,7 @@ import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +21,8 @@ final class RqWorkers implements WorkerType {
   }
 
   @Override
-  public int concurrency(Flags command) {
+  public int concurrency(WorkerApp app) {
+    Flags command = app.flags();
     return command.has("worker-pool")
         ? command.number("-n", "--num-workers").orElse(1.0).intValue()
         : 1;

@@ -4,8 +4,8 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
-import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,8 +31,8 @@ final class SidekiqWorkers implements WorkerType {
   }
 
   @Override
-  public int concurrency(Flags command) {
-    return command.number("-c", "--concurrency").orElse(1.0).intValue();
+  public int concurrency(WorkerApp app) {
+    return new SidekiqApp(app).concurrency().orElse(1);
   }
 
   /** Each queue gets an option of its own: to Sidekiq, {@code -q a,b} is a with a weight of b. */

@@ -1,0 +1,95 @@
+package dev.queueautoscale.drivers.sidekiq;
+
+import dev.queueautoscale.drivers.api.WorkerApp;
+import dev.queueautoscale.formats.text.BadInputException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What Sidekiq would make of an app's files and variables, under a worker's command. */
+public record SidekiqApp(WorkerApp app) {
+  /** Gems that enqueue periodic jobs from a thread in Sidekiq's own process. */
+  private static final Pattern SCHEDULER_GEM =
+      Pattern.compile(
+          "(?m)^(?: {4}|\\h*gem[ (]+[\"'])(sidekiq-cron|sidekiq-scheduler|sidekiq-ent|sidecloq|sidetiq|mini_scheduler)[ \"']");
+
+  private static final Pattern BEFORE_VERSION_7 = Pattern.compile("(?m)^ {4}sidekiq \\([1-6]\\.");
+
+  /** The name of the environment that it runs in, such as {@code production}. */
+  public String stage() {
+    return app.flags()
+        .value("-e", "--environment")
+        .or(() -> variable("APP_ENV"))
+        .or(() -> variable("RAILS_ENV"))
+        .or(() -> variable("RACK_ENV"))
+        .orElse("development");
+  }
+
+  /** The config file that it loads, if there is one. */
+  public Optional<Path> configFile() {
+    Path root = path("-r", "--require").filter(Files::isDirectory).orElse(app.directory());
+    return path("-C", "--config")
+        .map(Stream::of)
+        .orElse(
+            Stream.of(root.resolve("config/sidekiq.yml"), root.resolve("config/sidekiq.yml.erb")))
+        .filter(Files::isRegularFile)
+        .findFirst();
+  }
+
+  /** A file that is broken, perhaps only without its Ruby, says nothing. */
+  public SidekiqFile config() {
+    try {
+      return configFile()
+          .map(file -> SidekiqFile.read(file, stage(), app.environment()))
+          .orElse(SidekiqFile.NONE);
+    } catch (BadInputException e) {
+      return SidekiqFile.NONE;
+    }
+  }
+
+  /** The threads that serve the command's queues. Absent where only Ruby or a wrapper knows. */
+  public Optional<Integer> concurrency() {
+    Optional<Integer> given = app.flags().number("-c", "--concurrency").map(Double::intValue);
+    if (given.isPresent()) {
+      return given;
+    }
+    SidekiqFile config = config();
+    if (config.main().concurrency().isPresent() || !config.rubyLines().isEmpty()) {
+      return config.main().concurrency();
+    }
+    int usual = BEFORE_VERSION_7.matcher(gems()).find() ? 10 : 5;
+    return variable("RAILS_MAX_THREADS")
+        .flatMap(SidekiqFile::count)
+        .or(() -> Optional.of(usual).filter(any -> app.flags().runs("sidekiq")));
+  }
+
+  /** The gem whose periodic jobs fire only while some worker runs, if the app has one. */
+  public Optional<String> scheduler() {
+    return SCHEDULER_GEM
+        .matcher(gems())
+        .results()
+        .map(gem -> gem.group(1))
+        .findFirst()
+        .or(() -> Optional.of("sidekiq-scheduler").filter(any -> config().schedules()));
+  }
+
+  private String gems() {
+    return Stream.of("Gemfile.lock", "gems.locked", "Gemfile")
+        .flatMap(name -> WorkerApp.text(app.directory().resolve(name)).stream())
+        .findFirst()
+        .orElse("");
+  }
+
+  private Optional<Path> path(String... option) {
+    return app.flags()
+        .value(option)
+        .filter(name -> name.matches("[ -~]+"))
+        .map(app.directory()::resolve);
+  }
+
+  private Optional<String> variable(String name) {
+    return Optional.ofNullable(app.environment().get(name));
+  }
+}
