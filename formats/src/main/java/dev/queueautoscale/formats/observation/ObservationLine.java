@@ -27,6 +27,8 @@ record ObservationLine(
     OptionalInt workers,
     int draining,
     int pendingWorkers,
+    OptionalInt booting,
+    OptionalInt busy,
     OptionalLong backlog,
     Optional<Duration> oldestAgeSeconds,
     boolean oldestAgeAtLeast,
@@ -57,6 +59,8 @@ record ObservationLine(
         OptionalInt.of(seen.workers().running()),
         seen.workers().draining(),
         seen.workers().pending(),
+        seen.workers().booting(),
+        seen.workers().busy(),
         seen.reading().stream().mapToLong(QueueReading::backlog).findAny(),
         reading.oldestAge().map(Age::duration),
         reading.oldestAge().filter(Age::atLeast).isPresent(),
@@ -81,7 +85,8 @@ record ObservationLine(
     return new Observation(
         at.orElseThrow(() -> missing("at")),
         queue.orElseThrow(() -> missing("queue")),
-        new WorkerCounts(workers.orElseThrow(() -> missing("workers")), draining, pendingWorkers),
+        new WorkerCounts(
+            workers.orElseThrow(() -> missing("workers")), draining, pendingWorkers, booting, busy),
         reading(),
         new Samples(jobSeconds, pickupSeconds, spawnSeconds));
   }

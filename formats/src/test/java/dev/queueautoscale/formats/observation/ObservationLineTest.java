@@ -37,6 +37,7 @@ class ObservationLineTest {
         "\"backlog\":0,\"oldest_age_seconds\":0,\"in_flight\":0,\"spawn_seconds\":[]",
         "\"backlog\":1000000000000000,\"oldest_age_seconds\":0.000001,\"oldest_age_at_least\":true",
         "\"backlog\":9,\"delayed\":2,\"wake_in_seconds\":0,\"takeable\":0,\"throttled\":true",
+        "\"booting\":0,\"busy\":0",
         "\"draining\":1,\"job_seconds\":[0,4000000000]"
       })
   void zerosAndLimitsAreWrittenBackAsTheyWereRead(String fields) throws IOException {
