@@ -110,6 +110,9 @@ public final class SettingsReader {
             seconds(WorkerSettings.SHUTDOWN_TIMEOUT, "When a stopping worker is killed."),
             base.shutdownTimeout()),
         in.validated(() -> recycling(in, base.recycling())).orElse(base.recycling()),
+        in.get(
+            Key.flag("find_limit", "Whether to stop where more workers finish no more jobs."),
+            base.findLimit()),
         base.exclusive());
   }
 

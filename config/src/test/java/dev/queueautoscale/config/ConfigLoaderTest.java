@@ -105,6 +105,7 @@ class ConfigLoaderTest {
                 WorkerSettings.DEFAULT.linger(),
                 ofSeconds(90),
                 Recycling.NEVER,
+                true,
                 false));
   }
 

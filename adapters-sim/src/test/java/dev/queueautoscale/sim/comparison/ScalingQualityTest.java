@@ -105,6 +105,7 @@ class ScalingQualityTest {
                             ofSeconds(10),
                             ofHours(1),
                             Recycling.NEVER,
+                            true,
                             false)));
     Score score = setup.score(GeneratedLoad.RAMP.trace(20, ofHours(1), ofSeconds(2), 1), view);
     assertThat(score.latePercent()).isLessThan(0.5);
@@ -131,6 +132,7 @@ class ScalingQualityTest {
                         ofSeconds(lingerSeconds),
                         ofHours(1),
                         Recycling.NEVER,
+                        true,
                         false)))
         .watch(
             trickle,

@@ -57,7 +57,7 @@ class RestartTest {
   private static Workload recycling(Recycling limits) {
     return Workloads.with(
         "jobs",
-        new WorkerSettings(4, 8, 1, Duration.ZERO, ofSeconds(10), ofHours(1), limits, false));
+        new WorkerSettings(4, 8, 1, Duration.ZERO, ofSeconds(10), ofHours(1), limits, true, false));
   }
 
   @ParameterizedTest

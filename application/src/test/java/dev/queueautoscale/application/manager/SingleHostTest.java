@@ -96,6 +96,7 @@ class SingleHostTest {
                 WorkerSettings.DEFAULT.linger(),
                 ofSeconds(30),
                 Recycling.NEVER,
+                true,
                 false)));
     host.processes.drainTime = ofHours(9);
     cluster.run(1);

@@ -28,6 +28,7 @@ public final class Workloads {
             WorkerSettings.DEFAULT.linger(),
             ofHours(1),
             Recycling.NEVER,
+            true,
             false));
   }
 

@@ -64,6 +64,7 @@ public enum Profile {
         base.linger(),
         base.shutdownTimeout(),
         base.recycling(),
+        base.findLimit(),
         this == EXCLUSIVE);
   }
 

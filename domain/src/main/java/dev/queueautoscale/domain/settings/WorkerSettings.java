@@ -15,6 +15,7 @@ import java.time.Duration;
  * @param sleep how long an idle worker sleeps between polls; zero if it blocks on the queue
  * @param linger how long the last worker is kept after the last sign of a job
  * @param shutdownTimeout how long a stopping worker is waited for before it is killed
+ * @param findLimit whether to look for the pool size past which more workers finish no more jobs
  * @param exclusive whether exactly one worker must run
  */
 public record WorkerSettings(
@@ -25,6 +26,7 @@ public record WorkerSettings(
     Duration linger,
     Duration shutdownTimeout,
     Recycling recycling,
+    boolean findLimit,
     boolean exclusive) {
   public static final int MOST = 100_000;
 
@@ -37,7 +39,8 @@ public record WorkerSettings(
 
   /** No workers, and the defaults for all else. */
   public static final WorkerSettings DEFAULT =
-      new WorkerSettings(0, 0, 1, Duration.ZERO, ofSeconds(10), ofHours(1), Recycling.NEVER, false);
+      new WorkerSettings(
+          0, 0, 1, Duration.ZERO, ofSeconds(10), ofHours(1), Recycling.NEVER, true, false);
 
   public WorkerSettings {
     String exactlyOne =
@@ -60,12 +63,12 @@ public record WorkerSettings(
 
   public WorkerSettings withBounds(int least, int most) {
     return new WorkerSettings(
-        least, most, concurrency, sleep, linger, shutdownTimeout, recycling, exclusive);
+        least, most, concurrency, sleep, linger, shutdownTimeout, recycling, findLimit, exclusive);
   }
 
   public WorkerSettings withConcurrencyAndSleep(int jobsAtOnce, Duration idleSleep) {
     return new WorkerSettings(
-        min, max, jobsAtOnce, idleSleep, linger, shutdownTimeout, recycling, exclusive);
+        min, max, jobsAtOnce, idleSleep, linger, shutdownTimeout, recycling, findLimit, exclusive);
   }
 
   /** The workers that give this many job slots. */

@@ -107,6 +107,7 @@ class MeasurementsTest {
                     WorkerSettings.DEFAULT.linger(),
                     ofHours(1),
                     Recycling.NEVER,
+                    true,
                     false)));
     for (int second = 0; second < 30; second++) {
       sleepy.see(second, 5, waiting(1 + second % 3, 0.5 + second % 3));

@@ -182,6 +182,7 @@ class HybridStrategyTest {
                     WorkerSettings.DEFAULT.linger(),
                     ofHours(1),
                     Recycling.NEVER,
+                    true,
                     false)));
     assertThat(threaded.see(0, 0, waiting(95, 40)).target()).isEqualTo(10);
   }

@@ -90,6 +90,7 @@ class SettingsTest {
                         WorkerSettings.DEFAULT.linger(),
                         Duration.ZERO,
                         Recycling.NEVER,
+                        true,
                         false)))
         .containsExactly("max", "concurrency", "sleep_seconds", "shutdown_timeout_seconds");
     assertThat(brokenKeys(() -> new SpawnSettings(true, ofSeconds(-1), 0, 0)))
@@ -109,6 +110,7 @@ class SettingsTest {
                         WorkerSettings.DEFAULT.linger(),
                         ofHours(1),
                         Recycling.NEVER,
+                        true,
                         true)))
         .containsExactly("min", "max");
   }

@@ -44,6 +44,7 @@ public final class Feed {
             WorkerSettings.DEFAULT.linger(),
             ofHours(1),
             Recycling.NEVER,
+            true,
             false));
   }
 
