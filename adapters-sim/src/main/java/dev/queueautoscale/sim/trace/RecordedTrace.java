@@ -6,6 +6,7 @@ import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.tuning.Tuning;
 import dev.queueautoscale.formats.observation.ObservationReader;
 import dev.queueautoscale.formats.text.BadInputException;
 import java.io.IOException;
@@ -95,8 +96,8 @@ final class RecordedTrace {
         QueueReading reading = seen.reading().get().takeable();
         measured =
             measured == null
-                ? Measurements.first(seen, reading, settings)
-                : measured.next(seen, reading, settings);
+                ? Measurements.first(seen, reading, settings, Tuning.STANDARD)
+                : measured.next(seen, reading, settings, Tuning.STANDARD);
         double from = Math.max(0, Seconds.between(origin, seen.at()) - measured.step().seconds());
         if (options.covers(from)) {
           steps.accept(new RecordedStep(from - options.from(), measured, seen.workers().running()));

@@ -11,6 +11,7 @@ import dev.queueautoscale.domain.prewarm.Prewarming;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +29,10 @@ public final class DeadlineStrategy {
   private final WorkloadSettings settings;
   private final WorkerSettings pool;
   private final Margin margin;
+  private final Tuning tuning;
 
-  public DeadlineStrategy(WorkloadSettings settings) {
+  public DeadlineStrategy(WorkloadSettings settings, Tuning tuning) {
+    this.tuning = tuning;
     this.settings = settings;
     this.pool = settings.workers();
     this.margin = Margin.of(settings.sla().percentile());
@@ -92,10 +95,11 @@ public final class DeadlineStrategy {
               .prewarming()
               .next(
                   new Arrivals(now, step.seconds(), intake.jobs(pace.job()), step.whole(), queued),
-                  boot);
+                  boot,
+                  tuning);
       decision =
           prewarming
-              .need(now, boot, Seconds.duration(pace.job()), pool)
+              .need(now, boot, Seconds.duration(pace.job()), pool, tuning)
               .map(decision::atLeast)
               .orElse(decision);
     }
@@ -111,6 +115,7 @@ public final class DeadlineStrategy {
         budget,
         Seconds.of(measured.bootTime(settings.spawn())),
         Seconds.of(measured.jobTime().withRunning()),
-        tick);
+        tick,
+        tuning);
   }
 }

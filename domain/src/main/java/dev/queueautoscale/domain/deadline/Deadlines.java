@@ -1,5 +1,10 @@
 package dev.queueautoscale.domain.deadline;
 
+import static dev.queueautoscale.domain.tuning.Constant.BACKLOG_CHANCE;
+import static dev.queueautoscale.domain.tuning.Constant.FRESH_BOOTS;
+import static dev.queueautoscale.domain.tuning.Constant.FRESH_BUDGETS;
+import static dev.queueautoscale.domain.tuning.Constant.SHORTEST_RATE_SPAN;
+
 import dev.queueautoscale.domain.decision.Term;
 import dev.queueautoscale.domain.flow.Cohorts;
 import dev.queueautoscale.domain.flow.Measurements;
@@ -10,17 +15,6 @@ import java.util.List;
 
 /** The fewest workers that pick up every cohort of waiting jobs within its budget. */
 final class Deadlines {
-  /** Jobs that no new worker can reach in time get this much past a boot: the longer of the two. */
-  private static final double FRESH_BUDGETS = 0.25;
-
-  private static final double FRESH_BOOTS = 0.1;
-
-  /** A backlog of this many √(backlog + pool) can be chance, and says nothing of the rate. */
-  private static final double CHANCE_DEVIATIONS = 1.2;
-
-  /** As a share of the budget. A clump that has only just arrived is not a rate either. */
-  private static final double SHORTEST_RATE_SPAN = 0.2;
-
   private Deadlines() {}
 
   /** The term of the cohort that needs the most. */
@@ -34,8 +28,9 @@ final class Deadlines {
         Math.max(
                 0,
                 (double) measured.backlog()
-                    - CHANCE_DEVIATIONS * Math.sqrt((double) measured.backlog() + supply.ready()))
-            / Math.max(oldest + pace.tick(), SHORTEST_RATE_SPAN * pace.budget());
+                    - pace.tuning().of(BACKLOG_CHANCE)
+                        * Math.sqrt((double) measured.backlog() + supply.ready()))
+            / Math.max(oldest + pace.tick(), pace.tuning().of(SHORTEST_RATE_SPAN) * pace.budget());
     List<Cohorts.Cohort> cohorts = measured.waiting().cohorts();
     long ahead = 0;
     int most = 0;
@@ -69,7 +64,11 @@ final class Deadlines {
     // infinity.
     double reachable =
         Math.max(
-            left, pace.boot() + Math.max(FRESH_BUDGETS * pace.budget(), FRESH_BOOTS * pace.boot()));
+            left,
+            pace.boot()
+                + Math.max(
+                    pace.tuning().of(FRESH_BUDGETS) * pace.budget(),
+                    pace.tuning().of(FRESH_BOOTS) * pace.boot()));
     // By then, jobs that have yet to arrive will be due as well.
     double due = (double) jobs + rate * Math.max(0, reachable - pace.budget());
     double workers = supply.workersFor(margin.cover(due), reachable);

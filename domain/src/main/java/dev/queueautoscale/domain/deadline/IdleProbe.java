@@ -1,5 +1,10 @@
 package dev.queueautoscale.domain.deadline;
 
+import static dev.queueautoscale.domain.tuning.Constant.PROBE_BOOTS;
+import static dev.queueautoscale.domain.tuning.Constant.PROBE_IDLE;
+import static dev.queueautoscale.domain.tuning.Constant.PROBE_SECONDS;
+import static dev.queueautoscale.domain.tuning.Constant.PROBE_STEP;
+
 import dev.queueautoscale.domain.flow.Step;
 
 /**
@@ -7,17 +12,6 @@ import dev.queueautoscale.domain.flow.Step;
  * workers", so less and less work is assumed, faster and faster, until jobs wait again.
  */
 final class IdleProbe {
-  /** A pool whose queue is empty has idle slots in the order of √slots. */
-  private static final double IDLE_DEVIATIONS = 0.6;
-
-  /** The first guess lies this many √load below the load last known. */
-  private static final double FIRST_STEP = 0.2;
-
-  /** The step grows by a factor e in these boots plus these seconds: a wrong guess costs a boot. */
-  private static final double PATIENCE_BOOTS = 4;
-
-  private static final double PATIENCE_SECONDS = 7;
-
   private IdleProbe() {}
 
   /**
@@ -31,13 +25,16 @@ final class IdleProbe {
     if (!step.whole()) {
       double probed =
           load
-              - FIRST_STEP
+              - pace.tuning().of(PROBE_STEP)
                   * Math.sqrt(Math.max(1, load))
-                  * Math.exp(quietSeconds / (PATIENCE_BOOTS * pace.boot() + PATIENCE_SECONDS));
+                  * Math.exp(
+                      quietSeconds
+                          / (pace.tuning().of(PROBE_BOOTS) * pace.boot()
+                              + pace.tuning().of(PROBE_SECONDS)));
       double slots =
           quietSeconds == 0
               ? readySlots
-              : Math.min(readySlots - IDLE_DEVIATIONS * Math.sqrt(readySlots), probed);
+              : Math.min(readySlots - pace.tuning().of(PROBE_IDLE) * Math.sqrt(readySlots), probed);
       busy = Math.max(busy, slots * step.seconds());
     }
     return new Intake(step.seconds(), busy, (double) step.growth());

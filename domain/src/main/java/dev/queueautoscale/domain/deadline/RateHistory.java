@@ -1,5 +1,7 @@
 package dev.queueautoscale.domain.deadline;
 
+import static dev.queueautoscale.domain.tuning.Constant.SHORTEST_SPAN;
+
 import dev.queueautoscale.domain.forecast.ArrivalEstimate;
 import dev.queueautoscale.domain.forecast.ForecastBlend;
 import dev.queueautoscale.domain.forecast.ForecastSettings;
@@ -19,9 +21,6 @@ import java.util.List;
 public record RateHistory(Intake smoothed, Intake open, List<Point> points) {
   static final RateHistory NONE = new RateHistory(Intake.NONE, Intake.NONE, List.of());
   private static final int MOST_POINTS = 30;
-
-  /** As a share of the smoothing. A first second's clump must not pass for the rate. */
-  private static final double SHORTEST_SPAN = 0.5;
 
   /** The intake of the stretch that ended {@code at}. */
   public record Point(Instant at, Intake intake) {}
@@ -60,7 +59,7 @@ public record RateHistory(Intake smoothed, Intake open, List<Point> points) {
 
     double rate =
         Math.max(0, smoothed.jobs(pace.job()))
-            / Math.max(smoothed.seconds(), SHORTEST_SPAN * pace.smoothing());
+            / Math.max(smoothed.seconds(), pace.tuning().of(SHORTEST_SPAN) * pace.smoothing());
     List<RatePoint> history =
         points.stream()
             .map(

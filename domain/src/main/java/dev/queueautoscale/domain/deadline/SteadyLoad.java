@@ -1,20 +1,15 @@
 package dev.queueautoscale.domain.deadline;
 
+import static dev.queueautoscale.domain.tuning.Constant.IDLE_CHANCE;
+import static dev.queueautoscale.domain.tuning.Constant.LOAD_ROUNDING;
+import static dev.queueautoscale.domain.tuning.Constant.SPARE_DEVIATIONS;
+
 import dev.queueautoscale.domain.decision.Term;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.time.Seconds;
 
 /** Little's Law, with spare workers to the extent that a new one would come too late. */
 final class SteadyLoad {
-  /** Square-root staffing: with this many √load spare, few jobs wait at all. */
-  private static final double SPARE_DEVIATIONS = 1.2;
-
-  /** Chance leaves up to about this many √load idle. More than that, and the load has gone. */
-  private static final double CHANCE_DEVIATIONS = 2.5;
-
-  /** Taken off the load, so that 4.05 is not a fifth worker. */
-  private static final double ROUNDING = 0.1;
-
   private SteadyLoad() {}
 
   /** Under one slot's load, it asks for none: deadlines and lingering look after a trickle. */
@@ -28,11 +23,19 @@ final class SteadyLoad {
     double load = rate * pace.job();
     if (queueEmpty && pace.slowness() == 0 && latest.seconds() > 0) {
       double busy = latest.busySeconds() / latest.seconds();
-      load = Math.min(load, busy + CHANCE_DEVIATIONS * Math.sqrt(Math.min(load, busy + 1)));
+      load =
+          Math.min(
+              load, busy + pace.tuning().of(IDLE_CHANCE) * Math.sqrt(Math.min(load, busy + 1)));
     }
     double slots =
-        load + pace.slowness() * SPARE_DEVIATIONS * margin.deviations() * Math.sqrt(load);
+        load
+            + pace.slowness()
+                * pace.tuning().of(SPARE_DEVIATIONS)
+                * margin.deviations()
+                * Math.sqrt(load);
     return new Term.Steady(
-        slots < 1 ? 0 : workers.workersFor(slots - ROUNDING), rate, Seconds.duration(pace.job()));
+        slots < 1 ? 0 : workers.workersFor(slots - pace.tuning().of(LOAD_ROUNDING)),
+        rate,
+        Seconds.duration(pace.job()));
   }
 }

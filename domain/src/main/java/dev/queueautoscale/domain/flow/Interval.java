@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.flow;
 
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
 
 /**
@@ -60,7 +61,7 @@ record Interval(
         false);
   }
 
-  JobTime refine(JobTime known) {
+  JobTime refine(JobTime known, Tuning tuning) {
     if (complete()
         && (ownBusySeconds() > 0 || (busyIsSeen() && finished() > 0))
         && (saturated || busyIsSeen())) {
@@ -70,7 +71,8 @@ record Interval(
           counted ? finished() : (double) turnover.departed(),
           counted ? 0 : (double) newSlots,
           seconds,
-          stalled);
+          stalled,
+          tuning);
     }
     // Jobs that outnumber the slots cannot all have been long.
     double surelyFinished = (double) (turnover.departed() - slots);
@@ -78,7 +80,7 @@ record Interval(
     if (slots > 0
         && surelyFinished > 0
         && mostWork / surelyFinished < Seconds.of(known.withRunning())) {
-      return known.unwatched().withInferred(mostWork, surelyFinished, 0, seconds, false);
+      return known.unwatched().withInferred(mostWork, surelyFinished, 0, seconds, false, tuning);
     }
     return saturated ? known : known.unwatched();
   }

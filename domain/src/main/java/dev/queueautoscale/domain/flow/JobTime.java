@@ -1,6 +1,13 @@
 package dev.queueautoscale.domain.flow;
 
+import static dev.queueautoscale.domain.tuning.Constant.CHANGE_EXPECTED;
+import static dev.queueautoscale.domain.tuning.Constant.CHANGE_SECONDS;
+import static dev.queueautoscale.domain.tuning.Constant.CHANGE_SHARE;
+import static dev.queueautoscale.domain.tuning.Constant.PLAIN_EXPECTED;
+import static dev.queueautoscale.domain.tuning.Constant.PLAIN_SECONDS;
+
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
 import java.util.List;
 
@@ -22,17 +29,6 @@ public record JobTime(
 
   /** Inferred counts are rough, so it takes a few jobs to make a measurement. */
   private static final double FEWEST_INFERRED = 5;
-
-  /** Jobs have changed if this long brings under this share of at least this many expected. */
-  private static final double CHANGE_SECONDS = 10;
-
-  private static final double CHANGE_SHARE = 0.25;
-  private static final double CHANGE_EXPECTED = 10;
-
-  /** With this many jobs expected, a change is plain much sooner. */
-  private static final double PLAIN_EXPECTED = 50;
-
-  private static final double PLAIN_SECONDS = 3;
 
   public static JobTime of(WorkTotals timed, WorkTotals inferred) {
     return new JobTime(timed, inferred, WorkTotals.NONE, 0, 0);
@@ -59,9 +55,11 @@ public record JobTime(
         Math.max(Seconds.of(ofFinished()), inferred.workSeconds() / (inferred.jobs() + 1)));
   }
 
-  JobTime withSamples(List<Duration> samples, double elapsed) {
+  JobTime withSamples(List<Duration> samples, double elapsed, Tuning tuning) {
     return new JobTime(
-        timed.faded(elapsed).plus(samples.stream().mapToDouble(Seconds::of).sum(), samples.size()),
+        timed
+            .faded(elapsed, tuning)
+            .plus(samples.stream().mapToDouble(Seconds::of).sum(), samples.size()),
         inferred,
         latest,
         latestSeconds,
@@ -76,10 +74,10 @@ public record JobTime(
    * @param stalled whether the front of a waiting backlog hardly moved
    */
   JobTime withInferred(
-      double work, double moved, double firstJobs, double elapsed, boolean stalled) {
+      double work, double moved, double firstJobs, double elapsed, boolean stalled, Tuning tuning) {
     // First jobs may show a tick later than they are expected, so the debt is carried.
     double due = owed + firstJobs;
-    WorkTotals all = inferred.faded(elapsed).plus(work, Math.max(0, moved - due));
+    WorkTotals all = inferred.faded(elapsed, tuning).plus(work, Math.max(0, moved - due));
     if (!stalled || due > 0) {
       // Neither a few long jobs that outlast a burst nor a pool that is growing shows a change of
       // kind.
@@ -87,10 +85,15 @@ public record JobTime(
     }
     WorkTotals recent = latest.plus(work, moved);
     double expected = recent.workSeconds() / Seconds.of(withRunning());
-    if (latestSeconds + elapsed < (expected >= PLAIN_EXPECTED ? PLAIN_SECONDS : CHANGE_SECONDS)) {
+    if (latestSeconds + elapsed
+        < (expected >= tuning.of(PLAIN_EXPECTED)
+            ? tuning.of(PLAIN_SECONDS)
+            : tuning.of(CHANGE_SECONDS))) {
       return new JobTime(timed, all, recent, latestSeconds + elapsed, 0);
     }
-    boolean changed = expected >= CHANGE_EXPECTED && recent.jobs() < CHANGE_SHARE * expected;
+    boolean changed =
+        expected >= tuning.of(CHANGE_EXPECTED)
+            && recent.jobs() < tuning.of(CHANGE_SHARE) * expected;
     return new JobTime(timed, changed ? recent : all, WorkTotals.NONE, 0, 0);
   }
 

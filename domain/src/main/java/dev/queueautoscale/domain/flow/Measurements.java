@@ -7,6 +7,7 @@ import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -39,7 +40,7 @@ public record Measurements(
   private static final double WATCHED_SECONDS = 10;
 
   public static Measurements first(
-      Observation seen, QueueReading reading, WorkloadSettings settings) {
+      Observation seen, QueueReading reading, WorkloadSettings settings, Tuning tuning) {
     return new Measurements(
             seen.at(),
             reading,
@@ -52,7 +53,7 @@ public record Measurements(
             SpawnLatency.UNKNOWN,
             Step.NONE,
             Inferred.NONE)
-        .with(seen.samples(), Inferred.NONE, 0, settings);
+        .with(seen.samples(), Inferred.NONE, 0, settings, tuning);
   }
 
   public long backlog() {
@@ -74,7 +75,8 @@ public record Measurements(
                     : age.duration());
   }
 
-  public Measurements next(Observation seen, QueueReading reading, WorkloadSettings settings) {
+  public Measurements next(
+      Observation seen, QueueReading reading, WorkloadSettings settings, Tuning tuning) {
     double elapsed = Seconds.between(at, seen.at());
     if (elapsed <= 0) {
       return new Measurements(
@@ -89,7 +91,7 @@ public record Measurements(
               spawn,
               Step.NONE,
               inferred)
-          .with(seen.samples(), Inferred.NONE, 0, settings);
+          .with(seen.samples(), Inferred.NONE, 0, settings, tuning);
     }
     double expected = recent.over(RecentFlow.WINDOW).processingRate() * elapsed;
     Turnover turnover = Turnover.between(waiting, latest.counters(), reading, seen.at(), expected);
@@ -133,7 +135,7 @@ public record Measurements(
             .map(since -> Duration.between(since, seen.at()).minus(Seconds.duration(elapsed / 2)))
             .stream()
             .toList();
-    JobTime refined = interval.refine(jobTime);
+    JobTime refined = interval.refine(jobTime, tuning);
     Flow flow = interval.flow(refined.withRunning());
     return new Measurements(
             seen.at(),
@@ -154,7 +156,8 @@ public record Measurements(
                     waiting, elapsed <= WATCHED_SECONDS ? turnover.departed() : 0, seen.at()),
                 boot),
             elapsed,
-            settings);
+            settings,
+            tuning);
   }
 
   /**
@@ -183,7 +186,7 @@ public record Measurements(
   }
 
   private Measurements with(
-      Samples samples, Inferred own, double elapsed, WorkloadSettings settings) {
+      Samples samples, Inferred own, double elapsed, WorkloadSettings settings, Tuning tuning) {
     return new Measurements(
         at,
         latest,
@@ -191,7 +194,7 @@ public record Measurements(
         boots,
         unowned,
         recent,
-        samples.jobs().isEmpty() ? jobTime : jobTime.withSamples(samples.jobs(), elapsed),
+        samples.jobs().isEmpty() ? jobTime : jobTime.withSamples(samples.jobs(), elapsed, tuning),
         pickups.with(samples.pickups(), at, settings.sla()),
         spawn.with(samples.spawns().orElse(own.spawns()), settings.spawn()),
         step,

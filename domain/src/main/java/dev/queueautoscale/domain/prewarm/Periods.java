@@ -1,5 +1,10 @@
 package dev.queueautoscale.domain.prewarm;
 
+import static dev.queueautoscale.domain.tuning.Constant.PERIOD_DIP;
+import static dev.queueautoscale.domain.tuning.Constant.PERIOD_LIKENESS;
+import static dev.queueautoscale.domain.tuning.Constant.PERIOD_NEAR_BEST;
+
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -8,22 +13,13 @@ import java.util.stream.IntStream;
 final class Periods {
   private static final int SHORTEST_LAG = 4;
 
-  /** How alike the load must be to itself one period and two periods earlier. */
-  private static final double LIKENESS = 0.5;
-
-  /** How much less alike the load must be between two periods, which a trend or a step never is. */
-  private static final double DIP = 0.5;
-
-  /** A multiple of the period fits about as well as the period, which is the one wanted. */
-  private static final double NEAR_BEST = 0.85;
-
   /** Fewer bins than this in common can match by chance. */
   private static final int FEWEST_OVERLAPPING = 20;
 
   private Periods() {}
 
   /** The period in bins, or 0 if the load has none. */
-  static int find(List<Double> bins) {
+  static int find(List<Double> bins, Tuning tuning) {
     // The square root evens out bursts of different sizes.
     double[] load = bins.stream().mapToDouble(Math::sqrt).toArray();
     int longest = (load.length - FEWEST_OVERLAPPING) / 2;
@@ -37,13 +33,21 @@ final class Periods {
     for (int lag = 1; lag <= longest; lag++) {
       lowest = Math.min(lowest, likeness[lag]);
       double both = Math.min(likeness[lag], likeness[2 * lag]);
-      score[lag] = lag >= SHORTEST_LAG && both >= LIKENESS && both - lowest >= DIP ? both : 0;
+      score[lag] =
+          lag >= SHORTEST_LAG
+                  && both >= tuning.of(PERIOD_LIKENESS)
+                  && both - lowest >= tuning.of(PERIOD_DIP)
+              ? both
+              : 0;
     }
     double best = Arrays.stream(score).max().orElse(0);
     // The longest lag may be only the foot of a peak that lies beyond it.
     return IntStream.range(SHORTEST_LAG, longest)
         .filter(
-            lag -> score[lag] > 0 && score[lag] >= NEAR_BEST * best && score[lag] >= score[lag + 1])
+            lag ->
+                score[lag] > 0
+                    && score[lag] >= tuning.of(PERIOD_NEAR_BEST) * best
+                    && score[lag] >= score[lag + 1])
         .findFirst()
         .orElse(0);
   }

@@ -1,10 +1,12 @@
 package dev.queueautoscale.domain.prewarm;
 
+import static dev.queueautoscale.domain.tuning.Constant.PREWARM_SPARE;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.domain.decision.Term;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -16,26 +18,24 @@ public record Prewarming(List<Rhythm> rhythms) {
   /** Four hours finely, for cron; and over three days coarsely, for a daily peak. */
   public static final Prewarming NONE = new Prewarming(List.of(Rhythm.of(15), Rhythm.of(300)));
 
-  /** Fewer √load than a steady pool keeps spare, since the level is a past peak already. */
-  private static final double SPARE_DEVIATIONS = 0.7;
-
-  public Prewarming next(Arrivals came, Duration boot) {
-    return new Prewarming(rhythms.stream().map(rhythm -> rhythm.next(came, boot)).toList());
+  public Prewarming next(Arrivals came, Duration boot, Tuning tuning) {
+    return new Prewarming(rhythms.stream().map(rhythm -> rhythm.next(came, boot, tuning)).toList());
   }
 
   /** The workers for the largest surge that is due before one started now would be ready. */
-  public Optional<Term> need(Instant now, Duration boot, Duration jobTime, WorkerSettings workers) {
+  public Optional<Term> need(
+      Instant now, Duration boot, Duration jobTime, WorkerSettings workers, Tuning tuning) {
     return rhythms.stream()
         .filter(rhythm -> rhythm.period() > 0)
         .<Term>map(
             rhythm -> {
-              double rate = rhythm.surge(now, boot);
-              double share = rhythm.trust().actedOn();
+              double rate = rhythm.surge(now, boot, tuning);
+              double share = rhythm.trust().actedOn(tuning);
               return new Term.Prewarm(
                   workers.workersFor(
                       share
                           * (rate * Seconds.of(jobTime)
-                              + SPARE_DEVIATIONS * Math.sqrt(rate * Seconds.of(jobTime)))),
+                              + tuning.of(PREWARM_SPARE) * Math.sqrt(rate * Seconds.of(jobTime)))),
                   rate,
                   ofSeconds((long) rhythm.period() * rhythm.binSeconds()),
                   share);

@@ -1,5 +1,13 @@
 package dev.queueautoscale.domain.prewarm;
 
+import static dev.queueautoscale.domain.tuning.Constant.LEAST_SHARE_OF_PEAK;
+import static dev.queueautoscale.domain.tuning.Constant.MOST_OVER_SECOND;
+import static dev.queueautoscale.domain.tuning.Constant.OWN_CYCLE_BOOTS;
+import static dev.queueautoscale.domain.tuning.Constant.PERIODS_CONSULTED;
+import static dev.queueautoscale.domain.tuning.Constant.SURGE_DRIFT;
+import static dev.queueautoscale.domain.tuning.Constant.SURGE_RISE;
+
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,25 +35,6 @@ public record Rhythm(
   /** The search is quadratic in the bins, so it runs only once in this many. */
   private static final int BINS_PER_SEARCH = 4;
 
-  private static final int PERIODS_CONSULTED = 5;
-
-  /** Surges drift by about this share of their period. */
-  private static final double DRIFT = 0.015;
-
-  /** One freak surge must not set the level for every period after it. */
-  private static final double MOST_OVER_SECOND = 3;
-
-  /** A rise smaller than this is left to the forecast and the spare workers. */
-  private static final double SURGE = 1.5;
-
-  /** Stray jobs between surges are no surge, and their absence must not count as a miss. */
-  private static final double LEAST_SHARE_OF_PEAK = 0.05;
-
-  /**
-   * A pool that hides arrivals while it idles makes a cycle of its own, of about this many boots.
-   */
-  private static final int OWN_CYCLE_BOOTS = 5;
-
   public Rhythm {
     bins = List.copyOf(bins);
   }
@@ -54,13 +43,13 @@ public record Rhythm(
     return new Rhythm(binSeconds, List.of(), 0, 0, 0, 0, Trust.FULL);
   }
 
-  Rhythm next(Arrivals came, Duration lead) {
-    Rhythm current = advancedTo(came.at().getEpochSecond() / binSeconds);
-    double expected = current.surge(came.at(), Duration.ZERO) * came.seconds();
+  Rhythm next(Arrivals came, Duration lead, Tuning tuning) {
+    Rhythm current = advancedTo(came.at().getEpochSecond() / binSeconds, tuning);
+    double expected = current.surge(came.at(), Duration.ZERO, tuning) * came.seconds();
     boolean warmed =
-        trust.actedOn() > 0
-            && (long) period * binSeconds > OWN_CYCLE_BOOTS * lead.toSeconds()
-            && current.surge(came.at(), lead) > 0;
+        trust.actedOn(tuning) > 0
+            && (long) period * binSeconds > tuning.of(OWN_CYCLE_BOOTS) * lead.toSeconds()
+            && current.surge(came.at(), lead, tuning) > 0;
     // Warm workers hide the very load that they were started for. Taking it to be as it was keeps
     // the period in the history; whether it still comes is for trust to find out.
     double jobs =
@@ -74,21 +63,21 @@ public record Rhythm(
         current.open + jobs,
         current.period,
         current.threshold,
-        expected > 0 ? current.trust.during(expected, came) : current.trust.settled());
+        expected > 0 ? current.trust.during(expected, came) : current.trust.settled(tuning));
   }
 
   /** The highest rate, in jobs a second, foretold for the next {@code lead}; 0 unless a surge. */
-  double surge(Instant now, Duration lead) {
+  double surge(Instant now, Duration lead, Tuning tuning) {
     if (period == 0) {
       return 0;
     }
-    int drift = (int) Math.ceil(DRIFT * period);
+    int drift = (int) Math.ceil(tuning.of(SURGE_DRIFT) * period);
     long from = now.getEpochSecond() / binSeconds - drift;
     long to = Math.min(from + period, now.plus(lead).getEpochSecond() / binSeconds + drift);
     // The highest of the last few periods, provided that a second one had a surge too.
     double highest = 0;
     double second = 0;
-    for (int back = 1; back <= PERIODS_CONSULTED; back++) {
+    for (int back = 1; back <= tuning.of(PERIODS_CONSULTED); back++) {
       double peak = 0;
       for (long bin = from; bin <= to; bin++) {
         peak = Math.max(peak, bin(bin - (long) back * period));
@@ -96,7 +85,9 @@ public record Rhythm(
       second = Math.max(second, Math.min(highest, peak));
       highest = Math.max(highest, peak);
     }
-    return second > threshold ? Math.min(highest, MOST_OVER_SECOND * second) / binSeconds : 0;
+    return second > threshold
+        ? Math.min(highest, tuning.of(MOST_OVER_SECOND) * second) / binSeconds
+        : 0;
   }
 
   private double bin(long number) {
@@ -104,7 +95,7 @@ public record Rhythm(
     return index >= 0 && index < bins.size() ? bins.get((int) index) : 0;
   }
 
-  private Rhythm advancedTo(long bin) {
+  private Rhythm advancedTo(long bin, Tuning tuning) {
     if (bin == openBin) {
       return this;
     }
@@ -121,13 +112,16 @@ public record Rhythm(
     if (bin / BINS_PER_SEARCH == openBin / BINS_PER_SEARCH) {
       return new Rhythm(binSeconds, kept, bin, 0, period, threshold, trust);
     }
-    return new Rhythm(binSeconds, kept, bin, 0, Periods.find(kept), threshold(kept), trust);
+    return new Rhythm(
+        binSeconds, kept, bin, 0, Periods.find(kept, tuning), threshold(kept, tuning), trust);
   }
 
-  private static double threshold(List<Double> bins) {
+  private static double threshold(List<Double> bins, Tuning tuning) {
     double[] sorted = bins.stream().mapToDouble(Double::doubleValue).sorted().toArray();
     double usual = sorted[sorted.length / 2];
     double peak = sorted[(sorted.length - 1) * 99 / 100];
-    return Math.max(SURGE * usual + 2 * Math.sqrt(usual), LEAST_SHARE_OF_PEAK * peak);
+    return Math.max(
+        tuning.of(SURGE_RISE) * usual + 2 * Math.sqrt(usual),
+        tuning.of(LEAST_SHARE_OF_PEAK) * peak);
   }
 }

@@ -1,5 +1,12 @@
 package dev.queueautoscale.domain.prewarm;
 
+import static dev.queueautoscale.domain.tuning.Constant.LEAST_TRUST;
+import static dev.queueautoscale.domain.tuning.Constant.TRUST_AFTER_MISS;
+import static dev.queueautoscale.domain.tuning.Constant.TRUST_AFTER_UNSEEN;
+import static dev.queueautoscale.domain.tuning.Constant.TRUST_HIT;
+
+import dev.queueautoscale.domain.tuning.Tuning;
+
 /**
  * How far predictions are acted on, by how the last ones came out.
  *
@@ -12,19 +19,8 @@ package dev.queueautoscale.domain.prewarm;
 public record Trust(double share, double predicted, double seen, boolean hidden, boolean queued) {
   static final Trust FULL = new Trust(1, 0, 0, false, false);
 
-  /** Surges vary, and predictions err high, so this much of one is a hit. */
-  private static final double HIT = 0.1;
-
-  /** Two misses in a row take the share below what is acted on. */
-  private static final double AFTER_MISS = 0.4;
-
-  /** Where the surge can't be seen, the pool is shrunk until it can. */
-  private static final double AFTER_UNSEEN = 0.75;
-
-  private static final double LEAST_ACTED_ON = 0.2;
-
-  double actedOn() {
-    return share < LEAST_ACTED_ON ? 0 : share;
+  double actedOn(Tuning tuning) {
+    return share < tuning.of(LEAST_TRUST) ? 0 : share;
   }
 
   Trust during(double expected, Arrivals came) {
@@ -37,11 +33,16 @@ public record Trust(double share, double predicted, double seen, boolean hidden,
   }
 
   /** Once a surge is over. Predictions are scored even while not acted on, so trust can return. */
-  Trust settled() {
+  Trust settled(Tuning tuning) {
     if (predicted == 0) {
       return this;
     }
-    boolean hit = seen >= HIT * predicted || (hidden && queued);
-    return new Trust(hit ? 1 : share * (hidden ? AFTER_UNSEEN : AFTER_MISS), 0, 0, false, false);
+    boolean hit = seen >= tuning.of(TRUST_HIT) * predicted || (hidden && queued);
+    return new Trust(
+        hit ? 1 : share * (hidden ? tuning.of(TRUST_AFTER_UNSEEN) : tuning.of(TRUST_AFTER_MISS)),
+        0,
+        0,
+        false,
+        false);
   }
 }

@@ -17,6 +17,7 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
  * Sizes one workload: a function from what was learned so far and an observation to a decision and
  * what is learned now. It keeps nothing, reads no clock and knows no host.
  */
-public record Sizer(WorkloadSettings settings) {
+public record Sizer(WorkloadSettings settings, Tuning tuning) {
   /** Two ticks: one to decide, and in a cluster one for the plan to arrive. */
   private static final Duration WAKING_MARGIN = ofSeconds(2);
 
@@ -36,13 +37,17 @@ public record Sizer(WorkloadSettings settings) {
    */
   public record Result(Decision decision, Optional<SizingState> state) {}
 
+  public Sizer(WorkloadSettings settings) {
+    this(settings, Tuning.STANDARD);
+  }
+
   public Result size(Optional<SizingState> before, Observation seen) {
     WorkerSettings bounds = settings.workersAt(seen.at());
     if (bounds.equals(settings.workers())) {
       return sizeUnscheduled(before, seen);
     }
     Result scheduled =
-        new Sizer(settings.withSchedules(List.of()).withWorkers(bounds))
+        new Sizer(settings.withSchedules(List.of()).withWorkers(bounds), tuning)
             .sizeUnscheduled(before, seen);
     return new Result(scheduled.decision().bySchedule(), scheduled.state());
   }
@@ -75,8 +80,8 @@ public record Sizer(WorkloadSettings settings) {
     // A state from the future was timed by another clock.
     return before
         .filter(state -> !seen.at().isBefore(state.measured().at()))
-        .map(state -> state.with(state.measured().next(seen, queue, settings)))
-        .orElseGet(() -> SizingState.of(Measurements.first(seen, queue, settings)));
+        .map(state -> state.with(state.measured().next(seen, queue, settings, tuning)))
+        .orElseGet(() -> SizingState.of(Measurements.first(seen, queue, settings, tuning)));
   }
 
   private Result byStrategy(Observation seen, SizingState known) {
@@ -86,7 +91,7 @@ public record Sizer(WorkloadSettings settings) {
             known
                 .deadline()
                 .orElseGet(() -> DeadlineMemory.startingAt(seen.at(), seen.workers().intended()));
-        var outcome = new DeadlineStrategy(settings).decide(seen, known.measured(), memory);
+        var outcome = new DeadlineStrategy(settings, tuning).decide(seen, known.measured(), memory);
         yield new Result(outcome.decision(), Optional.of(known.with(outcome.memory())));
       }
       case HYBRID -> {

@@ -12,6 +12,7 @@ import dev.queueautoscale.domain.forecast.RatePoint;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
 import dev.queueautoscale.domain.settings.Strategy;
 import dev.queueautoscale.domain.sizing.Feed;
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ class PartsTest {
   private static final Instant NOW = Feed.START;
 
   /** A budget of 20 s, a boot of 4 s and jobs of 2 s. */
-  private static final Pace PACE = new Pace(20, 4, 2, 1);
+  private static final Pace PACE = new Pace(20, 4, 2, 1, Tuning.STANDARD);
 
   @ParameterizedTest
   @CsvSource({"10, 2", "15, 3", "25.5, 5.1", "30, 6", "38, 8"})

@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.prewarm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -27,7 +28,8 @@ class PeriodsTest {
                     i ->
                         i % period < 1 + period / 10
                             ? random.nextDouble(20, 100)
-                            : random.nextDouble(3))))
+                            : random.nextDouble(3)),
+                Tuning.STANDARD))
         .isEqualTo(period);
   }
 
@@ -40,7 +42,7 @@ class PeriodsTest {
                     i -> (double) i,
                     i -> i > 500 ? 90.0 : 5.0,
                     i -> 0.0)
-                .map(load -> Periods.find(bins(load))))
+                .map(load -> Periods.find(bins(load), Tuning.STANDARD)))
         .containsOnly(0);
   }
 
