@@ -8,16 +8,24 @@ import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.sim.trace.Trace;
+import dev.queueautoscale.sim.world.Contention;
+import dev.queueautoscale.sim.world.Database;
 import dev.queueautoscale.sim.world.Score;
 import dev.queueautoscale.sim.world.View;
 import dev.queueautoscale.sim.world.WorkerModel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The results of one simulation, with what they were run on. */
 public record Comparison(
-    String source, Trace trace, WorkloadSettings settings, View view, List<RunResult> results) {
+    String source,
+    Trace trace,
+    WorkloadSettings settings,
+    Optional<Database> database,
+    View view,
+    List<RunResult> results) {
   static final String NOTES =
       """
       Cost is worker time paid for over work done; 1.00 is the limit.
@@ -44,6 +52,7 @@ public record Comparison(
       int workerMin,
       int workerMax,
       double bootSeconds,
+      Optional<Database> database,
       View view,
       List<RunJson> results) {}
 
@@ -53,13 +62,11 @@ public record Comparison(
       Trace trace,
       WorkloadSettings settings,
       List<Duration> slas,
+      Optional<Database> database,
       View view,
       Progress progress) {
     WorkerModel model =
-        new WorkerModel(
-            settings.spawn().fallback(),
-            settings.workers().sleep(),
-            settings.workers().concurrency());
+        WorkerModel.of(settings, database.isPresent() ? database.get() : Contention.NONE);
     List<RunResult> results = new ArrayList<>();
     for (Duration sla : slas.isEmpty() ? List.of(settings.sla().target()) : slas) {
       WorkloadSettings under = settings.withSla(settings.sla().withTarget(sla));
@@ -70,7 +77,7 @@ public record Comparison(
                 .play(rule));
       }
     }
-    return new Comparison(source, trace, settings, view, results);
+    return new Comparison(source, trace, settings, database, view, results);
   }
 
   public String json() {
@@ -84,6 +91,7 @@ public record Comparison(
             settings.workers().min(),
             settings.workers().max(),
             Seconds.of(settings.spawn().fallback()),
+            database,
             view,
             results.stream().map(Comparison::json).toList());
     return PublicJson.of(json) + "\n";
@@ -103,8 +111,14 @@ public record Comparison(
   String conditions() {
     WorkerSettings workers = settings.workers();
     String boot = Seconds.text(settings.spawn().fallback());
-    return "Workers: %s to %s, booting in %s. The SLA is met when %s%% of jobs are on time."
-        .formatted(workers.min(), workers.max(), boot, settings.sla().percentile());
+    String shared =
+        database
+            .map(
+                each ->
+                    " The database serves " + Figures.count(each.jobs(), "job") + " at full speed.")
+            .orElse("");
+    return "Workers: %s to %s, booting in %s.%s The SLA is met when %s%% of jobs are on time."
+        .formatted(workers.min(), workers.max(), boot, shared, settings.sla().percentile());
   }
 
   List<List<String>> table() {

@@ -8,6 +8,7 @@ import dev.queueautoscale.sim.scaler.HpaRule;
 import dev.queueautoscale.sim.scaler.RealManager;
 import dev.queueautoscale.sim.scaler.Scaler;
 import dev.queueautoscale.sim.trace.Trace;
+import dev.queueautoscale.sim.world.Database;
 import dev.queueautoscale.sim.world.Score;
 import dev.queueautoscale.sim.world.Timeline;
 import dev.queueautoscale.sim.world.View;
@@ -47,9 +48,15 @@ public record Simulation(
         });
   }
 
-  /** The largest allowed, if none meets the SLA. */
+  /** The largest that is allowed and useful, if none meets the SLA. */
   private RunResult smallestFixedPool() {
     int most = Math.max(1, settings.workers().max());
+    if (model.contention() instanceof Database database) {
+      most =
+          Math.min(
+              most,
+              Math.max(settings.workers().min(), settings.workers().workersFor(database.jobs())));
+    }
     int tooFew = Math.max(1, settings.workers().min()) - 1;
     double meanBusy = trace.workSeconds() / Math.max(1, trace.lastArrival());
     int enough = Math.min(most, Math.max(tooFew + 1, settings.workers().workersFor(meanBusy)));

@@ -27,7 +27,7 @@ final class SimLauncher implements WorkerLauncher {
 
       @Override
       protected OptionalInt exitCode() {
-        return worker.goneAt() <= world.seconds() ? OptionalInt.of(0) : OptionalInt.empty();
+        return worker.gone() ? OptionalInt.of(0) : OptionalInt.empty();
       }
     };
   }

@@ -4,24 +4,22 @@ package dev.queueautoscale.sim.world;
 public final class SimWorker {
   final long id;
   final double startedAt;
-  double busyUntil;
-  double stoppedAt = Double.POSITIVE_INFINITY;
+  final double readyAt;
+  int jobs;
+  boolean stopping;
 
-  SimWorker(long id, double startedAt) {
+  SimWorker(long id, double startedAt, double readyAt) {
     this.id = id;
     this.startedAt = startedAt;
+    this.readyAt = readyAt;
   }
 
   public long id() {
     return id;
   }
 
-  public boolean stopping() {
-    return stoppedAt < Double.POSITIVE_INFINITY;
-  }
-
   /** A worker that is asked to stop finishes its jobs. */
-  public double goneAt() {
-    return Math.max(stoppedAt, busyUntil);
+  public boolean gone() {
+    return stopping && jobs == 0;
   }
 }

@@ -35,11 +35,12 @@ public final class World implements Clock {
   private final PriorityQueue<Slot> slots =
       new PriorityQueue<>(
           Comparator.comparingDouble(Slot::looksAt).thenComparingLong(slot -> slot.worker().id));
-  private final PriorityQueue<Double> jobEnds = new PriorityQueue<>();
+  private final RunningJobs jobs;
   private final List<SimWorker> running = new ArrayList<>();
   private double now;
   private long starts;
   private int peak;
+  private int draining;
   private long completed;
   private long seenDepartures;
   private long late;
@@ -52,6 +53,7 @@ public final class World implements Clock {
     this.sla = Seconds.of(sla);
     this.arrivals = trace.cursor();
     this.pickups = trace.cursor();
+    this.jobs = new RunningJobs(model.contention());
   }
 
   @Override
@@ -68,21 +70,34 @@ public final class World implements Clock {
   public void sleep(Duration duration) {
     long seen = arrivals.passed();
     now += Seconds.of(duration);
-    while (!slots.isEmpty() && slots.element().looksAt() < now && pickups.arrival() < now) {
-      Slot slot = slots.remove();
-      if (!slot.worker().stopping()) {
-        slots.add(
-            model.sleep().isZero() || slot.looksAt() >= pickups.arrival()
-                ? pickUp(slot, seen)
-                : napped(slot));
+    while (nextLook() < now || jobs.nextEnd() <= now) {
+      if (jobs.nextEnd() <= nextLook()) {
+        endJob();
+      } else {
+        look(slots.remove(), seen);
       }
     }
+    jobs.advanceTo(now);
     while (arrivals.arrival() < now) {
       arrivals.advance();
     }
-    while (!jobEnds.isEmpty() && jobEnds.element() <= now) {
-      jobEnds.remove();
-      completed++;
+  }
+
+  /** When a free slot and a job next meet, unless the slot is asleep. */
+  private double nextLook() {
+    return slots.isEmpty()
+        ? Double.POSITIVE_INFINITY
+        : Math.max(slots.element().looksAt(), pickups.arrival());
+  }
+
+  private void look(Slot slot, long seen) {
+    if (slot.worker().stopping) {
+      return;
+    }
+    if (model.sleep().isZero() || slot.looksAt() >= pickups.arrival()) {
+      pickUp(slot, seen);
+    } else {
+      slots.add(napped(slot));
     }
   }
 
@@ -93,16 +108,26 @@ public final class World implements Clock {
         slot.looksAt() + nap * (Math.floor((pickups.arrival() - slot.looksAt()) / nap) + 1));
   }
 
-  private Slot pickUp(Slot slot, long seen) {
+  private void pickUp(Slot slot, long seen) {
     double start = Math.max(slot.looksAt(), pickups.arrival());
-    double end = start + pickups.duration();
+    jobs.start(slot.worker(), start, pickups.duration());
+    slot.worker().jobs++;
     waited += start - pickups.arrival();
     late += start - pickups.arrival() > sla ? 1 : 0;
     seenDepartures += pickups.passed() < seen ? 1 : 0;
     pickups.advance();
-    jobEnds.add(end);
-    slot.worker().busyUntil = Math.max(slot.worker().busyUntil, end);
-    return new Slot(slot.worker(), end);
+  }
+
+  private void endJob() {
+    double at = jobs.nextEnd();
+    SimWorker worker = jobs.endNext();
+    worker.jobs--;
+    completed++;
+    slots.add(new Slot(worker, at));
+    if (worker.gone()) {
+      draining--;
+      paidSeconds += at - worker.startedAt;
+    }
   }
 
   public SimWorker start() {
@@ -114,20 +139,25 @@ public final class World implements Clock {
     IntStream.range(0, workers).forEach(i -> start(0));
   }
 
-  private SimWorker start(double bootSeconds) {
-    SimWorker worker = new SimWorker(++starts, now);
+  public SimWorker start(double bootSeconds) {
+    SimWorker worker = new SimWorker(++starts, now, now + bootSeconds);
     running.add(worker);
     peak = Math.max(peak, running.size());
     IntStream.range(0, model.concurrency())
-        .forEach(i -> slots.add(new Slot(worker, now + bootSeconds)));
+        .forEach(i -> slots.add(new Slot(worker, worker.readyAt)));
     return worker;
   }
 
   public void stop(SimWorker worker) {
-    if (!worker.stopping()) {
-      running.remove(running.lastIndexOf(worker));
-      worker.stoppedAt = now;
-      paidSeconds += worker.goneAt() - worker.startedAt;
+    if (worker.stopping) {
+      return;
+    }
+    running.remove(running.lastIndexOf(worker));
+    worker.stopping = true;
+    if (worker.gone()) {
+      paidSeconds += now - worker.startedAt;
+    } else {
+      draining++;
     }
   }
 
@@ -145,6 +175,22 @@ public final class World implements Clock {
     return running.size();
   }
 
+  public int draining() {
+    return draining;
+  }
+
+  /** The boot times of the workers that became ready in the last {@code seconds}. */
+  public List<Duration> boots(double seconds) {
+    return running.stream()
+        .filter(worker -> worker.readyAt <= now && worker.readyAt > now - seconds)
+        .map(worker -> Seconds.duration(worker.readyAt - worker.startedAt))
+        .toList();
+  }
+
+  public int booting() {
+    return (int) running.stream().filter(worker -> worker.readyAt > now).count();
+  }
+
   public long arrived() {
     return arrivals.passed();
   }
@@ -154,7 +200,7 @@ public final class World implements Clock {
   }
 
   public int inFlight() {
-    return jobEnds.size();
+    return jobs.size();
   }
 
   public double oldestAge() {
@@ -176,13 +222,16 @@ public final class World implements Clock {
   }
 
   public boolean over() {
-    return (pickups.passed() == trace.jobs() && jobEnds.isEmpty())
+    return (pickups.passed() == trace.jobs() && jobs.size() == 0)
         || now >= trace.lastArrival() + GIVE_UP_SECONDS;
   }
 
   /** Stops every worker, and adds up. */
   public Score finish() {
     resize(0);
+    while (jobs.size() > 0) {
+      endJob();
+    }
     long missed = trace.jobs() - pickups.passed();
     return new Score(
         100.0 * (double) (late + missed) / (double) trace.jobs(),

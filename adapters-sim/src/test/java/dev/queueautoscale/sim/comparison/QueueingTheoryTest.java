@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.queueautoscale.sim.trace.GeneratedLoad;
 import dev.queueautoscale.sim.trace.Trace;
+import dev.queueautoscale.sim.world.Contention;
 import dev.queueautoscale.sim.world.Score;
 import dev.queueautoscale.sim.world.View;
 import dev.queueautoscale.sim.world.WorkerModel;
@@ -45,7 +46,7 @@ class QueueingTheoryTest {
         new Simulation(
                 jobs.build(GeneratedLoad.START),
                 setup.settings(),
-                new WorkerModel(Duration.ZERO, Duration.ZERO, concurrency),
+                new WorkerModel(Duration.ZERO, Duration.ZERO, concurrency, Contention.NONE),
                 View.LIST,
                 share -> {})
             .fixedPool(slots / concurrency)
@@ -75,7 +76,7 @@ class QueueingTheoryTest {
     World world =
         new World(
             jobs.build(GeneratedLoad.START),
-            new WorkerModel(ofSeconds(2), Duration.ZERO, 1),
+            new WorkerModel(ofSeconds(2), Duration.ZERO, 1, Contention.NONE),
             ofSeconds(1));
     world.resize(1);
     world.sleep(ofSeconds(3));

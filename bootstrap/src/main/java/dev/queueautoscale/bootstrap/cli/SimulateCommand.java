@@ -17,6 +17,7 @@ import dev.queueautoscale.sim.trace.GeneratedLoad;
 import dev.queueautoscale.sim.trace.Trace;
 import dev.queueautoscale.sim.trace.TraceFiles;
 import dev.queueautoscale.sim.trace.TraceOptions;
+import dev.queueautoscale.sim.world.Database;
 import dev.queueautoscale.sim.world.View;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,6 +103,19 @@ final class SimulateCommand extends Subcommand {
   private @Nullable Double seconds;
 
   @Option(
+      names = "--database",
+      paramLabel = "N",
+      description =
+          "Jobs share a database that serves N at full speed. More only slow each other down.")
+  private @Nullable Integer database;
+
+  @Option(
+      names = "--thrash",
+      paramLabel = "X",
+      description = "Past N it also does less in all: 1/(1+X) as much at 2N. Default: 0.")
+  private double thrash;
+
+  @Option(
       names = "--view",
       paramLabel = "VIEW",
       description =
@@ -141,7 +155,10 @@ final class SimulateCommand extends Subcommand {
         file == null ? "generated " + Names.of(shape) : String.valueOf(file.getFileName());
     List<Duration> targets = slas.stream().distinct().map(Seconds::duration).toList();
     Progress progress = new Progress(terminal().err()::println, new SystemClock());
-    Comparison comparison = Comparison.run(source, trace, settings, targets, view, progress);
+    Optional<Database> shared =
+        Optional.ofNullable(database).map(jobs -> new Database(jobs, thrash));
+    Comparison comparison =
+        Comparison.run(source, trace, settings, targets, shared, view, progress);
     terminal().out().print(json ? comparison.json() : comparison.text());
     if (report != null) {
       Files.writeString(report, ComparisonPage.html(comparison));
@@ -157,6 +174,9 @@ final class SimulateCommand extends Subcommand {
     inRange("--rate", rate, 0.000001, 1e6);
     inRange("--from", from, 0, 1e9);
     inRange("--seconds", seconds, 1, longest);
+    inRange("--database", database == null ? null : database.doubleValue(), 1, 1e6);
+    inRange("--thrash", thrash, 0, 10);
+    require(database != null || thrash == 0, "--thrash needs --database");
     require(slas.size() <= MOST_SLAS, "--sla takes at most " + MOST_SLAS + " values");
     require(file == null || load == null, "give either FILE or --load");
     require(file != null || from == 0, "--from needs a FILE");

@@ -185,4 +185,27 @@ class SimulateCommandTest {
                 .out())
         .contains("Workers: 5 to 70", "99% of jobs", "10 s  deadline");
   }
+
+  @Test
+  void aDatabaseThatThrashesCostsTheDefaultStrategyLessThanItsRival() throws IOException {
+    String batch = "second,arrivals\n0,600\n1,0\n";
+    JsonNode result =
+        json(
+            simulate(
+                batch,
+                "--json",
+                "--job-seconds",
+                1,
+                "--max",
+                60,
+                "--database",
+                5,
+                "--thrash",
+                0.2));
+    assertThat(result.at("/database/jobs").asInt()).isEqualTo(5);
+    assertThat(result.at("/results/0/cost").asDouble())
+        .isLessThan(result.at("/results/3/cost").asDouble() / 2);
+    assertThat(result.at("/results/4/peak_workers").asInt()).isEqualTo(5);
+    assertThat(simulate(batch, "--thrash", 1).err()).contains("--thrash needs --database");
+  }
 }

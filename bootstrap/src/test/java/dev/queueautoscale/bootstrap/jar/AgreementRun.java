@@ -13,6 +13,7 @@ import dev.queueautoscale.sim.comparison.ScalingRule;
 import dev.queueautoscale.sim.comparison.Simulation;
 import dev.queueautoscale.sim.trace.GeneratedLoad;
 import dev.queueautoscale.sim.trace.Trace;
+import dev.queueautoscale.sim.world.Contention;
 import dev.queueautoscale.sim.world.Score;
 import dev.queueautoscale.sim.world.View;
 import dev.queueautoscale.sim.world.WorkerModel;
@@ -44,7 +45,7 @@ class AgreementRun {
         new Simulation(
                 trace,
                 settings.withWorkers(settings.workers().withBounds(0, MAX)),
-                new WorkerModel(BOOT, Duration.ZERO, 1),
+                new WorkerModel(BOOT, Duration.ZERO, 1, Contention.NONE),
                 View.LIST,
                 share -> {})
             .play(ScalingRule.DEADLINE)
