@@ -16,7 +16,9 @@ import dev.queueautoscale.sim.world.View;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -29,28 +31,63 @@ import org.junit.jupiter.params.provider.EnumSource;
  * fault.
  */
 class ScalingQualityTest {
-  @ParameterizedTest
-  @CsvSource({"STEADY, 1.15", "RAMP, 1.15", "BURSTS, 1.6", "CRON, 1.55", "DAILY, 1.55"})
-  void isHardlyEverLateAndCheaperThanAnyRivalThatIsOnTime(GeneratedLoad load, double mostCost) {
+  /** The rivals' scores on each load, which the views share. */
+  private static final Map<GeneratedLoad, List<Score>> RIVALS = new ConcurrentHashMap<>();
+
+  @ParameterizedTest(name = "{0}, {1}: {4}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      STEADY | COUNTERS | 1.08 | 40  | a short backlog keeps every worker busy
+      STEADY | LIST     | 1.08 | 40  | that backlog shows the whole load
+      STEADY | OUTSIDE  | 1.08 | 40  | so do its ages
+      RAMP   | COUNTERS | 1.1  | 40  | the pool lags the fall
+      RAMP   | LIST     | 1.1  | 40  | it has to probe for the fall
+      RAMP   | OUTSIDE  | 1.12 | 45  | it probes on a rougher job time
+      BURSTS | COUNTERS | 1.2  | 600 | each burst pays for its boots and a hold
+      BURSTS | LIST     | 1.25 | 600 | it counts that arrivals have stopped while a backlog lasts
+      BURSTS | OUTSIDE  | 1.4  | 600 | lumps hide that, so it probes down from the peak
+      CRON   | COUNTERS | 1.12 | 450 | three surges an hour start over 100 workers each
+      CRON   | LIST     | 1.2  | 450 | it probes down after each
+      CRON   | OUTSIDE  | 1.55 | 500 | it probes down from the peak
+      DAILY  | COUNTERS | 1.35 | 70  | the night needs one worker and a fraction, so a second comes and goes
+      DAILY  | LIST     | 1.35 | 80  | it also tries without the first
+      DAILY  | OUTSIDE  | 1.35 | 80  | the same
+      """)
+  void isHardlyEverLateAndCheaperThanAnyRivalThatIsOnTime(
+      GeneratedLoad load, View view, double mostCost, double mostStarts, String why) {
     Trace trace = load.trace(5, ofHours(2), ofSeconds(2), 7);
     Setup setup = Setup.of(30, 2, 300);
-    List<Score> rivals =
-        Stream.of(
-                ScalingRule.HYBRID,
-                ScalingRule.HORIZON_RULE,
-                ScalingRule.HPA_RULE,
-                ScalingRule.FIXED_POOL)
-            .map(rival -> setup.simulation(trace, View.COUNTERS).play(rival).score())
-            .toList();
-    for (View view : View.values()) {
-      Score score = setup.score(trace, view);
-      assertThat(score.latePercent()).as("%s", view).isLessThan(0.5);
-      assertThat(score.cost()).as("%s", view).isLessThan(mostCost);
-      assertThat(score.startsPerHour()).as("%s", view).isLessThan(600);
-      // On a load that never changes, a pool chosen in hindsight is as good.
-      assertThat(rivals)
-          .as("%s", view)
-          .noneMatch(rival -> rival.latePercent() < 0.5 && rival.cost() < 0.95 * score.cost());
+    Score score = setup.score(trace, view);
+    assertThat(score.latePercent()).isLessThan(0.5);
+    assertThat(score.cost()).isLessThan(mostCost);
+    assertThat(score.startsPerHour()).isLessThan(mostStarts);
+    // On a load that never changes, a pool chosen in hindsight is as good.
+    assertThat(RIVALS.computeIfAbsent(load, any -> rivals(setup.simulation(trace, View.COUNTERS))))
+        .noneMatch(rival -> rival.latePercent() < 0.5 && rival.cost() < 0.95 * score.cost());
+  }
+
+  private static List<Score> rivals(Simulation simulation) {
+    return Stream.of(ScalingRule.values())
+        .filter(rule -> rule != ScalingRule.DEADLINE)
+        .map(rival -> simulation.play(rival).score())
+        .toList();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void countersCostAtMostFivePercentMoreUnlessFewerJobsAreLate(GeneratedLoad load) {
+    Trace trace = load.trace(5, ofHours(2), ofSeconds(2), 7);
+    Score inside = Setup.of(30, 2, 300).size(trace, View.COUNTERS).score();
+    for (View view : List.of(View.LIST, View.OUTSIDE)) {
+      Score outside = Setup.of(30, 2, 300).size(trace, view).score();
+      assertThat(inside)
+          .as("against %s", outside)
+          .matches(
+              score ->
+                  score.cost() <= 1.05 * outside.cost()
+                      || score.latePercent() < outside.latePercent());
     }
   }
 

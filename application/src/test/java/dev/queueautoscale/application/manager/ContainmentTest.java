@@ -76,7 +76,8 @@ class ContainmentTest {
                             old.queuedAt(),
                             old.activeAt(),
                             old.cycles())),
-            whole.hybrid());
+            whole.hybrid(),
+            Optional.empty());
     cluster.store.checkpoints.save("bad", broken);
     host.faultsExpected = true;
     host.start();

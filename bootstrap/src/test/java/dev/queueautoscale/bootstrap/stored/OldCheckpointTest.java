@@ -2,6 +2,7 @@ package dev.queueautoscale.bootstrap.stored;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,10 +13,12 @@ import dev.queueautoscale.application.testing.TestHost;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import dev.queueautoscale.domain.checkpoint.Checkpoints;
+import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.sizing.Sizer;
 import dev.queueautoscale.domain.sizing.SizingState;
+import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.json.StoredJson;
 import dev.queueautoscale.formats.json.UnreadableRecordException;
 import dev.queueautoscale.formats.observation.ObservationReader;
@@ -25,6 +28,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,13 +43,13 @@ class OldCheckpointTest {
   private static final WorkloadSettings SETTINGS = Workloads.queue("jobs", 0, 4).settings();
 
   @Test
-  void theRestOfARecordingGetsTheDecisionsThatTheOldReleaseMade() throws IOException {
+  void theRestOfARecordingIsSizedByTheOldJobTimeAgesAndRate() throws IOException {
     Checkpoint stored =
         new FileCheckpointStore(new StateDirectory(RELEASE.resolve("state")))
             .load("jobs")
             .orElseThrow();
     Optional<SizingState> state = Optional.of(Checkpoints.restore(stored));
-    List<String> reasons = new ArrayList<>();
+    List<Sizer.Result> results = new ArrayList<>();
     try (InputStream in = Files.newInputStream(RELEASE.resolve("recording.jsonl"))) {
       ObservationReader reader =
           new ObservationReader(
@@ -58,17 +62,30 @@ class OldCheckpointTest {
         if (next.get().at().isAfter(stored.at())) {
           Sizer.Result result = new Sizer(SETTINGS).size(state, next.get());
           state = result.state();
-          reasons.add(result.decision().reason());
+          results.add(result);
         }
       }
     }
-    List<String> old = new ArrayList<>();
-    for (String line : Files.readAllLines(RELEASE.resolve("decisions.jsonl"))) {
-      old.add(JSON.readTree(line).path("reason").asText());
+    assertThat(results).hasSizeGreaterThan(15);
+
+    Measurements first = results.get(0).state().orElseThrow().measured();
+    assertThat(first.waiting().oldestAge(first.at())).isGreaterThan(ofSeconds(40));
+    Checkpoint.Load load = stored.deadline().orElseThrow().smoothed();
+    double oldRate =
+        (load.busySeconds() / Seconds.of(first.jobTime().withRunning()) + load.growth())
+            / load.seconds();
+    assertThat(results.get(0).decision().arrivals().orElseThrow().observed())
+        .isPositive()
+        .isCloseTo(oldRate, withinPercentage(20));
+
+    List<String> old = Files.readAllLines(RELEASE.resolve("decisions.jsonl"));
+    for (int i = 0; i < results.size(); i++) {
+      Duration jobTime = results.get(i).state().orElseThrow().measured().jobTime().withRunning();
+      assertThat(old.get(old.size() - results.size() + i))
+          .contains(
+              " jobs of " + Seconds.text(jobTime),
+              "\"target\":" + results.get(i).decision().target());
     }
-    assertThat(reasons)
-        .hasSizeGreaterThan(15)
-        .isEqualTo(old.subList(old.size() - reasons.size(), old.size()));
   }
 
   @ParameterizedTest
@@ -83,7 +100,7 @@ class OldCheckpointTest {
           field
               .toString()
               .matches(
-                  ".*/(step|rates/open|job_time/latest|job_time/owed|pickups|measured/inferred).*");
+                  ".*/(step|still_seconds|rates/open|job_time/latest|job_time/owed|pickups|measured/inferred).*");
       if (old.at(field).isValueNode() && !secondsOld) {
         assertThat(now.at(field).asDouble()).as("%s", field).isEqualTo(old.at(field).asDouble());
         assertThat(now.at(field).getNodeType())

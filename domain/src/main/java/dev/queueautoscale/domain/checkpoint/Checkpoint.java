@@ -29,7 +29,8 @@ public record Checkpoint(
     Work inferredJobs,
     List<Throughput> lastMinute,
     Optional<Deadline> deadline,
-    Optional<Hybrid> hybrid) {
+    Optional<Hybrid> hybrid,
+    Optional<Ceiling> usefulLimit) {
   public static final int VERSION = 2;
 
   /** Jobs that were first seen between two moments. */
@@ -78,4 +79,9 @@ public record Checkpoint(
   public record Hybrid(List<BacklogAt> backlogs, Instant changedAt, boolean changedUp) {}
 
   public record BacklogAt(Instant at, long backlog) {}
+
+  /** So many workers finish as many jobs as {@code than} did, by these measurements. */
+  public record Ceiling(int workers, int than, List<Measured> levels) {}
+
+  public record Measured(double seconds, double slotSeconds, double jobs) {}
 }

@@ -17,6 +17,8 @@ import dev.queueautoscale.domain.deadline.DeadlineMemory;
 import dev.queueautoscale.domain.deadline.Intake;
 import dev.queueautoscale.domain.deadline.PeakHold;
 import dev.queueautoscale.domain.deadline.RateHistory;
+import dev.queueautoscale.domain.deadline.Regret;
+import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.flow.Boots;
 import dev.queueautoscale.domain.flow.Cohorts;
 import dev.queueautoscale.domain.flow.Flow;
@@ -35,8 +37,16 @@ import dev.queueautoscale.domain.hybrid.LastChange;
 import dev.queueautoscale.domain.prewarm.Prewarming;
 import dev.queueautoscale.domain.prewarm.Rhythm;
 import dev.queueautoscale.domain.prewarm.Trust;
+import dev.queueautoscale.domain.saturation.HeldBack;
+import dev.queueautoscale.domain.saturation.Level;
+import dev.queueautoscale.domain.saturation.Search;
+import dev.queueautoscale.domain.saturation.UsefulLimit;
 import dev.queueautoscale.domain.sizing.SizingState;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /** Converts between sizing's state and what is stored of it. */
@@ -64,7 +74,18 @@ public final class Checkpoints {
         new Work(job.inferred().workSeconds(), job.inferred().jobs()),
         each(measured.recent().steps(), Checkpoints::of),
         state.deadline().map(Checkpoints::of),
-        state.hybrid().map(Checkpoints::of));
+        state.hybrid().map(Checkpoints::of),
+        state.limit().search().flatMap(Checkpoints::of));
+  }
+
+  private static Optional<Checkpoint.Ceiling> of(Search search) {
+    List<Checkpoint.Measured> levels =
+        each(
+            search.curve().levels(),
+            l -> new Checkpoint.Measured(l.seconds(), l.slotSeconds(), l.jobs()));
+    return search
+        .standing()
+        .map(limit -> new Checkpoint.Ceiling(limit.workers(), limit.than(), levels));
   }
 
   private static Throughput of(Flow f) {
@@ -72,10 +93,17 @@ public final class Checkpoints {
   }
 
   private static Deadline of(DeadlineMemory memory) {
+    List<Need> held =
+        new ArrayList<>(
+            each(memory.held().peaks(), peak -> new Need(peak.workers(), peak.until())));
+    memory
+        .regret()
+        .until()
+        .ifPresent(until -> held.add(new Need(memory.regret().fellTo() + 1, until)));
     return new Deadline(
         of(memory.rates().smoothed()),
         each(memory.rates().points(), point -> new LoadAt(point.at(), of(point.intake()))),
-        each(memory.held().peaks(), peak -> new Need(peak.workers(), peak.until())),
+        held,
         memory.queuedAt(),
         memory.activeAt(),
         each(memory.prewarming().rhythms(), Checkpoints::of));
@@ -110,8 +138,9 @@ public final class Checkpoints {
             new Boots(
                 pool.workers(),
                 each(pool.batches(), b -> new Boots.Batch(b.startedAt(), b.workers())),
+                OptionalInt.empty(),
                 pool.coldSince()),
-            new Unowned(stored.strayJobs(), 0),
+            Unowned.lasting(stored.strayJobs()),
             new RecentFlow(each(stored.lastMinute(), Checkpoints::restore)),
             JobTime.of(restore(stored.timedJobs()), restore(stored.inferredJobs())),
             PickupTimes.NONE,
@@ -122,7 +151,15 @@ public final class Checkpoints {
         measured,
         stored.hybrid().map(Checkpoints::restore),
         stored.deadline().map(Checkpoints::restore),
+        HeldBack.NONE,
+        stored.usefulLimit().map(limit -> restore(limit, stored.at())).orElse(UsefulLimit.NONE),
         stored.sla());
+  }
+
+  private static UsefulLimit restore(Checkpoint.Ceiling stored, Instant at) {
+    List<Level> levels =
+        each(stored.levels(), l -> new Level(l.seconds(), l.slotSeconds(), l.jobs()));
+    return UsefulLimit.restored(new Limit.Useful(stored.workers(), stored.than()), levels, at);
   }
 
   private static Flow restore(Throughput t) {
@@ -137,8 +174,9 @@ public final class Checkpoints {
     List<RateHistory.Point> points =
         each(stored.points(), point -> new RateHistory.Point(point.at(), restore(point.intake())));
     return new DeadlineMemory(
-        new RateHistory(restore(stored.smoothed()), Intake.NONE, points),
+        new RateHistory(restore(stored.smoothed()), Intake.NONE, Intake.NONE, points),
         new PeakHold(each(stored.held(), need -> new PeakHold.Peak(need.workers(), need.until()))),
+        Regret.NONE,
         stored.queuedAt(),
         stored.activeAt(),
         stored.cycles().isEmpty()

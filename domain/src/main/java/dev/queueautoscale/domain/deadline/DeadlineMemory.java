@@ -14,7 +14,12 @@ import java.util.List;
  * @param activeAt when there was last any sign of a job
  */
 public record DeadlineMemory(
-    RateHistory rates, PeakHold held, Instant queuedAt, Instant activeAt, Prewarming prewarming) {
+    RateHistory rates,
+    PeakHold held,
+    Regret regret,
+    Instant queuedAt,
+    Instant activeAt,
+    Prewarming prewarming) {
   /** Long enough to measure the load on a pool that was inherited without a history. */
   private static final Duration INHERITED = ofSeconds(60);
 
@@ -22,6 +27,7 @@ public record DeadlineMemory(
     return new DeadlineMemory(
         RateHistory.NONE,
         new PeakHold(List.of(new PeakHold.Peak(workers, now.plus(INHERITED)))),
+        Regret.NONE,
         now,
         Instant.EPOCH,
         Prewarming.NONE);

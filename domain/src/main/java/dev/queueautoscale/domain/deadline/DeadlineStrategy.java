@@ -23,6 +23,9 @@ import java.util.Optional;
  * load needs. It rises at once and falls late.
  */
 public final class DeadlineStrategy {
+  /** A count that lags comes with the heartbeats of workers, which may be 10 s apart. */
+  private static final Duration LONGEST_LAG = Duration.ofSeconds(15);
+
   /** A decision, and the memory to hand in with the next observation. */
   public record Outcome(Decision decision, DeadlineMemory memory) {}
 
@@ -48,13 +51,6 @@ public final class DeadlineStrategy {
     // Workers that sleep between polls leave jobs waiting even while idle.
     boolean queued = pool.sleep().isZero() ? measured.backlog() > 0 : step.saturated();
     Instant queuedAt = queued ? now : memory.queuedAt();
-    Instant activeAt =
-        measured.backlog() > 0
-                || step.growth() != 0
-                || step.busySeconds() > 0
-                || step.departed() > 0
-            ? now
-            : memory.activeAt();
     Intake intake =
         IdleProbe.intake(
             step,
@@ -62,49 +58,62 @@ public final class DeadlineStrategy {
             memory.rates().load(pace),
             Seconds.between(queuedAt, now),
             pace);
-    RateHistory rates = memory.rates().with(intake, now, pace, settings.forecast().history());
+    RateHistory rates =
+        memory
+            .rates()
+            .with(intake, measured, seen.workers().draining(), pace, settings.forecast().history());
     ArrivalEstimate arrivals = rates.estimate(pace, settings.forecast());
 
+    Optional<Deadlines.Need> deadline = Deadlines.need(measured, supply, margin);
     List<Term> terms = new ArrayList<>();
-    if (measured.backlog() > 0) {
-      terms.add(Deadlines.need(measured, supply, margin));
-    }
-    int urgent = terms.isEmpty() ? 0 : terms.get(0).workers();
-    terms.add(
-        SteadyLoad.need(arrivals.rate(), intake, measured.backlog() == 0, pace, margin, pool));
-    Damping damping = new Damping(workers, measured, pace);
-    Decision wanted =
-        damping.rise(new Decision(terms, List.of(), Optional.of(arrivals)), urgent, supply.ready());
-    PeakHold held =
-        memory
-            .held()
-            .with(
-                Math.min(wanted.target(), pool.max()),
-                now,
-                now.plus(Seconds.duration(pace.hold())));
-    Decision decision = damping.fall(wanted, held.highest());
+    deadline.ifPresent(need -> terms.add(need.term()));
+    terms.add(SteadyLoad.need(arrivals.rate(), pace, margin, pool));
 
-    if (workers > 0 && now.isBefore(activeAt.plus(pool.linger()))) {
+    Damping damping = new Damping(workers, pool.concurrency(), measured, pace);
+    Decision wanted = damping.rise(new Decision(terms, List.of(), Optional.of(arrivals)), deadline);
+    Regret regret = memory.regret().next(seen.workers(), pool.concurrency(), measured, tuning);
+    Duration hold = outlastingLag(Seconds.duration(pace.hold()), measured);
+    PeakHold held = memory.held().with(Math.min(wanted.target(), pool.max()), now, now.plus(hold));
+    Decision decision = damping.fall(wanted, Math.max(held.highest(), regret.floorAt(now)));
+
+    Instant activeAt = active(measured) ? now : memory.activeAt();
+    if (workers > 0 && now.isBefore(activeAt.plus(outlastingLag(pool.linger(), measured)))) {
       decision = decision.atLeast(new Term.Linger());
     }
-    Prewarming prewarming = Prewarming.NONE;
-    if (pace.slowness() == 1) {
+
+    // Once begun it goes on, or a boot that is quicker for a moment would cost days of history.
+    Prewarming prewarming = memory.prewarming();
+    if (pace.slowness() == 1 || prewarming.begun()) {
       Duration boot = Seconds.duration(pace.boot());
-      prewarming =
-          memory
-              .prewarming()
-              .next(
-                  new Arrivals(now, step.seconds(), intake.jobs(pace.job()), step.whole(), queued),
-                  boot,
-                  tuning);
-      decision =
-          prewarming
-              .need(now, boot, Seconds.duration(pace.job()), pool, tuning)
-              .map(decision::atLeast)
-              .orElse(decision);
+      Arrivals came =
+          new Arrivals(now, step.seconds(), intake.jobs(pace.job()), step.whole(), queued);
+      prewarming = prewarming.next(came, boot, tuning);
+      if (pace.slowness() > 0) {
+        decision =
+            prewarming
+                .need(now, boot, Seconds.duration(pace.job()), pool, tuning)
+                .map(decision::atLeast)
+                .orElse(decision);
+      }
     }
     return new Outcome(
-        decision.within(pool), new DeadlineMemory(rates, held, queuedAt, activeAt, prewarming));
+        decision.within(pool),
+        new DeadlineMemory(rates, held, regret, queuedAt, activeAt, prewarming));
+  }
+
+  /** Whether there is any sign of a job. */
+  private static boolean active(Measurements measured) {
+    Step step = measured.step();
+    return measured.backlog() > 0
+        || step.growth() != 0
+        || step.busySeconds() > 0
+        || step.departed() > 0;
+  }
+
+  /** A job that has just been picked up must have the time to show in a count that lags. */
+  private static Duration outlastingLag(Duration wait, Measurements measured) {
+    boolean lags = measured.latest().hints().reportedInFlight().isPresent();
+    return lags && wait.compareTo(LONGEST_LAG) < 0 ? LONGEST_LAG : wait;
   }
 
   private Pace pace(Measurements measured) {
@@ -116,6 +125,7 @@ public final class DeadlineStrategy {
         Seconds.of(measured.bootTime(settings.spawn())),
         Seconds.of(measured.jobTime().withRunning()),
         tick,
+        Seconds.of(pool.sleep()),
         tuning);
   }
 }

@@ -1,7 +1,6 @@
 package dev.queueautoscale.domain.deadline;
 
 import static dev.queueautoscale.domain.tuning.Constant.PROBE_BOOTS;
-import static dev.queueautoscale.domain.tuning.Constant.PROBE_IDLE;
 import static dev.queueautoscale.domain.tuning.Constant.PROBE_SECONDS;
 import static dev.queueautoscale.domain.tuning.Constant.PROBE_STEP;
 
@@ -29,12 +28,9 @@ final class IdleProbe {
                   * Math.sqrt(Math.max(1, load))
                   * Math.exp(
                       quietSeconds
-                          / (pace.tuning().of(PROBE_BOOTS) * pace.boot()
+                          / (pace.tuning().of(PROBE_BOOTS) * (pace.boot() + pace.sleep())
                               + pace.tuning().of(PROBE_SECONDS)));
-      double slots =
-          quietSeconds == 0
-              ? readySlots
-              : Math.min(readySlots - pace.tuning().of(PROBE_IDLE) * Math.sqrt(readySlots), probed);
+      double slots = quietSeconds == 0 ? readySlots : Math.min(readySlots, probed);
       busy = Math.max(busy, slots * step.seconds());
     }
     return new Intake(step.seconds(), busy, (double) step.growth());

@@ -2,6 +2,8 @@ package dev.queueautoscale.domain.deadline;
 
 import static dev.queueautoscale.domain.tuning.Constant.HOLD_BOOTS;
 import static dev.queueautoscale.domain.tuning.Constant.SHORTEST_HOLD;
+import static dev.queueautoscale.domain.tuning.Constant.SLOW_HOLD_BOOTS;
+import static dev.queueautoscale.domain.tuning.Constant.SLOW_RANGE;
 import static dev.queueautoscale.domain.tuning.Constant.SMOOTHING_BOOTS;
 import static dev.queueautoscale.domain.tuning.Constant.SMOOTHING_BUDGETS;
 import static dev.queueautoscale.domain.tuning.Constant.SMOOTHING_JOBS;
@@ -13,16 +15,24 @@ import dev.queueautoscale.domain.tuning.Tuning;
  *
  * @param budget the wait that a job is planned for
  * @param tick the time between observations
+ * @param sleep the time between an idle worker's polls
  */
-record Pace(double budget, double boot, double job, double tick, Tuning tuning) {
+record Pace(double budget, double boot, double job, double tick, double sleep, Tuning tuning) {
   /** From 0, while a boot takes under half the budget, to 1 when reacting is too late. */
   double slowness() {
-    return Math.max(0, Math.min(1, 2 * boot / budget - 1));
+    return Math.max(0, Math.min(1, 1 - (1 - boot / budget) / tuning.of(SLOW_RANGE)));
   }
 
   /** How long a need is held. */
   double hold() {
-    return Math.max(tuning.of(SHORTEST_HOLD), tuning.of(HOLD_BOOTS) * boot);
+    return Math.max(
+        tuning.of(SHORTEST_HOLD),
+        (tuning.of(HOLD_BOOTS) + slowness() * tuning.of(SLOW_HOLD_BOOTS)) * boot);
+  }
+
+  /** From 1 to 0 as jobs get so long that a pool can follow every swing of its load. */
+  double jitter() {
+    return Math.min(1, hold() / job);
   }
 
   /** The span that the arrival rate is averaged over. */

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Recent needs, each held until its time is up. They fall, so the first is the highest. */
+/** Recent needs, each held until its time is up. */
 public record PeakHold(List<Peak> peaks) {
   private static final int MOST_PEAKS = 32;
 

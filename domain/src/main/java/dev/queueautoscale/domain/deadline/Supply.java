@@ -22,11 +22,10 @@ record Supply(int ready, List<Booting> booting, int concurrency, Pace pace) {
     int left = boots.workers() - ready;
     for (int i = boots.batches().size() - 1; i >= 0 && left > 0; i--) {
       Boots.Batch batch = boots.batches().get(i);
-      booting.add(
-          0,
-          new Booting(
-              Math.min(left, batch.workers()),
-              Math.max(0, pace.boot() - Seconds.between(batch.startedAt(), now))));
+      double due = pace.boot() - Seconds.between(batch.startedAt(), now);
+      // A worker that is known to be overdue will likely take as long again.
+      double seconds = boots.booting().isPresent() ? Math.abs(due) : Math.max(0, due);
+      booting.add(0, new Booting(Math.min(left, batch.workers()), seconds));
       left -= booting.get(0).workers();
     }
     if (left > 0) {

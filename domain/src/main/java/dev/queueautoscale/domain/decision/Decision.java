@@ -55,6 +55,15 @@ public record Decision(List<Term> terms, List<Limit> limits, Optional<ArrivalEst
     return raised.winner().equals(term) ? raised : new Decision(List.of(term), List.of(), arrivals);
   }
 
+  /** Applies a ceiling. Where it is the lower one, the maximum is not what holds the pool. */
+  public Decision cappedBy(Limit limit) {
+    if (limit.workers() > target() || limit.workers() >= Math.max(target(), winner().workers())) {
+      return this;
+    }
+    List<Limit> others = limits.stream().filter(each -> !(each instanceof Limit.Maximum)).toList();
+    return new Decision(terms, others, arrivals).overruledBy(limit);
+  }
+
   public Decision within(WorkerSettings bounds) {
     if (target() < bounds.min()) {
       return limitedBy(new Limit.Minimum(bounds.min()));
@@ -74,6 +83,11 @@ public record Decision(List<Term> terms, List<Limit> limits, Optional<ArrivalEst
                         : limit)
             .toList(),
         arrivals);
+  }
+
+  /** Why more workers would not help, where that has been found. */
+  public Optional<String> finding() {
+    return limits.stream().flatMap(limit -> limit.finding().stream()).findFirst();
   }
 
   public String reason() {

@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.decision;
 
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Something that moved the target away from what the terms asked for. */
 public sealed interface Limit {
@@ -9,6 +10,11 @@ public sealed interface Limit {
   int workers();
 
   String describe();
+
+  /** Why more workers would not help, if this limit rests on that. */
+  default Optional<String> finding() {
+    return Optional.empty();
+  }
 
   /** The configured minimum. */
   record Minimum(int workers) implements Limit {
@@ -82,6 +88,14 @@ public sealed interface Limit {
     }
   }
 
+  /** Jobs may be shorter or more crowded than they seem, and there is time to find out. */
+  record Stepwise(int workers) implements Limit {
+    @Override
+    public String describe() {
+      return "at most " + workers + " until it shows how many jobs the new workers finish";
+    }
+  }
+
   /** A leader that found no plan takes no worker away until every host has had time to report. */
   record Settling(int workers) implements Limit {
     @Override
@@ -95,6 +109,61 @@ public sealed interface Limit {
     @Override
     public String describe() {
       return "held at " + workers + ", since another worker would get no job";
+    }
+  }
+
+  /** Workers sit idle while jobs wait, and no more than so many {@code jobs} run at once. */
+  record HeldBack(int workers, long jobs) implements Limit {
+    @Override
+    public String describe() {
+      return "held at " + workers + ", since " + finding().orElseThrow();
+    }
+
+    @Override
+    public Optional<String> finding() {
+      String running =
+          jobs == 0 ? "none runs" : "only " + jobs + (jobs == 1 ? " runs" : " run") + " at once";
+      return Optional.of("jobs are held back: workers sit idle while they wait, and " + running);
+    }
+  }
+
+  /** More workers finish no more jobs, as when they share a database that is saturated. */
+  record Useful(int workers, int than) implements Limit {
+    @Override
+    public String describe() {
+      return finding().orElseThrow();
+    }
+
+    @Override
+    public Optional<String> finding() {
+      String subject = workers == 1 ? "1 worker finishes" : workers + " workers finish";
+      return Optional.of(subject + " as many jobs as " + than + " did");
+    }
+  }
+
+  /** A trial of fewer workers, in the search for a useful limit, with what it has found so far. */
+  record Trial(int workers, int than, Optional<Useful> found) implements Limit {
+    @Override
+    public Optional<String> finding() {
+      return found.flatMap(Useful::finding);
+    }
+
+    @Override
+    public String describe() {
+      return "trying " + workers + ", to see whether they finish as many jobs as " + than + " did";
+    }
+  }
+
+  /** A trial of more workers than the useful limit. */
+  record Retrial(int workers, Useful found) implements Limit {
+    @Override
+    public String describe() {
+      return "trying " + workers + ", to see whether more than " + found.workers() + " help again";
+    }
+
+    @Override
+    public Optional<String> finding() {
+      return found.finding();
     }
   }
 

@@ -11,17 +11,31 @@ public sealed interface Term {
 
   String describe();
 
-  /** Little's Law: arrivals per second times seconds per job. */
-  record Steady(int workers, double rate, Duration jobTime) implements Term {
+  /**
+   * Little's Law: arrivals per second times seconds per job.
+   *
+   * @param spare job slots on top of that
+   */
+  record Steady(int workers, double rate, Duration jobTime, double spare, int concurrency)
+      implements Term {
     @Override
     public String describe() {
-      return rate == 0
-          ? "no arrivals seen"
-          : Figures.twoPlaces(rate)
-              + " jobs/s of "
-              + Seconds.text(jobTime)
-              + " each need "
-              + workers;
+      double load = rate * Seconds.of(jobTime);
+      if (rate < 0.005 && load < 0.005) {
+        return "no arrivals seen";
+      }
+      String sum =
+          "%s jobs/s of %s each are %s at once"
+              .formatted(
+                  Figures.significant(rate), Seconds.text(jobTime), Figures.significant(load));
+      if (workers == 0) {
+        return sum + ", too few to keep a worker for";
+      }
+      return sum
+          + (spare >= 0.05 ? ", with " + Figures.significant(spare) + " spare for a slow boot" : "")
+          + (concurrency > 1 ? ", at " + concurrency + " a worker" : "")
+          + ", so "
+          + Figures.count(workers, "worker");
     }
   }
 
@@ -45,17 +59,59 @@ public sealed interface Term {
     }
   }
 
-  /** Picks up the jobs in and ahead of one cohort before its time runs out. */
-  record Deadline(int workers, long jobs, Duration left, Duration jobTime) implements Term {
+  /**
+   * Picks up the jobs in and ahead of one cohort before its time runs out.
+   *
+   * @param extra the jobs that are allowed for besides: those on their way, and a margin for chance
+   * @param fresh whether the time is a new deadline, for jobs that no new worker can reach in
+   *     theirs
+   * @param each the jobs that the average worker picks up in that time, its boot counted
+   */
+  record Deadline(
+      int workers,
+      long jobs,
+      long extra,
+      Duration left,
+      boolean fresh,
+      Duration jobTime,
+      double each)
+      implements Term {
     @Override
     public String describe() {
-      return "picking up "
+      return "picking up %s of %s%s within %s%s, at %s a worker, needs %s"
+          .formatted(
+              Figures.count(jobs, "job"),
+              Seconds.text(jobTime),
+              extra > 0 ? " and " + extra + " more to be safe" : "",
+              fresh ? "a fresh " : "",
+              Seconds.text(left),
+              Figures.significant(each),
+              workers);
+    }
+  }
+
+  /** Jobs that can't wait for a busy worker to finish get a slot each. */
+  record SlotEach(int workers, int busy, long jobs, long coming, Duration jobTime) implements Term {
+    @Override
+    public String describe() {
+      return "giving %s of %s%s a slot each needs %s"
+          .formatted(
+              Figures.count(jobs, "job"),
+              Seconds.text(jobTime),
+              coming > 0 ? " and " + coming + " on their way" : "",
+              busy > 0 ? (workers - busy) + " beside the " + busy + " busy" : workers);
+    }
+  }
+
+  /** Jobs that are due before a new worker could boot depend on those that are there. */
+  record Overdue(int workers, long jobs) implements Term {
+    @Override
+    public String describe() {
+      return "keeping "
+          + workers
+          + " for "
           + Figures.count(jobs, "job")
-          + " of "
-          + Seconds.text(jobTime)
-          + (left.isZero() ? " without delay" : " within " + Seconds.text(left))
-          + " needs "
-          + workers;
+          + " that a new worker would be too late for";
     }
   }
 
@@ -76,6 +132,16 @@ public sealed interface Term {
           + (trust < 1
               ? ", backed off to " + Math.round(100 * trust) + "% as the last did not show"
               : "");
+    }
+  }
+
+  /**
+   * Stopping a worker that has a job saves nothing until the job ends, and idles its other threads.
+   */
+  record Running(int workers) implements Term {
+    @Override
+    public String describe() {
+      return "the jobs that are running need " + workers;
     }
   }
 

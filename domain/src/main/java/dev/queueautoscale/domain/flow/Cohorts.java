@@ -26,6 +26,30 @@ public record Cohorts(List<Cohort> cohorts) {
     return jobs;
   }
 
+  /** The longest that any of the jobs will have waited, if so many are picked up a second. */
+  public double longestWait(double rate, Instant now) {
+    double longest = 0;
+    long ahead = 0;
+    for (Cohort cohort : cohorts) {
+      ahead += cohort.jobs();
+      longest = Math.max(longest, Seconds.between(cohort.first(), now) + (double) ahead / rate);
+    }
+    return longest;
+  }
+
+  /**
+   * The jobs that came all at once: the largest cohort, less the next if there are several more.
+   */
+  public long clump() {
+    long largest = 0;
+    long next = 0;
+    for (Cohort cohort : cohorts) {
+      next = Math.max(next, Math.min(largest, cohort.jobs()));
+      largest = Math.max(largest, cohort.jobs());
+    }
+    return cohorts.size() > 2 ? largest - next : largest;
+  }
+
   /** How many of the jobs were certainly seen before a moment. */
   public long seenBefore(Instant moment) {
     long jobs = 0;

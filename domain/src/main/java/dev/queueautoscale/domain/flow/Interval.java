@@ -1,5 +1,8 @@
 package dev.queueautoscale.domain.flow;
 
+import static dev.queueautoscale.domain.tuning.Constant.CHANGE_SHARE;
+import static dev.queueautoscale.domain.tuning.Constant.CHANGE_SHARE_LUMPY;
+
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.domain.tuning.Tuning;
@@ -46,8 +49,10 @@ record Interval(
                 (double) turnover.departed(),
                 flow.finished() + (double) Turnover.inFlightChange(before, after).orElse(0))
             : (double) turnover.departed();
+
     if (saturated || busyIsSeen()) {
-      return new Step(seconds, ownBusySeconds(), departed, growth, true, saturated);
+      return new Step(
+          seconds, ownBusySeconds(), departed, growth, readySlots, newSlots, true, saturated);
     }
     // Finished jobs tell the work only once it is known how long they take.
     boolean known = jobTime.measured();
@@ -57,11 +62,14 @@ record Interval(
         Math.min((double) slots * seconds, work),
         departed,
         growth,
+        readySlots,
+        newSlots,
         known && complete(),
         false);
   }
 
-  JobTime refine(JobTime known, Tuning tuning) {
+  JobTime refine(JobTime earlier, Tuning tuning) {
+    JobTime known = saturated ? earlier : earlier.flowing();
     if (complete()
         && (ownBusySeconds() > 0 || (busyIsSeen() && finished() > 0))
         && (saturated || busyIsSeen())) {
@@ -71,7 +79,7 @@ record Interval(
           counted ? finished() : (double) turnover.departed(),
           counted ? 0 : (double) newSlots,
           seconds,
-          stalled,
+          stallShare(tuning),
           tuning);
     }
     // Jobs that outnumber the slots cannot all have been long.
@@ -80,9 +88,16 @@ record Interval(
     if (slots > 0
         && surelyFinished > 0
         && mostWork / surelyFinished < Seconds.of(known.withRunning())) {
-      return known.unwatched().withInferred(mostWork, surelyFinished, 0, seconds, false, tuning);
+      return known.unwatched().withInferred(mostWork, surelyFinished, 0, seconds, 0, tuning);
     }
     return saturated ? known : known.unwatched();
+  }
+
+  private double stallShare(Tuning tuning) {
+    if (!stalled) {
+      return 0;
+    }
+    return after.countsDepartures() ? tuning.of(CHANGE_SHARE) : tuning.of(CHANGE_SHARE_LUMPY);
   }
 
   /** Whether no job can have passed unseen. */

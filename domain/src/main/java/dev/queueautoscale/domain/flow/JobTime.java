@@ -1,10 +1,7 @@
 package dev.queueautoscale.domain.flow;
 
-import static dev.queueautoscale.domain.tuning.Constant.CHANGE_EXPECTED;
+import static dev.queueautoscale.domain.tuning.Constant.CHANGE_DEVIATIONS;
 import static dev.queueautoscale.domain.tuning.Constant.CHANGE_SECONDS;
-import static dev.queueautoscale.domain.tuning.Constant.CHANGE_SHARE;
-import static dev.queueautoscale.domain.tuning.Constant.PLAIN_EXPECTED;
-import static dev.queueautoscale.domain.tuning.Constant.PLAIN_SECONDS;
 
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.domain.tuning.Tuning;
@@ -17,12 +14,19 @@ import java.util.List;
  * @param timed the jobs that the source has timed
  * @param inferred busy slot-seconds and the jobs finished in them, which stays right while long
  *     jobs are still running, when a mean of finished jobs does not
- * @param latest the same for the last few seconds, to notice a sudden change
+ * @param latest the same since the front of the backlog stalled, to notice a sudden change
  * @param latestSeconds how long {@code latest} has been gathered for
+ * @param setAside what {@code inferred} was before a stall, until enough jobs have confirmed a
+ *     change
  * @param owed first jobs of new slots that have yet to be seen
  */
 public record JobTime(
-    WorkTotals timed, WorkTotals inferred, WorkTotals latest, double latestSeconds, double owed) {
+    WorkTotals timed,
+    WorkTotals inferred,
+    WorkTotals latest,
+    double latestSeconds,
+    WorkTotals setAside,
+    double owed) {
   static final JobTime UNKNOWN = of(WorkTotals.NONE, WorkTotals.NONE);
   private static final double GUESS_SECONDS = 2;
   private static final double SHORTEST_SECONDS = 1e-4;
@@ -31,7 +35,7 @@ public record JobTime(
   private static final double FEWEST_INFERRED = 5;
 
   public static JobTime of(WorkTotals timed, WorkTotals inferred) {
-    return new JobTime(timed, inferred, WorkTotals.NONE, 0, 0);
+    return new JobTime(timed, inferred, WorkTotals.NONE, 0, WorkTotals.NONE, 0);
   }
 
   public boolean measured() {
@@ -63,6 +67,7 @@ public record JobTime(
         inferred,
         latest,
         latestSeconds,
+        setAside,
         owed);
   }
 
@@ -71,30 +76,44 @@ public record JobTime(
    *
    * @param firstJobs pickups among {@code moved} by slots that had just booted, which no job made
    *     room for
-   * @param stalled whether the front of a waiting backlog hardly moved
+   * @param stallShare under what share of the expected jobs they have changed; 0 while the front of
+   *     the backlog moves
    */
   JobTime withInferred(
-      double work, double moved, double firstJobs, double elapsed, boolean stalled, Tuning tuning) {
+      double work,
+      double moved,
+      double firstJobs,
+      double elapsed,
+      double stallShare,
+      Tuning tuning) {
     // First jobs may show a tick later than they are expected, so the debt is carried.
     double due = owed + firstJobs;
     WorkTotals all = inferred.faded(elapsed, tuning).plus(work, Math.max(0, moved - due));
-    if (!stalled || due > 0) {
-      // Neither a few long jobs that outlast a burst nor a pool that is growing shows a change of
-      // kind.
-      return new JobTime(timed, all, WorkTotals.NONE, 0, Math.max(0, due - moved));
+    WorkTotals aside = all.jobs() < FEWEST_INFERRED ? setAside : WorkTotals.NONE;
+    if (stallShare == 0 || due > 0) {
+      // Neither a few long jobs that outlast a burst nor a growing pool shows a change of kind.
+      return new JobTime(timed, all, WorkTotals.NONE, 0, aside, Math.max(0, due - moved));
     }
     WorkTotals recent = latest.plus(work, moved);
     double expected = recent.workSeconds() / Seconds.of(withRunning());
-    if (latestSeconds + elapsed
-        < (expected >= tuning.of(PLAIN_EXPECTED)
-            ? tuning.of(PLAIN_SECONDS)
-            : tuning.of(CHANGE_SECONDS))) {
-      return new JobTime(timed, all, recent, latestSeconds + elapsed, 0);
-    }
     boolean changed =
-        expected >= tuning.of(CHANGE_EXPECTED)
-            && recent.jobs() < tuning.of(CHANGE_SHARE) * expected;
-    return new JobTime(timed, changed ? recent : all, WorkTotals.NONE, 0, 0);
+        latestSeconds + elapsed >= tuning.of(CHANGE_SECONDS)
+            && recent.jobs() + tuning.of(CHANGE_DEVIATIONS) * Math.sqrt(expected)
+                < stallShare * expected;
+    return changed
+        ? new JobTime(timed, recent, WorkTotals.NONE, 0, inferred.plus(aside), 0)
+        : new JobTime(timed, all, recent, latestSeconds + elapsed, aside, 0);
+  }
+
+  /** Whether it rests on a stall, which a few long jobs among short ones cause as well. */
+  public boolean stalled() {
+    return setAside.jobs() > 0 && inferred.jobs() < FEWEST_INFERRED;
+  }
+
+  /** Once no job is kept waiting. A stall that ended so soon was not a change of kind. */
+  JobTime flowing() {
+    return new JobTime(
+        timed, inferred.plus(setAside), latest, latestSeconds, WorkTotals.NONE, owed);
   }
 
   /** After an interval in which jobs may have passed unseen, first jobs among them. */

@@ -45,7 +45,8 @@ public record Measurements(
             seen.at(),
             reading,
             Cohorts.NONE.next(0, reading.backlog(), seen.at()),
-            Boots.found(seen.workers().running(), seen.at(), reading.backlog() > 0),
+            Boots.found(seen.workers().running(), seen.at(), reading.backlog() > 0)
+                .counted(seen.workers().booting(), seen.at(), settings.spawn().fallback()),
             Unowned.NONE,
             RecentFlow.NONE,
             JobTime.UNKNOWN,
@@ -103,17 +104,19 @@ public record Measurements(
             at,
             bootTime,
             backlog() > 0 && !paused() && latest.oldestAge().isPresent());
-    Boots after = turnover.departed() > 0 ? before.warmed(seen.at(), bootTime) : before;
+    Boots after =
+        (turnover.departed() > 0 ? before.warmed(seen.at(), bootTime) : before)
+            .counted(seen.workers().booting(), seen.at(), bootTime);
     long concurrency = settings.workers().concurrency();
+    boolean saturated = saturated(reading, elapsed, settings);
+    int readyNow = after.readyAt(seen.at(), bootTime);
+    int ready = Math.min(readyNow, before.readyAt(at, bootTime));
     Unowned others =
         unowned.next(
-            latest.counters(),
-            reading,
+            reading.counters().inFlight().orElse(0),
+            saturated ? ready * concurrency + seen.workers().draining() : 0,
             seen.workers().live() * concurrency,
-            elapsed,
-            jobTime.ofFinished());
-    boolean saturated = saturated(reading, elapsed, settings);
-    int ready = before.readyAt(at, bootTime);
+            elapsed);
     Interval interval =
         new Interval(
             elapsed,
@@ -122,7 +125,7 @@ public record Measurements(
             reading.counters(),
             after.workers() * concurrency,
             ready * concurrency,
-            (after.readyAt(seen.at(), bootTime) - ready) * concurrency,
+            (readyNow - ready) * concurrency,
             saturated,
             saturated && ageOf(reading) - ageOf(latest) > elapsed / 2,
             others.jobs());
@@ -196,7 +199,7 @@ public record Measurements(
         recent,
         samples.jobs().isEmpty() ? jobTime : jobTime.withSamples(samples.jobs(), elapsed, tuning),
         pickups.with(samples.pickups(), at, settings.sla()),
-        spawn.with(samples.spawns().orElse(own.spawns()), settings.spawn()),
+        spawn.with(samples.spawns().orElse(own.spawns()), settings.spawn(), tuning),
         step,
         own);
   }

@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.flow;
 
 import static dev.queueautoscale.domain.tuning.Constant.FEWEST_REMEMBERED;
 import static dev.queueautoscale.domain.tuning.Constant.JOB_MEMORY_SECONDS;
+import static dev.queueautoscale.domain.tuning.Constant.MOST_REMEMBERED;
 
 import dev.queueautoscale.domain.tuning.Tuning;
 
@@ -13,11 +14,16 @@ public record WorkTotals(double workSeconds, double jobs) {
     return new WorkTotals(workSeconds + work, jobs + finished);
   }
 
+  WorkTotals plus(WorkTotals other) {
+    return plus(other.workSeconds, other.jobs);
+  }
+
   WorkTotals faded(double elapsed, Tuning tuning) {
     double kept =
         Math.max(
             Math.exp(-elapsed / tuning.of(JOB_MEMORY_SECONDS)),
             Math.min(1, tuning.of(FEWEST_REMEMBERED) / Math.max(1, jobs)));
+    kept = Math.min(kept, tuning.of(MOST_REMEMBERED) / Math.max(1, jobs));
     return new WorkTotals(workSeconds * kept, jobs * kept);
   }
 }

@@ -71,7 +71,9 @@ public final class HybridStrategy {
         new Term.Steady(
             settings.workers().workersFor(arrivals.rate() * Seconds.of(jobTime)),
             arrivals.rate(),
-            jobTime));
+            jobTime,
+            0,
+            settings.workers().concurrency()));
     if (measured.backlog() > 0) {
       double slots =
           BacklogDrain.slots(measured.backlog(), waited, settings.sla().target(), budget, jobTime);

@@ -25,6 +25,11 @@ public record Counters(
     requireNonNull(failed);
   }
 
+  /** Whether departures are counted. If not, arrivals hide them until a whole cohort has left. */
+  public boolean countsDepartures() {
+    return departed.isPresent() || completed.isPresent();
+  }
+
   Counters plus(Counters other) {
     return new Counters(
         sum(inFlight, other.inFlight),

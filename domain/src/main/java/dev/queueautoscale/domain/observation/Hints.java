@@ -12,7 +12,7 @@ import java.util.OptionalLong;
  * @param delayed jobs that are not due yet
  * @param wakeIn how soon a worker must be running, where only workers release delayed jobs
  * @param takeable the backlog less the due jobs that no worker can take yet, if there are any
- * @param reportedInFlight jobs in flight by a count that lags too much to size from
+ * @param reportedInFlight jobs in flight by a count that lags too much to measure from
  * @param throttled whether another worker would get none of the waiting jobs
  */
 public record Hints(
@@ -28,6 +28,11 @@ public record Hints(
     requireNonNull(wakeIn);
     requireNonNull(reportedInFlight);
     takeable.ifPresent(part -> requireNonNull(part.oldestAge));
+  }
+
+  /** Only what it says of running jobs. */
+  Hints running() {
+    return new Hints(0, Optional.empty(), Optional.empty(), reportedInFlight, false);
   }
 
   /** The jobs that an idle worker would get at once. */

@@ -47,7 +47,10 @@ public record QueueReading(
   public QueueReading takeable() {
     return hints
         .takeable()
-        .map(part -> new QueueReading(part.backlog(), part.oldestAge(), paused, counters))
+        .map(
+            part ->
+                new QueueReading(
+                    part.backlog(), part.oldestAge(), paused, counters, hints.running()))
         .orElse(this);
   }
 

@@ -18,6 +18,10 @@ public record Prewarming(List<Rhythm> rhythms) {
   /** Four hours finely, for cron; and over three days coarsely, for a daily peak. */
   public static final Prewarming NONE = new Prewarming(List.of(Rhythm.of(15), Rhythm.of(300)));
 
+  public boolean begun() {
+    return rhythms.stream().anyMatch(rhythm -> rhythm.openBin() > 0);
+  }
+
   public Prewarming next(Arrivals came, Duration boot, Tuning tuning) {
     return new Prewarming(rhythms.stream().map(rhythm -> rhythm.next(came, boot, tuning)).toList());
   }

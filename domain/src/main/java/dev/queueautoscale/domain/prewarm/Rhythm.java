@@ -2,10 +2,8 @@ package dev.queueautoscale.domain.prewarm;
 
 import static dev.queueautoscale.domain.tuning.Constant.LEAST_SHARE_OF_PEAK;
 import static dev.queueautoscale.domain.tuning.Constant.MOST_OVER_SECOND;
-import static dev.queueautoscale.domain.tuning.Constant.OWN_CYCLE_BOOTS;
 import static dev.queueautoscale.domain.tuning.Constant.PERIODS_CONSULTED;
 import static dev.queueautoscale.domain.tuning.Constant.SURGE_DRIFT;
-import static dev.queueautoscale.domain.tuning.Constant.SURGE_RISE;
 
 import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
@@ -46,10 +44,8 @@ public record Rhythm(
   Rhythm next(Arrivals came, Duration lead, Tuning tuning) {
     Rhythm current = advancedTo(came.at().getEpochSecond() / binSeconds, tuning);
     double expected = current.surge(came.at(), Duration.ZERO, tuning) * came.seconds();
-    boolean warmed =
-        trust.actedOn(tuning) > 0
-            && (long) period * binSeconds > tuning.of(OWN_CYCLE_BOOTS) * lead.toSeconds()
-            && current.surge(came.at(), lead, tuning) > 0;
+    boolean warmed = trust.actedOn(tuning) > 0 && current.surge(came.at(), lead, tuning) > 0;
+
     // Warm workers hide the very load that they were started for. Taking it to be as it was keeps
     // the period in the history; whether it still comes is for trust to find out.
     double jobs =
@@ -120,8 +116,6 @@ public record Rhythm(
     double[] sorted = bins.stream().mapToDouble(Double::doubleValue).sorted().toArray();
     double usual = sorted[sorted.length / 2];
     double peak = sorted[(sorted.length - 1) * 99 / 100];
-    return Math.max(
-        tuning.of(SURGE_RISE) * usual + 2 * Math.sqrt(usual),
-        tuning.of(LEAST_SHARE_OF_PEAK) * peak);
+    return Math.max(usual + 2 * Math.sqrt(usual), tuning.of(LEAST_SHARE_OF_PEAK) * peak);
   }
 }

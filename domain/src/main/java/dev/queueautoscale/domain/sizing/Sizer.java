@@ -14,6 +14,9 @@ import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.observation.WorkerCounts;
+import dev.queueautoscale.domain.saturation.HeldBack;
+import dev.queueautoscale.domain.saturation.UsefulLimit;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
@@ -66,14 +69,39 @@ public record Sizer(WorkloadSettings settings, Tuning tuning) {
     }
     QueueReading queue = seen.reading().get();
     SizingState known = learn(before, seen, queue.takeable());
+    Term running = running(known.measured(), seen.workers());
     if (queue.paused()) {
-      int busy = bounds.workersFor((double) queue.counters().inFlight().orElse(0));
       return new Result(
-          Decision.of(new Term.Paused(Math.min(workers, busy))).within(bounds), Optional.of(known));
+          Decision.of(new Term.Paused(running.workers())).within(bounds), Optional.of(known));
     }
     Result wanted = byStrategy(seen, known);
-    Decision decision = applyHints(queue.hints(), wanted.decision(), known.measured(), workers);
-    return new Result(decision.within(bounds), wanted.state());
+    Decision decision =
+        applyHints(queue.hints(), wanted.decision().atLeast(running), known.measured(), workers);
+    return limit(decision, wanted.state().orElseThrow(), seen.workers());
+  }
+
+  /** What the running jobs need of the pool. Each draining worker has at least one of them. */
+  private Term running(Measurements measured, WorkerCounts workers) {
+    long inFlight = measured.latest().inFlight().orElse(0);
+    long jobs = Math.max(0, inFlight - measured.unowned().jobs() - workers.draining());
+    int needed = Math.max(workers.busy().orElse(0), settings.workers().workersFor((double) jobs));
+    return new Term.Running(Math.min(workers.intended(), needed));
+  }
+
+  /** Keeps the pool to the workers that get jobs done, whatever the strategy asks for. */
+  private Result limit(Decision wanted, SizingState known, WorkerCounts workers) {
+    WorkerSettings pool = settings.workers();
+    Measurements measured = known.measured();
+    HeldBack idle = known.heldBack().next(measured, workers, pool.concurrency());
+    Optional<Limit> limit = idle.limit(workers, pool, measured.bootTime(settings.spawn()));
+    UsefulLimit useful = UsefulLimit.NONE;
+    if (limit.isEmpty() && pool.findLimit()) {
+      var outcome = known.limit().next(measured, workers, wanted.target(), settings, tuning);
+      limit = outcome.limit();
+      useful = outcome.memory();
+    }
+    Decision decision = limit.map(wanted::cappedBy).orElse(wanted).within(pool);
+    return new Result(decision, Optional.of(known.with(idle, useful)));
   }
 
   private SizingState learn(Optional<SizingState> before, Observation seen, QueueReading queue) {

@@ -4,6 +4,8 @@ import dev.queueautoscale.domain.deadline.DeadlineMemory;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.hybrid.HybridMemory;
+import dev.queueautoscale.domain.saturation.HeldBack;
+import dev.queueautoscale.domain.saturation.UsefulLimit;
 import java.util.Optional;
 
 /**
@@ -14,24 +16,36 @@ public record SizingState(
     Measurements measured,
     Optional<HybridMemory> hybrid,
     Optional<DeadlineMemory> deadline,
+    HeldBack heldBack,
+    UsefulLimit limit,
     SlaState sla) {
   static SizingState of(Measurements first) {
-    return new SizingState(first, Optional.empty(), Optional.empty(), SlaState.UNKNOWN);
+    return new SizingState(
+        first,
+        Optional.empty(),
+        Optional.empty(),
+        HeldBack.NONE,
+        UsefulLimit.NONE,
+        SlaState.UNKNOWN);
   }
 
   SizingState with(Measurements next) {
-    return new SizingState(next, hybrid, deadline, sla);
+    return new SizingState(next, hybrid, deadline, heldBack, limit, sla);
   }
 
   SizingState with(DeadlineMemory memory) {
-    return new SizingState(measured, Optional.empty(), Optional.of(memory), sla);
+    return new SizingState(measured, Optional.empty(), Optional.of(memory), heldBack, limit, sla);
   }
 
   SizingState with(HybridMemory memory) {
-    return new SizingState(measured, Optional.of(memory), Optional.empty(), sla);
+    return new SizingState(measured, Optional.of(memory), Optional.empty(), heldBack, limit, sla);
+  }
+
+  SizingState with(HeldBack idle, UsefulLimit useful) {
+    return new SizingState(measured, hybrid, deadline, idle, useful, sla);
   }
 
   public SizingState with(SlaState next) {
-    return new SizingState(measured, hybrid, deadline, next);
+    return new SizingState(measured, hybrid, deadline, heldBack, limit, next);
   }
 }

@@ -10,12 +10,21 @@ import dev.queueautoscale.domain.forecast.ForecastSettings;
 import dev.queueautoscale.domain.forecast.LinearRegressionForecaster;
 import dev.queueautoscale.domain.forecast.RatePoint;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
+import dev.queueautoscale.domain.observation.Observation;
+import dev.queueautoscale.domain.observation.Samples;
+import dev.queueautoscale.domain.observation.WorkerCounts;
+import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.Strategy;
+import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.sizing.Feed;
+import dev.queueautoscale.domain.sizing.Sizer;
+import dev.queueautoscale.domain.sizing.SizingState;
 import dev.queueautoscale.domain.tuning.Tuning;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -26,7 +35,7 @@ class PartsTest {
   private static final Instant NOW = Feed.START;
 
   /** A budget of 20 s, a boot of 4 s and jobs of 2 s. */
-  private static final Pace PACE = new Pace(20, 4, 2, 1, Tuning.STANDARD);
+  private static final Pace PACE = new Pace(20, 4, 2, 1, 0, Tuning.STANDARD);
 
   @ParameterizedTest
   @CsvSource({"10, 2", "15, 3", "25.5, 5.1", "30, 6", "38, 8"})
@@ -49,22 +58,26 @@ class PartsTest {
 
   @Test
   void theLongerAQueueStaysEmptyTheLessWorkIsAssumed() {
-    Step unseen = new Step(1, 0, 0, 0, false, false);
+    Step unseen = new Step(1, 0, 0, 0, 0, 0, false, false);
     assertThat(
             IntStream.of(1000, 60, 30, 1, 0)
                 .mapToObj(quiet -> IdleProbe.intake(unseen, 100, 90, quiet, PACE).busySeconds()))
         .isSorted()
         .startsWith(0.0)
         .endsWith(100.0);
-    assertThat(IdleProbe.intake(new Step(1, 7, 0, 0, true, false), 100, 90, 0, PACE).busySeconds())
+    assertThat(
+            IdleProbe.intake(new Step(1, 7, 0, 0, 0, 0, true, false), 100, 90, 0, PACE)
+                .busySeconds())
         .isEqualTo(7);
   }
 
   @Test
   void theForecasterGetsAtMostThirtyMeasuredPointsThatSpanTheHistory() {
     RateHistory rates = RateHistory.NONE;
+    Feed feed = new Feed(Feed.settings(Strategy.HYBRID, 0, 1));
     for (int second = 1; second <= 2000; second++) {
-      rates = rates.with(new Intake(1, second, 0), NOW.plusSeconds(second), PACE, ofSeconds(900));
+      feed.see(second, 0, Feed.waiting(1, 0));
+      rates = rates.with(new Intake(1, second, 0), feed.measured(), 0, PACE, ofSeconds(900));
     }
     List<RatePoint> given = new ArrayList<>();
     ArrivalEstimate estimate =
@@ -107,13 +120,44 @@ class PartsTest {
         .containsOnly(20);
   }
 
-  @Test
-  void rowsThatADeadWorkerLeftReservedDoNotKeepAPoolAlive() {
-    Feed feed = new Feed(Feed.settings(Strategy.DEADLINE, 0, 50));
-    int workers = 3;
-    for (int second = 0; second < 300; second++) {
-      workers = feed.see(second, workers, Feed.counted(0, 0, 3, 50, 0)).target();
+  @ParameterizedTest
+  @CsvSource({"5, 5, 0", "5, 5, 30", "3, 5, 0", "12, 12, 0"})
+  void jobsThatCameAtOnceGetNoMoreThanAWorkerEachHoweverSlowTheBoot(int first, int jobs, int age) {
+    WorkloadSettings base = Feed.settings(Strategy.DEADLINE, 0, 50);
+    Feed feed =
+        new Feed(
+            base.withSla(base.sla().withTarget(ofSeconds(10)))
+                .withSpawn(new SpawnSettings(true, ofSeconds(15), 5, 0.2)));
+    int workers = 0;
+    int most = 0;
+    for (int second = 0; second < 15; second++) {
+      workers =
+          feed.see(second, workers, Feed.waiting(second == 0 ? first : jobs, age + second))
+              .target();
+      most = Math.max(most, workers);
     }
-    assertThat(workers).isZero();
+    assertThat(most).isBetween(jobs / 2, jobs + 1);
+  }
+
+  @Test
+  void prewarmingRemembersThroughABootThatLooksQuicker() {
+    WorkloadSettings base = Feed.settings(Strategy.DEADLINE, 0, 50);
+    Optional<SizingState> state = Optional.empty();
+    for (int second = 0; second <= 610; second++) {
+      Duration boot = ofSeconds(second == 600 ? 1 : 45);
+      Observation seen =
+          new Observation(
+              NOW.plusSeconds(second),
+              "jobs",
+              WorkerCounts.of(2),
+              Optional.of(Feed.counted(0, 0, 1, second, 0)),
+              Samples.NONE);
+      state =
+          new Sizer(base.withSpawn(new SpawnSettings(true, boot, 5, 0.2)))
+              .size(state, seen)
+              .state();
+    }
+    assertThat(state.orElseThrow().deadline().orElseThrow().prewarming().rhythms().get(0).bins())
+        .hasSize(40);
   }
 }

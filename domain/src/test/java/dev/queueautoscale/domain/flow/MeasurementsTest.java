@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.SpawnSettings;
@@ -17,6 +18,7 @@ import dev.queueautoscale.domain.settings.Strategy;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.sizing.Feed;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -24,6 +26,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -118,9 +121,10 @@ class MeasurementsTest {
   @Test
   void bootTimeIsTheFallbackUntilFiveStartsAreMeasured() {
     SpawnSettings settings = Profile.BALANCED.settings().spawn();
-    SpawnLatency four = SpawnLatency.UNKNOWN.with(Collections.nCopies(4, ofSeconds(10)), settings);
+    SpawnLatency four =
+        SpawnLatency.UNKNOWN.with(Collections.nCopies(4, ofSeconds(10)), settings, Tuning.STANDARD);
     assertThat(four.estimate(settings)).isEqualTo(ofSeconds(2));
-    assertThat(four.with(List.of(ofSeconds(20)), settings).estimate(settings))
+    assertThat(four.with(List.of(ofSeconds(20)), settings, Tuning.STANDARD).estimate(settings))
         .isEqualTo(ofSeconds(12));
   }
 
@@ -142,5 +146,30 @@ class MeasurementsTest {
       Duration age = jobs.isEmpty() ? Duration.ZERO : Duration.between(jobs.peek(), now);
       assertThat(cohorts.oldestAge(now)).isBetween(age, age.plus(age.dividedBy(10)));
     }
+  }
+
+  @Test
+  void aCountOfBootingWorkersOutranksTheClock() {
+    for (int second = 0; second < 60; second++) {
+      feed.see(
+          second,
+          new WorkerCounts(10, 0, 0, OptionalInt.of(7), OptionalInt.empty()),
+          waiting(30, 2.95));
+    }
+    // Three workers pick up ten jobs a second.
+    assertThat(jobSeconds()).isCloseTo(0.3, within(0.05));
+  }
+
+  @Test
+  void aFewVerySlowBootsDoNotPassForTheUsual() {
+    SpawnSettings settings = Profile.BALANCED.settings().spawn();
+    SpawnLatency usual =
+        SpawnLatency.UNKNOWN.with(
+            Collections.nCopies(20, ofSeconds(10)), settings, Tuning.STANDARD);
+    assertThat(
+            usual
+                .with(Collections.nCopies(8, ofSeconds(120)), settings, Tuning.STANDARD)
+                .estimate(settings))
+        .isBetween(ofSeconds(15), ofSeconds(20));
   }
 }

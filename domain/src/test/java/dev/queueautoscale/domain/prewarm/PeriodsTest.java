@@ -49,10 +49,14 @@ class PeriodsTest {
   @Test
   void trustFallsWithEachMissAndReturnsWithAHit() {
     Arrivals none = new Arrivals(Instant.EPOCH, 1, 0, true, false);
-    Trust once = Trust.FULL.during(100, none).settled();
-    Trust twice = once.during(100, none).settled();
-    assertThat(List.of(once.actedOn(), twice.actedOn())).containsExactly(0.4, 0.0);
-    assertThat(twice.during(100, new Arrivals(Instant.EPOCH, 1, 60, true, true)).settled())
+    Trust once = Trust.FULL.during(100, none).settled(Tuning.STANDARD);
+    Trust twice = once.during(100, none).settled(Tuning.STANDARD);
+    assertThat(List.of(once.actedOn(Tuning.STANDARD), twice.actedOn(Tuning.STANDARD)))
+        .containsExactly(0.4, 0.0);
+    assertThat(
+            twice
+                .during(100, new Arrivals(Instant.EPOCH, 1, 60, true, true))
+                .settled(Tuning.STANDARD))
         .isEqualTo(Trust.FULL);
   }
 }

@@ -6,6 +6,7 @@ import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
@@ -96,5 +97,25 @@ public final class Feed {
 
   public Measurements measured() {
     return state.orElseThrow().measured();
+  }
+
+  /**
+   * Only so many jobs in flight, with nothing waiting, by a count that lags or one that doesn't.
+   */
+  public static QueueReading running(long jobs, boolean lagging) {
+    Hints hints = new Hints(0, Optional.empty(), Optional.empty(), OptionalLong.of(jobs), false);
+    return lagging
+        ? new QueueReading(0, Optional.of(Age.of(Duration.ZERO)), false, Counters.NONE, hints)
+        : counted(0, 0, jobs, 0, 0);
+  }
+
+  public Decision see(double second, WorkerCounts workers, QueueReading reading) {
+    return see(second, workers, Optional.of(reading), Samples.NONE);
+  }
+
+  public static WorkloadSettings threaded(Strategy strategy, int max, int threads) {
+    return with(
+        strategy,
+        WorkerSettings.DEFAULT.withBounds(0, max).withConcurrencyAndSleep(threads, Duration.ZERO));
   }
 }
