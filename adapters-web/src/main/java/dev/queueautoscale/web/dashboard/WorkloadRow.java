@@ -11,6 +11,7 @@ import java.util.Optional;
 /**
  * A workload in the list.
  *
+ * @param saturated whether more workers would not help
  * @param blind whether its queues can't be read
  */
 public record WorkloadRow(
@@ -23,6 +24,7 @@ public record WorkloadRow(
     int currentWorkers,
     int targetWorkers,
     boolean crashing,
+    boolean saturated,
     boolean blind,
     boolean paused,
     boolean pinned) {
@@ -44,6 +46,7 @@ public record WorkloadRow(
         workload.currentWorkers(),
         workload.targetWorkers(),
         !workload.crashingOn().isEmpty(),
+        workload.saturation().isPresent(),
         workload.sourceError().isPresent(),
         workload.paused(),
         workload.pin().isPresent());

@@ -8,7 +8,7 @@ import { count, duration, estimate, number, time, wait } from "./format.js";
 
 const notice = (tone, ...content) => el(`div.notice.${tone}`, content);
 
-function notices({ name, source_error, crash, crashing_on, paused, pin, explanation }, managers) {
+function notices({ name, source_error, crash, crashing_on, paused, pin, saturation, explanation }, managers) {
   const halted = managers.filter((each) => each.restart_halted.includes(name)).map((each) => each.manager_id);
   return [
     source_error && notice("warn", el("strong", "It can't be read, so its workers are held: "), source_error),
@@ -21,6 +21,7 @@ function notices({ name, source_error, crash, crashing_on, paused, pin, explanat
       ),
     halted.length > 0 &&
       notice("bad", el("strong", `The restart has halted on ${halted.join(", ")}: `), "a new worker crashed, so the old ones stay."),
+    saturation && notice("warn", el("strong", "More workers don't help: "), saturation, "."),
     paused && notice("info", el("strong", "Paused"), " until it is resumed."),
     pin &&
       notice(

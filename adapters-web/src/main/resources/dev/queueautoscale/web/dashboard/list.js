@@ -8,6 +8,7 @@ import { compact, count, duration, wait } from "./format.js";
 const badges = (workload) => [
   workload.blind ? badge("warn", "unreadable") : workload.sla_state !== "ok" && slaBadge(workload.sla_state),
   workload.crashing && badge("bad", "crashing"),
+  workload.saturated && badge("warn", "saturated"),
   workload.paused && badge("info", "paused"),
   workload.pinned && badge("info", "pinned"),
 ];

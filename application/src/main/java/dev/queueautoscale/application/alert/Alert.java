@@ -13,6 +13,7 @@ public record Alert(String cluster, Kind kind, Instant at, List<Subject> subject
     CRASH_LOOP("Workers keep crashing"),
     FAILURE_SURGE("Many jobs are failing"),
     BLIND_SOURCE("Queues can't be read"),
+    SATURATION("More workers don't help"),
     CAPACITY_SHORTFALL("The hosts can't hold the workers needed");
 
     private final String title;

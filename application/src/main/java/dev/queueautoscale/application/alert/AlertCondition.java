@@ -56,6 +56,7 @@ record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
       found.accept(
           Alert.Kind.CRASH_LOOP, "the last one " + each.crash().get().cause() + " on " + hosts);
     }
+    each.saturation().ifPresent(finding -> found.accept(Alert.Kind.SATURATION, finding));
     each.sourceError().ifPresent(error -> found.accept(Alert.Kind.BLIND_SOURCE, error));
     double failures = each.failuresPerMinute().orElse(0.0);
     if (failures

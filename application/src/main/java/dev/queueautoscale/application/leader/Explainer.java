@@ -52,7 +52,7 @@ final class Explainer {
     }
     int before = assessed.sized().decision().winner().workers();
     for (Limit limit : assessed.sized().decision().limits()) {
-      if (limit.workers() < before) {
+      if (limit.workers() < before || limit.finding().isPresent()) {
         remedy(limit, before, assessed).ifPresent(remedies::add);
       }
       before = limit.workers();
@@ -96,6 +96,12 @@ final class Explainer {
     } else if (limit instanceof Limit.Paused || limit instanceof Limit.Pinned) {
       return Optional.of(
           "Run resume to give it the " + Figures.count(wanted, "worker") + " that it needs.");
+    } else if (limit.finding().isPresent() && !(limit instanceof Limit.HeldBack)) {
+      return Optional.of(
+          "More workers would not help. Relieve what the jobs share and wait for, such as a database, a lock or a rate limit.");
+    } else if (limit instanceof Limit.HeldBack) {
+      return Optional.of(
+          "More workers would get no job. Raise the concurrency or rate limit that holds jobs back, or see that the workers take from this queue.");
     } else if (limit instanceof Limit.Throttled) {
       return Optional.of(
           "More workers would get no job. Lower the workers' prefetch, or raise the queue's own limit.");

@@ -94,7 +94,8 @@ final class WorkloadSummaries {
             crashingOn,
             crash,
             cluster.controls().paused(name),
-            cluster.controls().pin(name)));
+            cluster.controls().pin(name),
+            decision.finding()));
   }
 
   private static WorkloadSummary.Jobs jobs(AssessedDecision read) {

@@ -71,13 +71,15 @@ public record WorkloadSummary(
    *
    * @param crashingOn the managers on which its workers keep failing
    * @param paused by an operator
+   * @param saturation why more workers would not help, while that holds the pool
    */
   public record Conditions(
       Optional<String> sourceError,
       List<String> crashingOn,
       Optional<Crash> crash,
       boolean paused,
-      Optional<Pin> pin) {}
+      Optional<Pin> pin,
+      Optional<String> saturation) {}
 
   public Workload.Kind type() {
     return identity.type;
@@ -205,5 +207,9 @@ public record WorkloadSummary(
 
   public Optional<Pin> pin() {
     return conditions.pin;
+  }
+
+  public Optional<String> saturation() {
+    return conditions.saturation;
   }
 }

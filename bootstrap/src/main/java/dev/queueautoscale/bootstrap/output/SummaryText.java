@@ -105,6 +105,10 @@ public final class SummaryText {
     }
     workload.pin().ifPresent(pin -> warnings.add(name + " is pinned " + pin(pin) + "."));
     workload.sourceError().ifPresent(error -> warnings.add(name + " can't be read: " + error));
+    workload
+        .saturation()
+        .ifPresent(
+            finding -> warnings.add(name + " gains nothing from more workers: " + finding + "."));
     if (workload.crash().isPresent()) {
       warnings.add(
           "%s has workers that keep crashing on %s; the last one %s."
