@@ -7,12 +7,12 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>benchmarks</artifactId>
-  <description>JMH benchmarks.</description>
+  <description>JMH benchmarks, and what each constant of sizing earns.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.queueautoscale</groupId>
-      <artifactId>domain</artifactId>
+      <artifactId>adapters-sim</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
