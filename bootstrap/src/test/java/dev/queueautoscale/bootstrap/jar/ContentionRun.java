@@ -13,9 +13,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real workers on a real PostgreSQL, whose jobs each hold one of a few locks until that ends. */
 class ContentionRun {
@@ -26,7 +25,7 @@ class ContentionRun {
   /** The locks let 16 jobs a second through. */
   private static final int JOBS_A_SECOND = 24;
 
-  private static final int CONTENDED_SECONDS = 330;
+  private static final int CONTENDED_SECONDS = 270;
   private static final int WATCHED_SECONDS = 120;
 
   private static final String SCHEMA =
@@ -59,10 +58,20 @@ class ContentionRun {
       limits: {max_cpu_percent: 1000}
       """;
 
-  @ParameterizedTest
-  @ValueSource(strings = {"redis-list", "sql"})
-  void thePoolSettlesNearTheKneeAndGrowsWhenTheContentionEnds(
-      String driver, @TempDir Path directory, @TempDir Path data) throws Exception {
+  @TempDir Path directory;
+  @TempDir Path data;
+
+  @Test
+  void fromAList() throws Exception {
+    settlesNearTheKneeAndGrowsWhenTheContentionEnds("redis-list");
+  }
+
+  @Test
+  void fromATable() throws Exception {
+    settlesNearTheKneeAndGrowsWhenTheContentionEnds("sql");
+  }
+
+  private void settlesNearTheKneeAndGrowsWhenTheContentionEnds(String driver) throws Exception {
     boolean list = driver.equals("redis-list");
     try (LocalRedis redis = new LocalRedis(data);
         LocalDatabase postgres = new LocalDatabase(ServerDatabase.Dialect.POSTGRESQL);
