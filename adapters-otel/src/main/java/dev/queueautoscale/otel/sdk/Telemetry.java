@@ -2,7 +2,6 @@ package dev.queueautoscale.otel.sdk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Text;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.MeterProvider;
@@ -10,6 +9,7 @@ import io.opentelemetry.exporter.prometheus.PrometheusMetricReader;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
+import io.opentelemetry.sdk.metrics.SdkMeterProvider;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -31,17 +31,14 @@ import java.util.logging.StreamHandler;
  * The OpenTelemetry SDK, started only if something will read it. It sends nothing unless told to.
  */
 public final class Telemetry implements AutoCloseable {
-  private static final List<String> EXPORT_VARIABLES =
-      List.of(
-          "OTEL_EXPORTER_OTLP_ENDPOINT",
-          "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT",
-          "OTEL_METRICS_EXPORTER");
+  private static final List<String> ENDPOINTS =
+      List.of("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT");
 
   private static final Logger SDK_LOG = Logger.getLogger("io.opentelemetry");
   private static final int MOST_COMPLAINTS = 20;
 
   /** For each instrument. The SDK's default of 2,000 would drop queues. */
-  private static final String MOST_SERIES = "50000";
+  private static final int MOST_SERIES = 50_000;
 
   private final Optional<PrometheusMetricReader> reader;
   private final Optional<OpenTelemetrySdk> sdk;
@@ -49,13 +46,41 @@ public final class Telemetry implements AutoCloseable {
   /** With {@code scraped}, the metrics can be had as Prometheus's text. */
   public Telemetry(Map<String, String> environment, boolean scraped, Consumer<String> problems) {
     passOnComplaints(problems);
-    boolean exported =
-        EXPORT_VARIABLES.stream().anyMatch(name -> !environment.getOrDefault(name, "").isBlank());
-    reader =
-        scraped
-            ? Optional.of(PrometheusMetricReader.builder().setOtelScopeLabelsEnabled(false).build())
-            : Optional.empty();
-    sdk = exported || scraped ? Optional.of(start(exported, reader)) : Optional.empty();
+
+    Optional<PrometheusMetricReader> own = reader(scraped);
+    Optional<OpenTelemetrySdk> started = Optional.empty();
+    try {
+      started = asksForOtlp(environment) ? Optional.of(exporting(own)) : started;
+    } catch (ConfigurationException | IllegalArgumentException e) {
+      // The SDK quotes the wrong value after a colon, and it may be a header with a key in it.
+      problems.accept(
+          "OpenTelemetry: exporting nothing, since the OTEL_* variables can't be used: "
+              + String.valueOf(e.getMessage()).replaceAll("(?s)[:=].*", ""));
+      own = reader(scraped);
+    }
+    reader = own;
+    sdk = started.or(() -> reader.map(Telemetry::scrapedOnly));
+  }
+
+  /** Workers share the environment, and may name exporters that we don't have. */
+  private static boolean asksForOtlp(Map<String, String> environment) {
+    String exporters = environment.getOrDefault("OTEL_METRICS_EXPORTER", "");
+    return exporters.isBlank()
+        ? ENDPOINTS.stream().anyMatch(name -> !environment.getOrDefault(name, "").isBlank())
+        : List.of(exporters.strip().split("\\s*,\\s*")).contains("otlp");
+  }
+
+  private static Optional<PrometheusMetricReader> reader(boolean scraped) {
+    return scraped
+        ? Optional.of(PrometheusMetricReader.builder().setOtelScopeLabelsEnabled(false).build())
+        : Optional.empty();
+  }
+
+  private static OpenTelemetrySdk scrapedOnly(PrometheusMetricReader reader) {
+    return OpenTelemetrySdk.builder()
+        .setMeterProvider(
+            SdkMeterProvider.builder().registerMetricReader(reader, type -> MOST_SERIES).build())
+        .build();
   }
 
   /** Each complaint, such as a failed export, goes once, with no stack trace or URL's password. */
@@ -76,31 +101,29 @@ public final class Telemetry implements AutoCloseable {
         });
   }
 
-  private static OpenTelemetrySdk start(boolean exported, Optional<PrometheusMetricReader> reader) {
+  private static OpenTelemetrySdk exporting(Optional<PrometheusMetricReader> reader) {
     Map<String, String> defaults =
+        Map.of(
+            "otel.service.name", "queue-autoscale", "otel.exporter.otlp.protocol", "http/protobuf");
+    // We have no traces or logs to export, whatever the workers' variables ask for.
+    Map<String, String> fixed =
         Map.ofEntries(
-            Map.entry("otel.service.name", "queue-autoscale"),
-            Map.entry("otel.java.metrics.cardinality.limit", MOST_SERIES),
-            Map.entry("otel.metrics.exporter", exported ? "otlp" : "none"),
-            Map.entry("otel.exporter.otlp.protocol", "http/protobuf"));
-    try {
-      return AutoConfiguredOpenTelemetrySdk.builder()
-          .addPropertiesSupplier(() -> defaults)
-          // We have no traces or logs to export, whatever the workers' variables ask for.
-          .addPropertiesCustomizer(
-              configured -> Map.of("otel.traces.exporter", "none", "otel.logs.exporter", "none"))
-          .addMeterProviderCustomizer(
-              (provider, configured) -> reader.map(provider::registerMetricReader).orElse(provider))
-          // The last export must come after the drain.
-          .disableShutdownHook()
-          .build()
-          .getOpenTelemetrySdk();
-    } catch (ConfigurationException | IllegalArgumentException e) {
-      // The SDK quotes the wrong value after a colon, and it may be a header with a key in it.
-      throw new BadInputException(
-          "the OTEL_* environment variables are wrong: "
-              + String.valueOf(e.getMessage()).replaceAll("(?s)[:=].*", ""));
-    }
+            Map.entry("otel.metrics.exporter", "otlp"),
+                Map.entry("otel.java.metrics.cardinality.limit", String.valueOf(MOST_SERIES)),
+            Map.entry("otel.traces.exporter", "none"), Map.entry("otel.logs.exporter", "none"),
+            Map.entry("otel.traces.sampler", "always_off"), Map.entry("otel.propagators", "none"));
+    return AutoConfiguredOpenTelemetrySdk.builder()
+        .addPropertiesSupplier(() -> defaults)
+        .addPropertiesCustomizer(configured -> fixed)
+        .addMeterProviderCustomizer(
+            (provider, configured) ->
+                reader
+                    .map(own -> provider.registerMetricReader(own, type -> MOST_SERIES))
+                    .orElse(provider))
+        // The last export must come after the drain.
+        .disableShutdownHook()
+        .build()
+        .getOpenTelemetrySdk();
   }
 
   public Meter meter() {
