@@ -19,6 +19,8 @@ ENV LANG=C.UTF-8 \
 USER 10001
 WORKDIR /app
 EXPOSE 9464
+# In place of any that the base image has.
+STOPSIGNAL SIGTERM
 
 # tini reaps adopted workers, which a JVM would not. Never give it -g: only the manager may signal them.
 ENTRYPOINT ["tini", "-s", "--", "/opt/queue-autoscale/examples/container/entrypoint"]

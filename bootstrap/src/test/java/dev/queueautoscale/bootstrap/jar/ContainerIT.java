@@ -19,6 +19,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The example image's entrypoint under a real tini. A container kills whatever is left when tini
@@ -34,7 +36,11 @@ class ContainerIT {
     SharedRedis queues = SharedRedis.emptied();
     stage = new Stage(directory, queues.host(), queues.port());
     stage.configure("{workers: {min: 2, max: 2}}", "");
-    container = stage.startThrough(entrypoint(), Map.of(), "run");
+    container =
+        stage.startThrough(
+            Stream.concat(Stream.of("env", "--default-signal"), entrypoint().stream()).toList(),
+            Map.of(),
+            "run");
   }
 
   @AfterEach
@@ -72,10 +78,11 @@ class ContainerIT {
     return workers;
   }
 
-  @Test
-  void aStopWaitsForRunningJobs() {
-    startTwoJobs(4);
-    container.signal("TERM").finished();
+  @ParameterizedTest
+  @ValueSource(strings = {"TERM", "QUIT", "WINCH"})
+  void aStopWaitsForRunningJobsWhateverTheImagesSignal(String signal) {
+    startTwoJobs(3);
+    container.signal(signal).finished();
     assertThat(stage.journal("done")).containsExactly(0, 1);
     assertThat(stage.workers()).isEmpty();
   }
@@ -85,7 +92,7 @@ class ContainerIT {
     Set<Long> workers = startTwoJobs(8);
     killManager();
     container.logs("adopted 2 workers");
-    assertThat(container.process().children().map(ProcessHandle::pid)).containsAll(workers);
+    assertThat(container.process().descendants().map(ProcessHandle::pid)).containsAll(workers);
 
     container.signal("TERM").finished();
     assertThat(stage.journal("done")).containsExactly(0, 1);
