@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.formats.text.WorkingDirectory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +44,7 @@ public final class Document {
 
   /** The {@code listener} hears of each key that is asked for. */
   public Document(Path file, Map<String, String> environment, Consumer<Setting> listener) {
-    this(file, compose(file), environment, listener);
+    this(file, compose(followingLinks(file)), environment, listener);
   }
 
   Document(
@@ -55,6 +56,12 @@ public final class Document {
     this.variables = new Variables(environment);
     this.listener = listener;
     this.root = new Section(this, "", 1, content);
+  }
+
+  /** So that a reload reads the release that a link now leads to. */
+  private static Path followingLinks(Path file) {
+    Path entered = WorkingDirectory.asEntered(file);
+    return file.isAbsolute() || entered.equals(file.toAbsolutePath().normalize()) ? file : entered;
   }
 
   /** The values of the secret keys that have been asked for. The set grows as reading goes on. */
