@@ -5,6 +5,8 @@ import dev.queueautoscale.drivers.api.CommandTemplate;
 import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
+import dev.queueautoscale.formats.text.WorkingDirectory;
+import dev.queueautoscale.host.launch.Accounts;
 import dev.queueautoscale.host.launch.Programs;
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
@@ -24,9 +26,16 @@ record CommandReader(Section workload, Section connection, Path configDirectory)
     return own.isSet() || !connection.has(key) ? own : connection.value(key);
   }
 
+  <T> Optional<T> find(Key<T> key) {
+    return workload.has(key) ? workload.find(key) : connection.find(key);
+  }
+
   Optional<Path> directory() {
     Value where = value(Keys.DIRECTORY);
     Optional<Path> directory = where.isSet() ? where.path() : Optional.of(configDirectory);
+    if (!where.peek().startsWith("/")) {
+      directory = directory.map(WorkingDirectory::asEntered);
+    }
     if (directory.isPresent() && !Files.isDirectory(directory.get())) {
       where.problem("must be a directory, which " + directory.get() + " is not");
       return Optional.empty();
@@ -59,10 +68,12 @@ record CommandReader(Section workload, Section connection, Path configDirectory)
   }
 
   /** The command under {@code key}, which is tried with the {@code queues}. */
-  Optional<CommandTemplate> read(Key<List<String>> key, WorkerType workers, List<String> queues) {
+  Optional<CommandTemplate> read(
+      Key<List<String>> key, WorkerType workers, List<String> queues, Accounts accounts) {
     String example = key.type().listExample().orElseThrow();
     Optional<Path> directory = directory();
     Map<String, String> environment = environment();
+    CommandTemplate.Options options = new ProcessOptionsReader(this, accounts).read(workers);
     Value command = value(key);
     if (!command.isSet()) {
       command.missing(example + (workload.equals(connection) ? "" : ", here or on its connection"));
@@ -79,8 +90,8 @@ record CommandReader(Section workload, Section connection, Path configDirectory)
     }
     List<String> written = words.stream().map(Value::asWritten).toList();
     CommandTemplate template =
-        new CommandTemplate(workers, texts, written, directory.get(), environment);
-    WorkerCommand tried = template.forQueues(queues);
+        new CommandTemplate(workers, texts, written, directory.get(), environment, options);
+    WorkerCommand tried = template.forQueues(queues).inSlot(0);
     if (tried.arguments().isEmpty()) {
       command.problem("must name a program, but its driver leaves nothing of it");
       return Optional.empty();

@@ -13,6 +13,7 @@ import dev.queueautoscale.config.plugin.Plugins;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.host.launch.Accounts;
 import dev.queueautoscale.host.state.Digest;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,6 +66,25 @@ public record Config(
     }
     return new Fingerprint(
         stores, Digest.of(digests + catalog.runnable().digest() + cluster.settings()));
+  }
+
+  /** Present if some workers would run as root without the config having said so. */
+  public Optional<String> rootWarning() {
+    List<String> names =
+        workloads.stream()
+            .filter(each -> each.command().options().user().isEmpty())
+            .map(WorkloadConfig::name)
+            .toList();
+    if (Accounts.ownUid() != 0 || names.isEmpty()) {
+      return Optional.empty();
+    }
+    String whose =
+        names.size() == workloads.size()
+            ? "workers"
+            : "the workers of " + names.get(0) + (names.size() > 1 ? " and others" : "");
+    return Optional.of(
+        whose
+            + " would run as root; set user, as in user: www-data (or user: root, if that is meant)");
   }
 
   /** Builds the listeners anew. Their constructors may ask for the {@code api}. */

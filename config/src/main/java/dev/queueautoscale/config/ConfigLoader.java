@@ -6,6 +6,7 @@ import dev.queueautoscale.config.plugin.PluginException;
 import dev.queueautoscale.config.plugin.Plugins;
 import dev.queueautoscale.domain.capacity.HostLimits;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.host.launch.Accounts;
 import dev.queueautoscale.keys.Document;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.keys.Setting;
@@ -104,7 +105,8 @@ public final class ConfigLoader {
           "must name the queues to scale, as in queues: {emails: {sla: {target_seconds: 30}}}; with a framework's driver, {queue} in the command is enough");
     }
     List<WorkloadConfig> workloads =
-        new WorkloadChecker(sections, connections, document.directory(), environment)
+        new WorkloadChecker(
+                sections, connections, document.directory(), environment, new Accounts())
             .check(declared);
     return new Config(
         file.toAbsolutePath().normalize(),
@@ -119,7 +121,7 @@ public final class ConfigLoader {
         plugins,
         listeners(plugins),
         // Last, since a key's secret is known only once the key has been asked for.
-        KnownSecrets.of(document.secrets(), System.getenv(), workloads));
+        KnownSecrets.of(document.secrets(), environment, workloads));
   }
 
   /** Opens the plugins' jars for a reader, and closes them again if the config is refused. */

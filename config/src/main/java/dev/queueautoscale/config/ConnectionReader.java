@@ -7,6 +7,7 @@ import dev.queueautoscale.drivers.api.DriverContext;
 import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.drivers.store.RedisKeys;
 import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.host.launch.Accounts;
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import java.nio.file.Path;
@@ -68,6 +69,6 @@ record ConnectionReader(CommandReader commands, Map<String, String> inherited, P
 
   @Override
   public Optional<CommandTemplate> command(Key<List<String>> key) {
-    return commands.read(key, WorkerType.PLAIN, List.of("queue"));
+    return commands.read(key, WorkerType.PLAIN, List.of("queue"), new Accounts());
   }
 }

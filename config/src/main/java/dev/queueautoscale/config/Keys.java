@@ -1,5 +1,8 @@
 package dev.queueautoscale.config;
 
+import dev.queueautoscale.application.workload.Signal;
+import dev.queueautoscale.domain.validation.Bounds;
+import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import java.nio.file.Path;
@@ -41,14 +44,29 @@ final class Keys {
 
   static final Key<String> CONNECTION = Key.text("connection", "Its name, if there are several.");
   static final Key<List<String>> COMMAND =
-      Key.text("command", "The worker and its arguments. {queue} becomes the queue's name.")
+      Key.text(
+              "command",
+              "The worker and its arguments. {queue} becomes the queue's name, and {slot} the worker's number.")
           .list("[./worker, \"{queue}\"]");
   static final Key<Path> DIRECTORY =
       Key.path("directory", "Where the command runs. Default: this file's directory.");
   static final Key<Section> ENV = Key.named("env", "Variables added to the command's environment.");
 
+  static final Key<String> USER =
+      Key.text("user", "Whom the command runs as. Default: the manager's user.");
+  static final Key<Integer> NICE =
+      Key.integer(Bounds.between("nice", -20, 19), "Added to the command's niceness.");
+  static final Key<Signal> STOP_SIGNAL =
+      Key.parsed(
+          "stop_signal",
+          "The signal on which a worker finishes its job and exits.",
+          "one of TERM, INT, QUIT, HUP, USR1 and USR2",
+          text ->
+              Names.parse(Signal.class, text.replaceFirst("(?i)^SIG", ""))
+                  .filter(signal -> signal != Signal.TSTP));
+
   /** Those that a queue or group may set over its connection's. */
-  static final List<Key<?>> WORKER = List.of(COMMAND, DIRECTORY, ENV);
+  static final List<Key<?>> WORKER = List.of(COMMAND, DIRECTORY, ENV, USER, NICE, STOP_SIGNAL);
 
   private Keys() {}
 

@@ -1,6 +1,13 @@
 package dev.queueautoscale.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.queueautoscale.application.workload.Secrets;
+import dev.queueautoscale.drivers.api.CommandTemplate;
+import dev.queueautoscale.drivers.api.Placeholder;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -8,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Gathers what a worker might print and nobody else should read. */
 final class KnownSecrets {
@@ -19,6 +27,7 @@ final class KnownSecrets {
   private static final Pattern ORDINARY =
       Pattern.compile("[a-zA-Z]{1,12}|[\\d.]+|\\.?/.*|\\w+://[\\w.:-]+(/\\w{0,12})?|.*\\{queue}.*");
 
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)");
   private static final Set<String> PLAIN = Set.of("true", "false", "null", "none");
 
   private KnownSecrets() {}
@@ -42,6 +51,55 @@ final class KnownSecrets {
       }
       values.addAll(Secrets.passwordsIn(value));
     }
-    return new Secrets(values);
+    for (WorkloadConfig workload : workloads) {
+      values.addAll(inArguments(workload.command(), inherited));
+    }
+    return new Secrets(values.stream().flatMap(KnownSecrets::spellings).toList());
+  }
+
+  /**
+   * What {@code check} hides of a command: passwords, and the variables that it leaves unexpanded.
+   */
+  private static List<String> inArguments(CommandTemplate command, Map<String, String> variables) {
+    List<String> found = new ArrayList<>();
+    String previous = "";
+    for (String argument : command.arguments()) {
+      found.addAll(
+          Secrets.optionValuesIn(previous.startsWith("-") ? previous + " " + argument : argument));
+      found.addAll(Secrets.passwordsIn(argument));
+      previous = argument;
+    }
+    VARIABLE
+        .matcher(String.join(" ", command.asWritten()))
+        .results()
+        .map(reference -> variables.getOrDefault(reference.group(1), ""))
+        .filter(ORDINARY.asMatchPredicate().negate())
+        .forEach(found::add);
+    found.removeIf(value -> value.contains(Placeholder.QUEUE));
+    return found;
+  }
+
+  /** A secret as it is, and as a URL, JSON or a printed list would spell it. */
+  private static Stream<String> spellings(String secret) {
+    String plain = decoded(secret);
+    String encoded = URLEncoder.encode(plain, UTF_8);
+    String escaped = plain.replace("\\", "\\\\");
+    String quoted = escaped.replace("\"", "\\\"");
+    return Stream.of(
+        secret,
+        plain,
+        encoded,
+        encoded.replace("+", "%20"),
+        escaped,
+        quoted,
+        quoted.replace("/", "\\/"));
+  }
+
+  private static String decoded(String text) {
+    try {
+      return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException e) {
+      return text;
+    }
   }
 }

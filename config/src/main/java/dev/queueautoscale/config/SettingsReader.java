@@ -12,6 +12,7 @@ import dev.queueautoscale.domain.settings.ScalingSettings;
 import dev.queueautoscale.domain.settings.SlaSettings;
 import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.Strategy;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.keys.Key;
@@ -106,14 +107,22 @@ public final class SettingsReader {
         in.get(CONCURRENCY, base.concurrency()),
         in.get(SLEEP, base.sleep()),
         in.get(seconds(WorkerSettings.LINGER, "How long the last worker is kept."), base.linger()),
-        in.get(
-            seconds(WorkerSettings.SHUTDOWN_TIMEOUT, "When a stopping worker is killed."),
-            base.shutdownTimeout()),
+        in.validated(() -> timeouts(in, base.timeouts())).orElse(base.timeouts()),
         in.validated(() -> recycling(in, base.recycling())).orElse(base.recycling()),
         in.get(
             Key.flag("find_limit", "Whether to stop where more workers finish no more jobs."),
             base.findLimit()),
         base.exclusive());
+  }
+
+  private static Timeouts timeouts(Section in, Timeouts base) {
+    return new Timeouts(
+        in.find(
+            seconds(Timeouts.SHUTDOWN, "When a stopping worker is killed. Default: never."),
+            base.shutdown()),
+        in.find(
+            seconds(Timeouts.JOB, "When a job that is seen to run is killed. Default: never."),
+            base.job()));
   }
 
   private static Recycling recycling(Section in, Recycling base) {

@@ -3,6 +3,7 @@ package dev.queueautoscale.config;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.CommandTemplate;
+import dev.queueautoscale.host.launch.Accounts;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.keys.Value;
 import java.nio.file.Path;
@@ -21,7 +22,8 @@ record WorkloadChecker(
     Map<String, Section> sections,
     Map<String, ConnectionConfig> connections,
     Path directory,
-    Map<String, String> environment) {
+    Map<String, String> environment,
+    Accounts accounts) {
   /** Gives back those whose command and connection are usable, each with its whole command. */
   List<WorkloadConfig> check(Map<Section, WorkloadConfig> declared) {
     Map<List<String>, String> servedBy = new HashMap<>();
@@ -53,7 +55,7 @@ record WorkloadChecker(
     }
     CommandReader reader = new CommandReader(block, shared, directory);
     Optional<CommandTemplate> command =
-        reader.read(Keys.COMMAND, workload.command().workers(), workload.queues());
+        reader.read(Keys.COMMAND, workload.command().workers(), workload.queues(), accounts);
     ConnectionConfig connection = connections.get(workload.connection());
     if (command.isEmpty() || connection == null) {
       return Optional.empty();
@@ -64,8 +66,15 @@ record WorkloadChecker(
     Map<String, String> variables = new HashMap<>(environment);
     variables.putAll(worker.environment());
     CommandCheck check =
-        new CommandCheck(worker, workload.settings(), variables, warnings::add, written::problem);
+        new CommandCheck(
+            worker,
+            command.get().asWritten(),
+            workload.settings(),
+            variables,
+            warnings::add,
+            written::problem);
     command.get().workers().check(check);
+    UnsafeWrappers.check(check, command.get().workers());
     if (workload.isPattern() && !connection.store().listsQueues()) {
       block.problem("is a pattern, but its connection can't list queues; name each queue");
     } else if (workload.isPattern() && !command.get().takesQueue()) {

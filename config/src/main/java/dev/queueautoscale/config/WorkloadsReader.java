@@ -173,7 +173,8 @@ final class WorkloadsReader {
       workers = workers.withBounds(0, workers.max());
     }
     CommandTemplate command =
-        new CommandTemplate(type, words, List.of(), document.directory(), Map.of());
+        new CommandTemplate(
+            type, words, List.of(), document.directory(), Map.of(), CommandTemplate.Options.NONE);
     return new WorkloadConfig(
         name, kind, queues, connection, driver, written.withWorkers(workers), command, List.of());
   }

@@ -13,6 +13,7 @@ import dev.queueautoscale.domain.forecast.StandardPolicy;
 import dev.queueautoscale.domain.schedule.Schedule;
 import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.SlaSettings;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.formats.text.BadInputException;
@@ -103,7 +104,7 @@ class ConfigLoaderTest {
                 1,
                 Duration.ZERO,
                 WorkerSettings.DEFAULT.linger(),
-                ofSeconds(90),
+                new Timeouts(Optional.of(ofSeconds(90)), Optional.empty()),
                 Recycling.NEVER,
                 true,
                 false));

@@ -123,7 +123,7 @@ class DriversConfigTest {
             .resolve("t-1")
             .orElseThrow();
     assertThat(found.command().arguments()).containsExactly("sh", "-q", "t-1");
-    assertThat(found.command().stopPlan().quiet()).isPresent();
+    assertThat(found.command().conduct().stopPlan().quiet()).isPresent();
     assertThat(
             List.of(
                 found.settings().workers().min(),
@@ -152,6 +152,7 @@ class DriversConfigTest {
                 .configured()
                 .get(0)
                 .command()
+                .conduct()
                 .plannedExitCodes())
         .isEqualTo(planned ? Set.of(0, 12) : Set.of(0));
   }

@@ -30,10 +30,17 @@ public record HostProgramRunner() implements ProgramRunner {
 
   private static Optional<Process> start(WorkerCommand command) {
     ProcessBuilder builder =
-        WorkerBuilder.of(List.of(), command).redirectError(ProcessBuilder.Redirect.DISCARD);
+        WorkerBuilder.of(command).redirectError(ProcessBuilder.Redirect.DISCARD);
     if (!command.program().contains("/")) {
       // Java would search its own PATH, and not the command's.
-      Programs.find(command).ifPresent(program -> builder.command().set(0, program.toString()));
+      Programs.find(command)
+          .ifPresent(
+              program ->
+                  builder
+                      .command()
+                      .set(
+                          builder.command().size() - command.arguments().size(),
+                          program.toString()));
     }
     try {
       return Optional.of(builder.start());

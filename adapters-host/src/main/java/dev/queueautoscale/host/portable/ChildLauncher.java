@@ -32,7 +32,7 @@ public final class ChildLauncher implements WorkerLauncher {
     Path file = directory.resolve(UUID.randomUUID() + ".log");
     Process process;
     try {
-      process = WorkerBuilder.of(List.of(), workload.command(), file).start();
+      process = WorkerBuilder.of(workload.command(), file).start();
     } catch (IOException e) {
       throw new LaunchException(String.valueOf(e.getMessage()));
     }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Reads Linux's {@code /proc}. */
@@ -79,6 +80,17 @@ public final class Proc {
       return Files.readSymbolicLink(ROOT.resolve(Long.toString(pid)).resolve(name)).toString();
     } catch (IOException e) {
       return "";
+    }
+  }
+
+  /** The user that a process runs as. */
+  public static OptionalLong owner(long pid) {
+    try {
+      return OptionalLong.of(
+          Integer.toUnsignedLong(
+              (Integer) Files.getAttribute(ROOT.resolve(Long.toString(pid)), "unix:uid")));
+    } catch (IOException | UnsupportedOperationException e) {
+      return OptionalLong.empty();
     }
   }
 

@@ -68,7 +68,9 @@ public final class SessionLauncher implements WorkerLauncher {
       // Recorded first, so that a manager killed in the next instant leaves no stray behind.
 
       files.save(record);
-      process = WorkerBuilder.of(sessions.prefix(), command, files.output()).start();
+      ProcessBuilder builder = WorkerBuilder.of(command, files.output());
+      builder.command().addAll(0, sessions.prefix());
+      process = builder.start();
     } catch (IOException e) {
       files.delete();
       throw new LaunchException(String.valueOf(e.getMessage()));

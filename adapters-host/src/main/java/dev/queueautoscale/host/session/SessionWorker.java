@@ -145,8 +145,9 @@ final class SessionWorker implements WorkerProcess {
   }
 
   @Override
-  public Duration shutdownTimeout() {
-    return record.shutdownTimeout();
+  public Optional<Duration> shutdownTimeout() {
+    return Optional.of(record.shutdownTimeout())
+        .filter(timeout -> !timeout.equals(WorkerRecord.NEVER));
   }
 
   @Override
@@ -246,7 +247,7 @@ final class SessionWorker implements WorkerProcess {
       return;
     }
     record.mains().forEach(main -> signalOnce(main.id()));
-    if (record.stopPlan().stopsHelpers() && record.mains().isEmpty()) {
+    if (record.stopPlan().horses().isPresent() && record.mains().isEmpty()) {
       session.stream()
           .filter(process -> process.group() == pid())
           .forEach(helper -> signalOnce(helper.id()));

@@ -1,8 +1,9 @@
 package dev.queueautoscale.host.session;
 
+import static java.time.Duration.ofDays;
+
 import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.application.workload.Workload;
-import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.host.proc.ProcessId;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,16 +28,18 @@ record WorkerRecord(
     Optional<Instant> drainingSince,
     boolean asked,
     long outputOffset) {
+  /** Format 1 has no way to say that there is no timeout. */
+  static final Duration NEVER = ofDays(36_500);
+
   static WorkerRecord starting(Workload workload, String generation, String bootId, Instant now) {
-    Duration timeout = workload.settings().workers().shutdownTimeout();
+    Duration timeout = workload.settings().workers().timeouts().shutdown().orElse(NEVER);
     return withoutProcess(
-        workload.name(), bootId, now, timeout, generation, workload.command().stopPlan());
+        workload.name(), bootId, now, timeout, generation, workload.command().conduct().stopPlan());
   }
 
   /** For a worker whose record is spoilt. It belongs to no workload, and so is drained. */
   static WorkerRecord unknown(String bootId, Instant now) {
-    return withoutProcess(
-        "", bootId, now, WorkerSettings.DEFAULT.shutdownTimeout(), "", StopPlan.TERM);
+    return withoutProcess("", bootId, now, NEVER, "", StopPlan.TERM);
   }
 
   private static WorkerRecord withoutProcess(

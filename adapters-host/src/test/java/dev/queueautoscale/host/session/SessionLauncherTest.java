@@ -269,7 +269,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
             tuple(
                 "emails",
                 Instant.ofEpochMilli(1_800_000_000_500L),
-                ofSeconds(90),
+                Optional.of(ofSeconds(90)),
                 new WorkerState.Running()));
   }
 
@@ -291,16 +291,13 @@ class SessionLauncherTest extends WorkerLauncherContract {
   @ValueSource(strings = {"exec perl -e \"$0\"", "perl -e \"$0\"; true"})
   void aWorkerWithAQuietStepGetsItsStopSignalOnlyOnceIdle(String wrapper) throws Exception {
     stop =
-        new StopPlan(
-            Optional.of(
-                new StopPlan.Quiet(
-                    Signal.TSTP,
-                    ".* busy]",
-                    ".*\\[0 of 1 busy] stopping",
-                    ofSeconds(30),
-                    ofSeconds(30))),
-            Signal.TERM,
-            false);
+        StopPlan.TERM.after(
+            new StopPlan.Quiet(
+                Signal.TSTP,
+                ".* busy]",
+                ".*\\[0 of 1 busy] stopping",
+                ofSeconds(30),
+                ofSeconds(30)));
     assertStoppedOnlyOnceIdle(launch("sh", "-c", wrapper, TITLED));
   }
 
@@ -323,12 +320,12 @@ class SessionLauncherTest extends WorkerLauncherContract {
 
   @ParameterizedTest
   @CsvSource({"TERM, false", "TERM_THEN_HELPERS, true", "QUIET_THEN_TERM, false"})
-  void aRecordKeepsItsPlansNameForARollback(String name, boolean stopsHelpers) throws Exception {
+  void aRecordKeepsItsPlansNameForARollback(String name, boolean hasHorses) throws Exception {
     awaitLine(script(PATIENT), "ready");
     adoptedWithPlanNamed(name);
     WorkerFiles files = onlyWorkerFiles();
     WorkerRecord record = files.load().orElseThrow();
-    assertThat(record.stopPlan().stopsHelpers()).isEqualTo(stopsHelpers);
+    assertThat(record.stopPlan().horses().isPresent()).isEqualTo(hasHorses);
     assertThat(record.stopPlan().signal()).isEqualTo(Signal.TERM);
     files.save(record);
     assertThat(files.directory().resolve("worker.json"))
@@ -338,7 +335,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
 
   @Test
   void aPlansOwnSignalReachesTheWorkerBehindAWrapperOnce() throws Exception {
-    stop = new StopPlan(Optional.empty(), Signal.USR1, false);
+    stop = StopPlan.TERM.by(Signal.USR1);
     Files.writeString(directory.resolve("patient"), PATIENT.replace("TERM", "USR1"));
     WorkerProcess worker = script("sh patient; :");
     awaitLine(worker, "ready");
@@ -391,7 +388,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
 
   @Test
   void aKilledRqWorkersSchedulerIsStoppedButItsJobIsNot() throws Exception {
-    stop = new StopPlan(Optional.empty(), Signal.TERM, true);
+    stop = StopPlan.TERM.minding(new StopPlan.Horses("pool"));
     WorkerProcess worker =
         launch(
             "perl",

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.queueautoscale.domain.forecast.StandardPolicy;
 import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.SlaSettings;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.sim.trace.GeneratedLoad;
 import dev.queueautoscale.sim.trace.Trace;
@@ -140,7 +141,7 @@ class ScalingQualityTest {
                             concurrency,
                             ofSeconds(sleep),
                             ofSeconds(10),
-                            ofHours(1),
+                            Timeouts.NONE,
                             Recycling.NEVER,
                             true,
                             false)));
@@ -167,7 +168,7 @@ class ScalingQualityTest {
                         1,
                         Duration.ZERO,
                         ofSeconds(lingerSeconds),
-                        ofHours(1),
+                        Timeouts.NONE,
                         Recycling.NEVER,
                         true,
                         false)))

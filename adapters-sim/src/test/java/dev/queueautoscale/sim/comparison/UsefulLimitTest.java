@@ -41,7 +41,7 @@ class UsefulLimitTest {
                     w.concurrency(),
                     w.sleep(),
                     w.linger(),
-                    w.shutdownTimeout(),
+                    w.timeouts(),
                     w.recycling(),
                     false,
                     false)));

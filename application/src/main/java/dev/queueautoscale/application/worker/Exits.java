@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.plan.Crash;
-import dev.queueautoscale.domain.settings.WorkerSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,8 +45,9 @@ final class Exits {
     }
     Duration timeout =
         pool.workers()
-            .map(WorkerSettings::shutdownTimeout)
-            .orElseGet(worker.process::shutdownTimeout);
+            .map(settings -> settings.timeouts().shutdown())
+            .orElseGet(worker.process::shutdownTimeout)
+            .orElse(ofSeconds(3600));
     if (!now.isBefore(draining.since().plus(timeout))) {
       if (worker.first(Worker.Once.KILLED)) {
         events.accept(new Event.WorkerKilled(pool.name(), pid, timeout));

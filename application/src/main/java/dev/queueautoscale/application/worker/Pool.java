@@ -13,6 +13,7 @@ import dev.queueautoscale.domain.settings.WorkerSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -75,7 +76,7 @@ final class Pool {
   }
 
   void adopt(WorkerProcess process) {
-    Worker worker = new Worker(process);
+    Worker worker = new Worker(process, freeSlot());
     worker.first(Worker.Once.BOOT_TIMED);
     workers.add(worker);
   }
@@ -207,12 +208,21 @@ final class Pool {
   /** Starts one worker, and returns whether that worked. */
   boolean grow(WorkerLauncher launcher, Instant now) {
     try {
+      int slot = freeSlot();
       workers.add(
-          new Worker(launcher.launch(config.workload().orElseThrow(), restart.generation())));
+          new Worker(
+              launcher.launch(config.workload().orElseThrow().inSlot(slot), restart.generation()),
+              slot));
       return true;
     } catch (LaunchException e) {
       exits.launchFailed(config.secrets().mask(String.valueOf(e.getMessage())), config, now);
       return false;
     }
+  }
+
+  private int freeSlot() {
+    BitSet taken = new BitSet();
+    workers.forEach(worker -> taken.set(worker.slot));
+    return taken.nextClearBit(0);
   }
 }

@@ -29,7 +29,9 @@ record PoolConfig(String name, Optional<Workload> workload, Secrets secrets) {
   }
 
   boolean exitsByDesign(int code) {
-    return workload.map(each -> each.command().plannedExitCodes().contains(code)).orElse(code == 0);
+    return workload
+        .map(each -> each.command().conduct().plannedExitCodes().contains(code))
+        .orElse(code == 0);
   }
 
   /** For output that leaves the host, in which no value of the workload's env may show. */

@@ -63,8 +63,8 @@ public class VirtualWorker implements WorkerProcess {
   }
 
   @Override
-  public final Duration shutdownTimeout() {
-    return workload.settings().workers().shutdownTimeout();
+  public final Optional<Duration> shutdownTimeout() {
+    return workload.settings().workers().timeouts().shutdown();
   }
 
   @Override

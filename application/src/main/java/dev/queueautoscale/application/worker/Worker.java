@@ -28,11 +28,13 @@ final class Worker {
   }
 
   final WorkerProcess process;
+  final int slot;
   private final Set<Once> done = EnumSet.noneOf(Once.class);
   private List<String> lastOutput = List.of();
   private List<WorkerStatus> workerStatuses = List.of();
 
-  Worker(WorkerProcess process) {
+  Worker(WorkerProcess process, int slot) {
+    this.slot = slot;
     this.process = process;
   }
 

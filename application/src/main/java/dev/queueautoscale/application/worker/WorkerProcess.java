@@ -23,7 +23,7 @@ public interface WorkerProcess {
   }
 
   /** As configured when it was started. It serves if the workload has since left the config. */
-  Duration shutdownTimeout();
+  Optional<Duration> shutdownTimeout();
 
   /** As of the launcher's last refresh, or the last request to stop. */
   WorkerState state();

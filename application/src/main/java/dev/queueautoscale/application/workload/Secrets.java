@@ -14,8 +14,14 @@ public final class Secrets {
   private static final int SHORTEST = 4;
 
   private static final Pattern CREDENTIALS = Pattern.compile("://[^/\\s]{0,500}@");
-
   private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:(\\S+)@");
+  private static final String SECRET_WORD = "(?:pass(?:word|wd)?|secret|token|key|auth)";
+  private static final Pattern OPTION =
+      Pattern.compile("(?i)(" + SECRET_WORD + "(?:=|, | ))(?!-|\\$\\{)([^\\s\\]]+)");
+
+  /** Narrower than a command's, since output also says "key not found". */
+  private static final Pattern PRINTED_OPTION =
+      Pattern.compile("(?i)(--[\\w-]{0,40}" + SECRET_WORD + "=)[^\\s\\]\"']+");
 
   private final List<String> values;
 
@@ -37,6 +43,16 @@ public final class Secrets {
     return URL_PASSWORD.matcher(text).results().map(match -> match.group(1)).toList();
   }
 
+  /** The values that {@link #maskOptions} hides in a command line. */
+  public static List<String> optionValuesIn(String command) {
+    return OPTION.matcher(command).results().map(match -> match.group(2)).toList();
+  }
+
+  /** A command line without the values of the options that are named like a password. */
+  public static String maskOptions(String command) {
+    return OPTION.matcher(command).replaceAll("$1***");
+  }
+
   public Secrets and(Collection<String> more) {
     return new Secrets(Stream.concat(values.stream(), more.stream()).toList());
   }
@@ -46,6 +62,7 @@ public final class Secrets {
     for (String value : values) {
       masked = masked.replace(value, "***");
     }
+    masked = masked.contains("--") ? PRINTED_OPTION.matcher(masked).replaceAll("$1***") : masked;
     return masked.contains("://") ? CREDENTIALS.matcher(masked).replaceAll("://***@") : masked;
   }
 }

@@ -1,7 +1,5 @@
 package dev.queueautoscale.application.workload;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -13,19 +11,49 @@ import java.util.stream.Stream;
  * How a worker is asked to finish its job and exit. It is plain data that is stored with each
  * worker, because the guard that stops workers after a manager's death has no config.
  *
- * @param quiet a first step, for workers that would abort their jobs on the stop signal
  * @param signal sent once to the worker's main process
- * @param stopsHelpers whether what is left in its process group gets the signal too, once the main
- *     process is gone
+ * @param program a regular expression that finds the main process's command line, so that it is
+ *     reached behind any script
+ * @param quiet a first step, for workers that would abort their jobs on the signal
+ * @param horses present for workers that lose a job to a signal that comes just as they take it
+ * @param mayLackHandler whether only the app's own code keeps the signal from ending a job, which
+ *     can't be seen from outside
  */
-public record StopPlan(Optional<Quiet> quiet, Signal signal, boolean stopsHelpers) {
+public record StopPlan(
+    Signal signal,
+    Optional<String> program,
+    Optional<Quiet> quiet,
+    Optional<Horses> horses,
+    boolean mayLackHandler) {
   /** One SIGTERM to the main process. */
-  public static final StopPlan TERM = new StopPlan(Optional.empty(), Signal.TERM, false);
+  public static final StopPlan TERM =
+      new StopPlan(Signal.TERM, Optional.empty(), Optional.empty(), Optional.empty(), false);
 
   /** One that a plugin gets wrong must fail when the config is read. */
   public StopPlan {
-    requireNonNull(quiet);
-    requireNonNull(signal);
+    Stream.of(signal, quiet, horses).forEach(Objects::requireNonNull);
+    program.ifPresent(Pattern::compile);
+  }
+
+  /** Whoever names a signal knows that the worker handles it. */
+  public StopPlan by(Signal handled) {
+    return new StopPlan(handled, program, quiet, horses, false);
+  }
+
+  public StopPlan to(String commandLine) {
+    return new StopPlan(signal, Optional.of(commandLine), quiet, horses, mayLackHandler);
+  }
+
+  public StopPlan after(Quiet step) {
+    return new StopPlan(signal, program, Optional.of(step), horses, mayLackHandler);
+  }
+
+  public StopPlan minding(Horses forks) {
+    return new StopPlan(signal, program, quiet, Optional.of(forks), mayLackHandler);
+  }
+
+  public StopPlan whileIdle() {
+    return new StopPlan(signal, program, quiet, horses, true);
   }
 
   /**
@@ -35,7 +63,7 @@ public record StopPlan(Optional<Quiet> quiet, Signal signal, boolean stopsHelper
    * @param title a regular expression for the start of a worker's title
    * @param idleTitle one for the start of the title of a worker that is quiet and has no job
    * @param titleTimeout how long to hold the stop signal back if no process has such a title
-   * @param beforeKill how long before the shutdown timeout the stop signal is sent in any case
+   * @param beforeKill how long before a kill the stop signal is sent in any case
    */
   public record Quiet(
       Signal signal, String title, String idleTitle, Duration titleTimeout, Duration beforeKill) {
@@ -43,6 +71,20 @@ public record StopPlan(Optional<Quiet> quiet, Signal signal, boolean stopsHelper
       // A wrong pattern must show when the config is read, and not when a worker is to stop.
       Stream.of(signal, titleTimeout, beforeKill).forEach(Objects::requireNonNull);
       List.of(title, idleTitle).forEach(Pattern::compile);
+    }
+  }
+
+  /**
+   * The worker runs each job in a child with a process group of its own, its work horse. Forks in
+   * its own group are helpers. The signal is sent while a horse runs, or once the worker is at rest
+   * and its helpers have ended.
+   *
+   * @param pool a regular expression that finds the command line of a parent that runs several such
+   *     workers
+   */
+  public record Horses(String pool) {
+    public Horses {
+      Pattern.compile(pool);
     }
   }
 }

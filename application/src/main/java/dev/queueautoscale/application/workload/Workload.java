@@ -33,4 +33,8 @@ public record Workload(
   Workload named(String other) {
     return new Workload(other, kind, connection, driver, queues, settings, command);
   }
+
+  public Workload inSlot(int slot) {
+    return new Workload(name, kind, connection, driver, queues, settings, command.inSlot(slot));
+  }
 }

@@ -8,6 +8,8 @@ import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.worker.WorkerLauncher.LaunchException;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.application.workload.Conduct;
+import dev.queueautoscale.application.workload.JobSigns;
 import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import java.io.IOException;
@@ -50,12 +52,8 @@ public abstract class WorkerLauncherContract {
         launcher()
             .launch(
                 Workloads.running(
-                    new WorkerCommand(
-                        List.of(arguments),
-                        directory,
-                        Map.of("GREETING", "hello"),
-                        stop,
-                        Set.of(0))),
+                    new WorkerCommand(List.of(arguments), directory, Map.of("GREETING", "hello"))
+                        .with(new Conduct(stop, JobSigns.NONE, Set.of(0)))),
                 "first");
     started.add(worker);
     return worker;

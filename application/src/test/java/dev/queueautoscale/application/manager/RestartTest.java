@@ -1,6 +1,5 @@
 package dev.queueautoscale.application.manager;
 
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import dev.queueautoscale.application.worker.WorkerState;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.settings.Recycling;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import java.time.Duration;
 import java.util.List;
@@ -57,7 +57,8 @@ class RestartTest {
   private static Workload recycling(Recycling limits) {
     return Workloads.with(
         "jobs",
-        new WorkerSettings(4, 8, 1, Duration.ZERO, ofSeconds(10), ofHours(1), limits, true, false));
+        new WorkerSettings(
+            4, 8, 1, Duration.ZERO, ofSeconds(10), Timeouts.NONE, limits, true, false));
   }
 
   @ParameterizedTest

@@ -16,6 +16,7 @@ import dev.queueautoscale.domain.capacity.HostLoad;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.settings.Recycling;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -94,7 +95,7 @@ class SingleHostTest {
                 1,
                 Duration.ZERO,
                 WorkerSettings.DEFAULT.linger(),
-                ofSeconds(30),
+                new Timeouts(Optional.of(ofSeconds(30)), Optional.empty()),
                 Recycling.NEVER,
                 true,
                 false)));

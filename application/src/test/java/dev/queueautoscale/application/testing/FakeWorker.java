@@ -87,8 +87,8 @@ public final class FakeWorker implements WorkerProcess {
   }
 
   @Override
-  public Duration shutdownTimeout() {
-    return workload.settings().workers().shutdownTimeout();
+  public Optional<Duration> shutdownTimeout() {
+    return workload.settings().workers().timeouts().shutdown();
   }
 
   @Override

@@ -1,11 +1,10 @@
 package dev.queueautoscale.application.testing;
 
-import static java.time.Duration.ofHours;
-
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.Recycling;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import java.nio.file.Path;
@@ -26,7 +25,7 @@ public final class Workloads {
             1,
             Duration.ZERO,
             WorkerSettings.DEFAULT.linger(),
-            ofHours(1),
+            Timeouts.NONE,
             Recycling.NEVER,
             true,
             false));

@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     header = "Watches the queues, and starts and stops workers.",
     description =
-        "Logs and the workers' output go to stderr. SIGTERM or Ctrl-C lets every worker finish its job, then exits. SIGHUP reloads the config. One manager runs per app and host.")
+        "Logs and the workers' output go to stderr. SIGTERM or Ctrl-C lets every worker finish its job, then exits. SIGHUP reloads the config. SIGUSR1 exits at once, and leaves the workers to a successor. One manager runs per app and host.")
 final class RunCommand extends Subcommand {
   @Option(
       names = "--replace",

@@ -15,6 +15,7 @@ final class SignalTrap {
   private final CompletableFuture<Integer> exitCode;
   private final AtomicBoolean stop = new AtomicBoolean();
   private final AtomicBoolean reload = new AtomicBoolean();
+  private final AtomicBoolean handOver = new AtomicBoolean();
 
   SignalTrap(CompletableFuture<Integer> exitCode) {
     this.exitCode = exitCode;
@@ -26,9 +27,10 @@ final class SignalTrap {
     if (reloads) {
       // A terminal that is closed sends SIGHUP too, and that means "stop".
       boolean hadTerminal = hasTerminal();
-      onHangUp(() -> (hadTerminal && !hasTerminal() ? stop : reload).set(true));
+      on("HUP", () -> (hadTerminal && !hasTerminal() ? stop : reload).set(true));
+      on("USR1", () -> handOver.set(true));
     }
-    return new OperatorSignals(stop::get, () -> reload.getAndSet(false));
+    return new OperatorSignals(stop::get, () -> reload.getAndSet(false), handOver::get);
   }
 
   /** The JVM waits for its hooks, and this one lets the command end in its own time. */
@@ -50,7 +52,7 @@ final class SignalTrap {
    * By reflection, because naming {@code sun.misc.Signal} draws a warning that nothing can
    * suppress.
    */
-  private static void onHangUp(Runnable action) {
+  private static void on(String name, Runnable action) {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
@@ -58,12 +60,12 @@ final class SignalTrap {
           MethodHandles.publicLookup()
               .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
               .bindTo(action);
-      Object hangUp = signal.getConstructor(String.class).newInstance("HUP");
+      Object named = signal.getConstructor(String.class).newInstance(name);
       MethodHandle handle = MethodHandles.dropArguments(run, 0, signal);
       Object proxy = MethodHandleProxies.asInterfaceInstance(handler, handle);
-      signal.getMethod("handle", signal, handler).invoke(null, hangUp, proxy);
+      signal.getMethod("handle", signal, handler).invoke(null, named, proxy);
     } catch (ReflectiveOperationException e) {
-      // This system has no SIGHUP.
+      // This system has no such signal.
     }
   }
 }

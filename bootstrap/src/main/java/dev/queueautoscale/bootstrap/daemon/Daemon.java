@@ -73,6 +73,7 @@ public record Daemon(
     reloader.apply(services, Runnable::run);
     ControlLoop running = loop.get();
     if (lock.isPresent()) {
+      config.rootWarning().ifPresent(log::warn);
       watch(config.home().state(), lock.get());
     } else {
       log.note("dry run: no process will be started, and the workers below are only counted");
@@ -86,7 +87,8 @@ public record Daemon(
 
   private Intent intent(Optional<LockKeeper> lock) {
     reloader.swapIfDue();
-    if (lock.filter(LockKeeper::handoverRequested).isPresent()) {
+    if (options.signals().handOver().getAsBoolean()
+        || lock.filter(LockKeeper::handoverRequested).isPresent()) {
       return Intent.HAND_OVER;
     }
     boolean stop =

@@ -26,5 +26,6 @@ public record RunOptions(
    *
    * @param reload true once for each request
    */
-  public record OperatorSignals(BooleanSupplier stop, BooleanSupplier reload) {}
+  public record OperatorSignals(
+      BooleanSupplier stop, BooleanSupplier reload, BooleanSupplier handOver) {}
 }

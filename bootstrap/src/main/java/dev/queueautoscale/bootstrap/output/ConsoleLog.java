@@ -79,6 +79,10 @@ public final class ConsoleLog implements EventSink, AutoCloseable {
     enqueue(line(Level.INFO, message));
   }
 
+  public void warn(String message) {
+    enqueue(line(Level.WARN, message));
+  }
+
   public void error(String message) {
     enqueue(line(Level.ERROR, message));
   }

@@ -116,6 +116,6 @@ class InitAndCheckTest {
         .contains(
             "no such key: laravel_database_queues:emails",
             "set prefix: \"shop_database_\"",
-            "1 warning");
+            System.getProperty("user.name").equals("root") ? "2 warnings" : "1 warning");
   }
 }

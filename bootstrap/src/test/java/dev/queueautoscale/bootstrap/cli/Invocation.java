@@ -20,7 +20,7 @@ record Invocation(int code, String out, String err) {
             new PrintWriter(out),
             new PrintWriter(err),
             Map.of(),
-            reloads -> new OperatorSignals(() -> true, () -> false));
+            reloads -> new OperatorSignals(() -> true, () -> false, () -> false));
     int code = Cli.run(terminal, Stream.of(arguments).map(Object::toString).toArray(String[]::new));
     return new Invocation(code, out.toString(), err.toString());
   }

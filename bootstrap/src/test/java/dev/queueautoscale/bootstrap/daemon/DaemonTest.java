@@ -88,7 +88,7 @@ class DaemonTest {
             false,
             List.of(events),
             Map.of(),
-            new OperatorSignals(this::step, () -> false));
+            new OperatorSignals(this::step, () -> false, () -> false));
     TestStore store = new TestStore(clock, ClusterTiming.DEFAULT);
     Daemon.run(
         config,

@@ -32,6 +32,7 @@ public final class ConfigCheck {
         .forEach(report::line);
     report.line("http: " + config.http().map(HttpConfig::toString).orElse("off"));
     report.line("alerts: " + config.alerts());
+    config.rootWarning().ifPresent(text -> report.warning("", text));
     cluster(config, report);
     config
         .connections()

@@ -140,6 +140,15 @@ record ConnectionCheck(
           "other queues have this same command, and it has no {queue}, so its workers can't know which is theirs");
     }
     report.line("    directory: " + command.directory());
+    command.user().ifPresent(user -> report.line("    user: " + user.name()));
+    if (command.nice() != 0) {
+      report.line("    nice: " + command.nice());
+    }
+    workload
+        .command()
+        .options()
+        .stopSignal()
+        .ifPresent(signal -> report.line("    stop_signal: " + signal));
     if (!command.environment().isEmpty()) {
       report.line(
           "    env: " + new TreeSet<>(command.environment().keySet()) + "  # values hidden");

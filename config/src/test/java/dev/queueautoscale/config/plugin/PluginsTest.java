@@ -101,7 +101,7 @@ class PluginsTest {
           public List<String> expand(List<String> command, List<String> queues) {
             return fails("expand", at("empty") ? List.of() : command);
           }
-          public StopPlan stopPlan() { return at("plan") ? new StopPlan(null, null, false) : StopPlan.TERM; }
+          public StopPlan stopPlan() { return at("plan") ? StopPlan.TERM.by(null) : StopPlan.TERM; }
           public void check(CommandCheck check) { fails("check", 0); }
         }
         static class Store implements Connection, QueueSource {

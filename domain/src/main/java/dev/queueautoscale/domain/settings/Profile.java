@@ -62,7 +62,7 @@ public enum Profile {
         base.concurrency(),
         base.sleep(),
         base.linger(),
-        base.shutdownTimeout(),
+        base.timeouts(),
         base.recycling(),
         base.findLimit(),
         this == EXCLUSIVE);

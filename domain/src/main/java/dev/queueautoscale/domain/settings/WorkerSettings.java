@@ -1,6 +1,5 @@
 package dev.queueautoscale.domain.settings;
 
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.domain.validation.Bounds;
@@ -14,7 +13,6 @@ import java.time.Duration;
  * @param concurrency jobs that one worker runs at once
  * @param sleep how long an idle worker sleeps between polls; zero if it blocks on the queue
  * @param linger how long the last worker is kept after the last sign of a job
- * @param shutdownTimeout how long a stopping worker is waited for before it is killed
  * @param findLimit whether to look for the pool size past which more workers finish no more jobs
  * @param exclusive whether exactly one worker must run
  */
@@ -24,7 +22,7 @@ public record WorkerSettings(
     int concurrency,
     Duration sleep,
     Duration linger,
-    Duration shutdownTimeout,
+    Timeouts timeouts,
     Recycling recycling,
     boolean findLimit,
     boolean exclusive) {
@@ -35,12 +33,11 @@ public record WorkerSettings(
   public static final Bounds CONCURRENCY = Bounds.between("concurrency", 1, MOST);
   public static final Bounds SLEEP = Bounds.atLeast("sleep_seconds", 0);
   public static final Bounds LINGER = Bounds.atLeast("linger_seconds", 0);
-  public static final Bounds SHUTDOWN_TIMEOUT = Bounds.positive("shutdown_timeout_seconds");
 
   /** No workers, and the defaults for all else. */
   public static final WorkerSettings DEFAULT =
       new WorkerSettings(
-          0, 0, 1, Duration.ZERO, ofSeconds(10), ofHours(1), Recycling.NEVER, true, false);
+          0, 0, 1, Duration.ZERO, ofSeconds(10), Timeouts.NONE, Recycling.NEVER, true, false);
 
   public WorkerSettings {
     String exactlyOne =
@@ -57,18 +54,17 @@ public record WorkerSettings(
         .check(CONCURRENCY, concurrency)
         .check(SLEEP, sleep)
         .check(LINGER, linger)
-        .check(SHUTDOWN_TIMEOUT, shutdownTimeout)
         .enforce();
   }
 
   public WorkerSettings withBounds(int least, int most) {
     return new WorkerSettings(
-        least, most, concurrency, sleep, linger, shutdownTimeout, recycling, findLimit, exclusive);
+        least, most, concurrency, sleep, linger, timeouts, recycling, findLimit, exclusive);
   }
 
   public WorkerSettings withConcurrencyAndSleep(int jobsAtOnce, Duration idleSleep) {
     return new WorkerSettings(
-        min, max, jobsAtOnce, idleSleep, linger, shutdownTimeout, recycling, findLimit, exclusive);
+        min, max, jobsAtOnce, idleSleep, linger, timeouts, recycling, findLimit, exclusive);
   }
 
   /** The workers that give this many job slots. */

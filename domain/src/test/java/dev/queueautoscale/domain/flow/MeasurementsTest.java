@@ -2,7 +2,6 @@ package dev.queueautoscale.domain.flow;
 
 import static dev.queueautoscale.domain.sizing.Feed.counted;
 import static dev.queueautoscale.domain.sizing.Feed.waiting;
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -15,6 +14,7 @@ import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.SpawnSettings;
 import dev.queueautoscale.domain.settings.Strategy;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.sizing.Feed;
 import dev.queueautoscale.domain.time.Seconds;
@@ -108,7 +108,7 @@ class MeasurementsTest {
                     1,
                     ofSeconds(3),
                     WorkerSettings.DEFAULT.linger(),
-                    ofHours(1),
+                    Timeouts.NONE,
                     Recycling.NEVER,
                     true,
                     false)));

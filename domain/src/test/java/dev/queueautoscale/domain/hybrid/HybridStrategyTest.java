@@ -3,7 +3,6 @@ package dev.queueautoscale.domain.hybrid;
 import static dev.queueautoscale.domain.sizing.Feed.counted;
 import static dev.queueautoscale.domain.sizing.Feed.jobsOf;
 import static dev.queueautoscale.domain.sizing.Feed.waiting;
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +19,7 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.Strategy;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.sizing.Feed;
@@ -180,7 +180,7 @@ class HybridStrategyTest {
                     10,
                     Duration.ZERO,
                     WorkerSettings.DEFAULT.linger(),
-                    ofHours(1),
+                    Timeouts.NONE,
                     Recycling.NEVER,
                     true,
                     false)));

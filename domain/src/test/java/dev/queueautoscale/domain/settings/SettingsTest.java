@@ -1,6 +1,5 @@
 package dev.queueautoscale.domain.settings;
 
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import dev.queueautoscale.domain.validation.InvalidSettingsException;
 import dev.queueautoscale.domain.validation.Violation;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,11 +88,14 @@ class SettingsTest {
                         0,
                         ofSeconds(-1),
                         WorkerSettings.DEFAULT.linger(),
-                        Duration.ZERO,
+                        Timeouts.NONE,
                         Recycling.NEVER,
                         true,
                         false)))
-        .containsExactly("max", "concurrency", "sleep_seconds", "shutdown_timeout_seconds");
+        .containsExactly("max", "concurrency", "sleep_seconds");
+    assertThat(
+            brokenKeys(() -> new Timeouts(Optional.of(Duration.ZERO), Optional.of(Duration.ZERO))))
+        .containsExactly("shutdown_timeout_seconds", "max_job_seconds");
     assertThat(brokenKeys(() -> new SpawnSettings(true, ofSeconds(-1), 0, 0)))
         .containsExactly("fallback_seconds", "min_samples", "ema_alpha");
   }
@@ -108,7 +111,7 @@ class SettingsTest {
                         1,
                         Duration.ZERO,
                         WorkerSettings.DEFAULT.linger(),
-                        ofHours(1),
+                        Timeouts.NONE,
                         Recycling.NEVER,
                         true,
                         true)))

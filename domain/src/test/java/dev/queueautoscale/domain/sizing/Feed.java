@@ -1,7 +1,5 @@
 package dev.queueautoscale.domain.sizing;
 
-import static java.time.Duration.ofHours;
-
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.observation.Age;
@@ -14,6 +12,7 @@ import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.Strategy;
+import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.time.Seconds;
@@ -43,7 +42,7 @@ public final class Feed {
             1,
             Duration.ZERO,
             WorkerSettings.DEFAULT.linger(),
-            ofHours(1),
+            Timeouts.NONE,
             Recycling.NEVER,
             true,
             false));

@@ -1,12 +1,16 @@
 package dev.queueautoscale.drivers.api;
 
+import dev.queueautoscale.application.workload.Account;
+import dev.queueautoscale.application.workload.Conduct;
 import dev.queueautoscale.application.workload.Secrets;
+import dev.queueautoscale.application.workload.Signal;
+import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -19,20 +23,30 @@ public record CommandTemplate(
     List<String> arguments,
     List<String> asWritten,
     Path directory,
-    Map<String, String> environment) {
-  private static final Pattern SECRET_OPTION =
-      Pattern.compile(
-          "(?i)((?:pass(?:word|wd)?|secret|token|key|auth)(?:=|, | ))(?!-|\\$\\{)[^\\s\\]]+");
+    Map<String, String> environment,
+    Options options) {
+  /** How its process is run and stopped, where the config says so. */
+  public record Options(Optional<Account> user, int nice, Optional<Signal> stopSignal) {
+    public static final Options NONE = new Options(Optional.empty(), 0, Optional.empty());
+  }
 
   public WorkerCommand forQueues(List<String> queues) {
     Map<String, String> filled = new HashMap<>();
     environment.forEach((name, value) -> filled.put(name, Placeholder.joined(value, queues)));
+    StopPlan usual = workers.stopPlan();
+    Conduct conduct =
+        new Conduct(
+            options.stopSignal().map(usual::by).orElse(usual),
+            workers.jobSigns(),
+            workers.plannedExitCodes());
     return new WorkerCommand(
         workers.expand(arguments, queues),
         directory,
         filled,
-        workers.stopPlan(),
-        workers.plannedExitCodes());
+        options.user(),
+        options.nice(),
+        conduct,
+        0);
   }
 
   public boolean takesQueue() {
@@ -46,7 +60,7 @@ public record CommandTemplate(
 
   /** With whatever looks like a password in it replaced. */
   public static String masked(String command) {
-    return SECRET_OPTION.matcher(Secrets.NONE.mask(command)).replaceAll("$1***");
+    return Secrets.maskOptions(Secrets.NONE.mask(command));
   }
 
   @Override

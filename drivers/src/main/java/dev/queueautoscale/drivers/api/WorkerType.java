@@ -1,5 +1,7 @@
 package dev.queueautoscale.drivers.api;
 
+import dev.queueautoscale.application.workload.JobSigns;
+import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,6 +36,18 @@ public interface WorkerType {
 
   default StopPlan stopPlan() {
     return StopPlan.TERM;
+  }
+
+  /**
+   * The signals on which these workers finish their jobs, of those that {@code stop_signal} can
+   * name.
+   */
+  default Set<Signal> stopSignals() {
+    return Set.of(Signal.values());
+  }
+
+  default JobSigns jobSigns() {
+    return JobSigns.NONE;
   }
 
   /** Those with which a worker ends by design, and has not crashed. */

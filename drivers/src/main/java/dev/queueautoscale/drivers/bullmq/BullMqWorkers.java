@@ -1,5 +1,6 @@
 package dev.queueautoscale.drivers.bullmq;
 
+import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
@@ -10,6 +11,11 @@ final class BullMqWorkers implements WorkerType {
   @Override
   public boolean isFramework() {
     return true;
+  }
+
+  @Override
+  public StopPlan stopPlan() {
+    return StopPlan.TERM.whileIdle();
   }
 
   @Override

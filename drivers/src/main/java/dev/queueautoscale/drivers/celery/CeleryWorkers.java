@@ -1,5 +1,8 @@
 package dev.queueautoscale.drivers.celery;
 
+import dev.queueautoscale.application.workload.JobSigns;
+import dev.queueautoscale.application.workload.Signal;
+import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
@@ -7,6 +10,8 @@ import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Celery's workers, on any broker. */
 final class CeleryWorkers implements WorkerType {
@@ -22,12 +27,40 @@ final class CeleryWorkers implements WorkerType {
 
   @Override
   public List<String> expand(List<String> command, List<String> queues) {
-    return Placeholder.joined(command, queues);
+    return Placeholder.joined(NodeName.madeUnique(command, queues), queues);
+  }
+
+  @Override
+  public StopPlan stopPlan() {
+    return StopPlan.TERM.to("\\bcelery\\b.* worker( |$)|\\bceleryd\\b");
+  }
+
+  @Override
+  public Set<Signal> stopSignals() {
+    return Set.of(Signal.TERM, Signal.INT);
+  }
+
+  @Override
+  public JobSigns jobSigns() {
+    return new JobSigns(Optional.empty(), Optional.empty(), true, false);
   }
 
   @Override
   public void check(CommandCheck check) {
     Flags flags = check.flags();
+    check.refuseOptions("detaches the worker from its manager", "-D", "--detach");
+    check.refuseIf(
+        flags.runs("celery") && flags.has("multi"),
+        "uses celery multi, which detaches its workers; write "
+            + CommandCheck.line(usualCommand(check.command().directory())));
+    check.warnIf(
+        flags.has("--pidfile")
+            && !String.join(" ", check.written())
+                .matches("(?s).*--pidfile[ =]\\S*(\\{slot}|%[np]).*"),
+        "with one --pidfile for all, only the first worker starts; drop it, or put {slot} in it");
+    check.warnIf(
+        flags.has("--without-heartbeat"),
+        "with --without-heartbeat, a busy worker looks like an idle one, and may be drained in a long job; drop it");
     check.refuseIf(
         "SIGQUIT".equals(check.environment().get("REMAP_SIGTERM")),
         "has REMAP_SIGTERM=SIGQUIT in its environment, so a worker drops its job when asked to stop; unset it");

@@ -3,6 +3,9 @@ package dev.queueautoscale.drivers.laravel;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.program.ProgramRunner;
+import dev.queueautoscale.application.workload.JobSigns;
+import dev.queueautoscale.application.workload.Signal;
+import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.drivers.api.CommandCheck;
@@ -15,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Laravel's {@code queue:work}, on any store. */
@@ -23,6 +27,12 @@ public final class LaravelWorkers implements WorkerType {
   private static final int PAST_MEMORY_LIMIT = 12;
   private static final Duration PHP_TIMEOUT = ofSeconds(10);
   private static final int NO_PCNTL = 42;
+
+  /** As Laravel 8 prints them, as later releases do, and with {@code --json}. */
+  private static final JobSigns.Lines JOB_LINES =
+      new JobSigns.Lines(
+          "] Processing: | RUNNING$|\"status\":\"starting\"",
+          "] (Processed|Failed): | (DONE|FAIL)$|\"status\":\"(success|failed|released_after_exception)\"");
 
   private final String usualConnection;
   private final ProgramRunner runner;
@@ -51,6 +61,24 @@ public final class LaravelWorkers implements WorkerType {
     return Placeholder.joined(command, queues);
   }
 
+  /**
+   * With {@code --once} it has no handler, so a loop around it that traps the signal is the worker.
+   */
+  @Override
+  public StopPlan stopPlan() {
+    return StopPlan.TERM.to("^(?!.* --once).* (queue|horizon):work( |$)");
+  }
+
+  @Override
+  public Set<Signal> stopSignals() {
+    return Set.of(Signal.TERM);
+  }
+
+  @Override
+  public JobSigns jobSigns() {
+    return new JobSigns(Optional.of(JOB_LINES), Optional.empty(), false, true);
+  }
+
   @Override
   public Set<Integer> plannedExitCodes() {
     return Set.of(0, PAST_MEMORY_LIMIT);
@@ -61,7 +89,8 @@ public final class LaravelWorkers implements WorkerType {
     Flags flags = check.flags();
     check.refuseIf(
         flags.has("queue:listen", "--once"),
-        "uses queue:listen or --once, which die in mid-job when asked to stop; use queue:work, with --max-jobs=1 if each job needs a new process");
+        "uses queue:listen or --once, which die in mid-job when asked to stop; write "
+            + CommandCheck.line(withQueueWork(check.written())));
     check.warnIf(
         flags.has("--stop-when-empty"),
         "--stop-when-empty makes idle workers exit, only to be replaced; drop it");
@@ -94,11 +123,24 @@ public final class LaravelWorkers implements WorkerType {
       php.add(argument);
     }
     php.addAll(List.of("-r", "exit(function_exists('pcntl_signal') ? 0 : " + NO_PCNTL + ");"));
-    WorkerCommand probe = new WorkerCommand(php, worker.directory(), worker.environment());
+    WorkerCommand probe =
+        new WorkerCommand(php, worker.directory(), worker.environment()).runAs(worker.user());
     return lacksPcntl.computeIfAbsent(
         List.of(php, worker.directory(), worker.environment().getOrDefault("PATH", "")),
         key ->
             runner.run(List.of(probe), PHP_TIMEOUT).get(0) instanceof ProgramRunner.Exited exited
                 && exited.code() == NO_PCNTL);
+  }
+
+  /** Each job still gets a new process. */
+  private static List<String> withQueueWork(List<String> command) {
+    List<String> words = new ArrayList<>();
+    for (String word : command) {
+      words.add(word.replace("queue:listen", "queue:work").replace("--once", "--max-jobs=1"));
+    }
+    if (command.contains("queue:listen")) {
+      words.add("--max-jobs=1");
+    }
+    return words;
   }
 }

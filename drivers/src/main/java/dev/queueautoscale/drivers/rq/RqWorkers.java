@@ -1,5 +1,6 @@
 package dev.queueautoscale.drivers.rq;
 
+import dev.queueautoscale.application.workload.JobSigns;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.drivers.api.CommandCheck;
@@ -10,6 +11,7 @@ import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** RQ's workers, which fork a process for each job. */
 final class RqWorkers implements WorkerType {
@@ -35,12 +37,24 @@ final class RqWorkers implements WorkerType {
   }
 
   /**
-   * A dead worker's scheduler would live on with its connection, and swallow a job, so helpers are
-   * stopped too. Jobs are safe from that, since they have process groups of their own.
+   * RQ drops a job that it has popped but not yet marked itself busy with. An idle worker also
+   * keeps its pop open while it waits for its scheduler to end.
    */
   @Override
   public StopPlan stopPlan() {
-    return new StopPlan(Optional.empty(), Signal.TERM, true);
+    return StopPlan.TERM
+        .to("\\brq(\\.cli)? worker|\\brqworker\\b|^rq:worker:")
+        .minding(new StopPlan.Horses("worker-pool"));
+  }
+
+  @Override
+  public Set<Signal> stopSignals() {
+    return Set.of(Signal.TERM, Signal.INT);
+  }
+
+  @Override
+  public JobSigns jobSigns() {
+    return new JobSigns(Optional.empty(), Optional.empty(), true, true);
   }
 
   @Override

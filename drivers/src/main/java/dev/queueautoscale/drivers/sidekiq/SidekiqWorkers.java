@@ -2,6 +2,7 @@ package dev.queueautoscale.drivers.sidekiq;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.workload.JobSigns;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.drivers.api.Placeholder;
@@ -13,10 +14,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Sidekiq's processes, each of which runs jobs on several threads. */
 final class SidekiqWorkers implements WorkerType {
   private static final String TITLE = "sidekiq .*\\[\\d+ of \\d+ busy]";
+  private static final String BUSY_TITLE = "sidekiq .*\\[[1-9]\\d* of \\d+ busy]";
   private static final String IDLE_TITLE = "sidekiq .*\\[0 of \\d+ busy] stopping";
 
   /** Three heartbeats. A Sidekiq that has no title by then, as on JRuby, never will. */
@@ -61,7 +64,17 @@ final class SidekiqWorkers implements WorkerType {
   public StopPlan stopPlan() {
     StopPlan.Quiet quiet =
         new StopPlan.Quiet(Signal.TSTP, TITLE, IDLE_TITLE, TITLE_TIMEOUT, BEFORE_KILL);
-    return new StopPlan(Optional.of(quiet), Signal.TERM, false);
+    return StopPlan.TERM.to("(^|[/ ])sidekiq( |$)").after(quiet);
+  }
+
+  @Override
+  public Set<Signal> stopSignals() {
+    return Set.of(Signal.TERM, Signal.INT);
+  }
+
+  @Override
+  public JobSigns jobSigns() {
+    return new JobSigns(Optional.empty(), Optional.of(BUSY_TITLE), true, false);
   }
 
   @Override

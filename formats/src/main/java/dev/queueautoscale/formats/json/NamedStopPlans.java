@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Release 0.1.0 stored a worker's stop plan as one of three names, under {@code stop}. Such a
@@ -29,8 +28,8 @@ final class NamedStopPlans {
   private static final Map<String, StopPlan> PLANS =
       Map.of(
           "TERM", StopPlan.TERM,
-          "TERM_THEN_HELPERS", new StopPlan(Optional.empty(), Signal.TERM, true),
-          "QUIET_THEN_TERM", new StopPlan(Optional.of(SIDEKIQ), Signal.TERM, false));
+          "TERM_THEN_HELPERS", StopPlan.TERM.minding(new StopPlan.Horses("worker-pool")),
+          "QUIET_THEN_TERM", StopPlan.TERM.after(SIDEKIQ));
 
   private NamedStopPlans() {}
 
@@ -46,7 +45,7 @@ final class NamedStopPlans {
     if (plan.path("quiet").isObject()) {
       record.put(NAME, "QUIET_THEN_TERM");
     } else if (plan.isObject()) {
-      record.put(NAME, plan.path("stops_helpers").asBoolean() ? "TERM_THEN_HELPERS" : "TERM");
+      record.put(NAME, plan.path("horses").isObject() ? "TERM_THEN_HELPERS" : "TERM");
     }
   }
 }
