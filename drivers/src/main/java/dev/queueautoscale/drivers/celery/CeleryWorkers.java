@@ -80,8 +80,16 @@ final class CeleryWorkers implements WorkerType {
 
   @Override
   public List<String> usualCommand(Path directory) {
+    String app = new CeleryProject(directory).module().orElse("app");
     return List.of(
-        "celery -A app worker --concurrency=1 --prefetch-multiplier=1 -Q {queue}".split(" "));
+        "celery",
+        "-A",
+        app,
+        "worker",
+        "--concurrency=1",
+        "--prefetch-multiplier=1",
+        "-Q",
+        "{queue}");
   }
 
   @Override
