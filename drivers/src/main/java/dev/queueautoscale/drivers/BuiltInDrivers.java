@@ -2,17 +2,25 @@ package dev.queueautoscale.drivers;
 
 import dev.queueautoscale.application.program.ProgramRunner;
 import dev.queueautoscale.drivers.api.Driver;
+import dev.queueautoscale.drivers.api.importing.Importer;
 import dev.queueautoscale.drivers.bullmq.BullMqDriver;
 import dev.queueautoscale.drivers.celery.CeleryDriver;
+import dev.queueautoscale.drivers.celery.CeleryImporter;
 import dev.queueautoscale.drivers.command.CommandDriver;
+import dev.queueautoscale.drivers.laravel.DotEnv;
 import dev.queueautoscale.drivers.laravel.database.LaravelDatabaseDriver;
+import dev.queueautoscale.drivers.laravel.importing.LaravelImporter;
 import dev.queueautoscale.drivers.laravel.redis.LaravelRedisDriver;
 import dev.queueautoscale.drivers.redislist.RedisListDriver;
 import dev.queueautoscale.drivers.redisstream.RedisStreamDriver;
 import dev.queueautoscale.drivers.rq.RqDriver;
+import dev.queueautoscale.drivers.rq.RqImporter;
 import dev.queueautoscale.drivers.sidekiq.SidekiqDriver;
+import dev.queueautoscale.drivers.sidekiq.SidekiqImporter;
 import dev.queueautoscale.drivers.sql.SqlDriver;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Registers the drivers that ship with the program. They need no injector, which would slow the
@@ -33,5 +41,16 @@ public final class BuiltInDrivers {
         new RqDriver(),
         new SqlDriver(),
         new CommandDriver(runner));
+  }
+
+  /** Those that {@code init} asks, in this order. */
+  public static List<Importer> importers() {
+    return List.of(
+        new LaravelImporter(), new SidekiqImporter(), new CeleryImporter(), new RqImporter());
+  }
+
+  /** The {@code environment} over the {@code .env} in a directory, which apps of any kind keep. */
+  public static Map<String, String> withDotEnv(Path directory, Map<String, String> environment) {
+    return DotEnv.of(directory, environment);
   }
 }
