@@ -129,7 +129,7 @@ class ArchitectureTest {
   @CsvSource({
     "keys, '', org.yaml.. org.apache.commons.text..",
     "drivers, keys redis.connection redis.source sql, com.fasterxml.jackson.. io.lettuce.. org.apache.commons.lang3",
-    "config, keys drivers host redis sql web.webhook, com.fasterxml.jackson.. com.google.."
+    "config, keys drivers host redis sql web.webhook, com.fasterxml.jackson.. com.google.. org.codehaus.plexus.util.cli"
   })
   void keysDriversAndConfigEachBuildOnlyOnWhatIsBelowThem(
       String module, String below, String libraries) {
