@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Gathers what a worker might print and nobody else should read. */
-final class KnownSecrets {
+public final class KnownSecrets {
   private static final Pattern SECRET_NAME =
       Pattern.compile(
           "(?i)(?!(OLD)?PWD$)(.*_)?(.*(PASSW(OR)?D|SECRET|TOKEN|KEY)|PASS|PWD?|AUTH|DSN|CREDENTIALS?)(_.*)?");
@@ -31,6 +31,10 @@ final class KnownSecrets {
   private static final Set<String> PLAIN = Set.of("true", "false", "null", "none");
 
   private KnownSecrets() {}
+
+  public static boolean isSecretName(String variable) {
+    return SECRET_NAME.matcher(variable).matches();
+  }
 
   /** Adds to the {@code declared} secrets whatever looks like one in the workers' variables. */
   static Secrets of(

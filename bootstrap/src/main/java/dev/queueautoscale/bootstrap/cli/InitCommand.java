@@ -2,6 +2,7 @@ package dev.queueautoscale.bootstrap.cli;
 
 import dev.queueautoscale.config.init.InitialConfig;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,15 +14,24 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "init",
     sortOptions = false,
-    header = "Looks at a Redis or a database, and writes a config for the queues that it finds.",
-    description = "It only reads the store, never overwrites a file, and writes no password.")
+    header = "Writes a config for the workers that an app runs, or for the queues in a store.",
+    description =
+        "In an app's directory it needs no option. It only reads, never overwrites a file, and writes no password.")
 final class InitCommand extends Subcommand {
   @Option(
+      names = "--from",
+      arity = "1..*",
+      paramLabel = "FILE",
+      description =
+          "What runs the workers today: supervisord's files, horizon.php, sidekiq.yml or a Procfile.")
+  private List<Path> from = new ArrayList<>();
+
+  @Option(
       names = "--url",
-      required = true,
       paramLabel = "URL",
-      description = "Where the queues are, as in redis://localhost or postgres://app@db/shop.")
-  private String url = "";
+      description =
+          "Where the queues are, as in redis://localhost or postgres://app@db/shop. Default: what the app says.")
+  private @Nullable String url;
 
   @Option(
       names = "--driver",
@@ -35,6 +45,13 @@ final class InitCommand extends Subcommand {
       description = "Which app, if the store has several.")
   private @Nullable String prefix;
 
+  @Option(
+      names = "--user",
+      paramLabel = "USER",
+      description =
+          "Whom the workers and the app's PHP run as. Default: the file's user, or the app's owner.")
+  private @Nullable String user;
+
   @Parameters(
       paramLabel = "COMMAND",
       description =
@@ -43,9 +60,15 @@ final class InitCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
+    require(from.isEmpty() || command.isEmpty(), "give either --from or a command");
     var request =
         new InitialConfig.Request(
-            url, Optional.ofNullable(driver), Optional.ofNullable(prefix), command);
+            from,
+            Optional.ofNullable(url),
+            Optional.ofNullable(driver),
+            Optional.ofNullable(prefix),
+            Optional.ofNullable(user),
+            command);
     InitialConfig.write(cli().configFile(), request, terminal().environment()).forEach(this::say);
     return 0;
   }

@@ -1,10 +1,10 @@
 package dev.queueautoscale.config.init;
 
-import static dev.queueautoscale.config.init.InitialConfig.quoted;
-
+import dev.queueautoscale.drivers.api.importing.ConfigText;
+import dev.queueautoscale.drivers.api.importing.Store;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import java.util.Comparator;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** A store's URL as a file may have it: with a variable in place of its password. */
 final class SafeUrl {
-  private static final String VARIABLE = "QUEUE_PASSWORD";
+  static final String VARIABLE = "QUEUE_PASSWORD";
   private static final Pattern CREDENTIALS =
       Pattern.compile("(?s)(?<scheme>[^/]*://)(?<user>[^:@]*)(?<password>:.*)?@(?<rest>[^@]*)");
   private static final Pattern PARAMETER =
@@ -41,29 +41,32 @@ final class SafeUrl {
             .min(Comparator.naturalOrder());
   }
 
-  /** The connection's keys, as YAML lines. */
-  List<String> lines() {
-    if (wholeIn.isPresent()) {
-      return List.of("url: ${" + wholeIn.get() + "}");
+  /** The store with this URL and password in place of its own. */
+  Store on(Store store) {
+    Map<String, String> keys = new LinkedHashMap<>();
+    keys.put(Store.URL, wholeIn.map(ConfigText.Reference::to).orElse(ConfigText.literal(url)));
+    if (wholeIn.isEmpty() && hasPassword) {
+      keys.put(Store.PASSWORD, ConfigText.Reference.to(VARIABLE));
     }
-    return hasPassword
-        ? List.of("url: " + quoted(url), "password: ${" + VARIABLE + "}")
-        : List.of("url: " + quoted(url));
+    store
+        .keys()
+        .forEach(
+            (key, text) -> {
+              if (!key.equals(Store.URL) && !key.equals(Store.PASSWORD)) {
+                keys.put(key, text);
+              }
+            });
+    return new Store(store.driver(), keys, Optional.empty());
   }
 
-  Optional<String> nextStep() {
-    return wholeIn.isEmpty() && hasPassword
-        ? Optional.of("Put the password in " + VARIABLE + ".")
-        : Optional.empty();
-  }
-
-  /** For a worker that wants the password in the URL, as a YAML value. */
+  /** For a worker that wants the password in the URL, as {@link ConfigText}. */
   String whole() {
-    if (wholeIn.isPresent()) {
-      return "${" + wholeIn.get() + "}";
-    }
-    return hasPassword
-        ? quoted(url).replaceFirst("://(?:([^:@]*):@)?", "://$1:\\${" + VARIABLE + "}@")
-        : quoted(url);
+    String text = ConfigText.literal(url);
+    return wholeIn
+        .map(ConfigText.Reference::to)
+        .orElse(
+            hasPassword
+                ? text.replaceFirst("://(?:([^:@]*):@)?", "://$1:\\${" + VARIABLE + "}@")
+                : text);
   }
 }

@@ -30,8 +30,7 @@ import java.util.function.Function;
 final class StoreDetector {
   private static final int MOST_NAMED = 5;
 
-  /** The URL is as a config would need it, password and all. */
-  record Result(String url, Driver driver, String prefix, List<String> queues) {}
+  record Result(Driver driver, String prefix, List<String> queues) {}
 
   private record App(Driver driver, String prefix) {
     String options() {
@@ -50,23 +49,54 @@ final class StoreDetector {
     }
   }
 
-  Result detect(String url, Optional<String> driverName, Optional<String> prefix)
-      throws IOException {
-    Optional<Driver> driver = driverName.map(Names::normalized).map(drivers::get);
-    if (driverName.isPresent() && driver.isEmpty()) {
+  /** Fails if an option can't be right. */
+  void validate(Optional<String> url, Optional<String> driver) {
+    if (driver.map(Names::normalized).filter(name -> !drivers.containsKey(name)).isPresent()) {
       throw new BadInputException("--driver must be one of " + String.join(", ", drivers.keySet()));
     }
+    for (String given : url.stream().toList()) {
+      Optional<String> fault = faultOf(given, RedisUrl.isOne(given));
+      if (fault.isPresent()) {
+        throw new BadInputException(
+            "--url " + fault.get() + (RedisUrl.isOne(given) ? "" : "; or redis://host"));
+      }
+    }
+  }
+
+  /** What is wrong with the URL of a Redis or else of a database, without quoting it. */
+  static Optional<String> faultOf(String url, boolean redis) {
     try {
-      return RedisUrl.isOne(url) ? inRedis(url, driver, prefix) : inDatabase(url);
+      if (redis) {
+        RedisUrl.parse(url);
+      } else {
+        database(url);
+      }
+      return Optional.empty();
     } catch (IllegalArgumentException e) {
-      throw new BadInputException(
-          "--url " + e.getMessage() + (RedisUrl.isOne(url) ? "" : "; or redis://host"));
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** A file's path must mean the same from the config's directory. */
+  static String lasting(String url) {
+    return !RedisUrl.isOne(url) && database(url) instanceof SqliteDatabase file
+        ? file.toString()
+        : url;
+  }
+
+  /** Absent if the store shows no queue. */
+  Optional<Result> detect(String url, Optional<String> driver, Optional<String> prefix)
+      throws IOException {
+    try {
+      return RedisUrl.isOne(url)
+          ? inRedis(url, driver.map(Names::normalized).map(drivers::get), prefix)
+          : inDatabase(database(url));
     } catch (RedisFailure e) {
       throw new IOException(e.getMessage(), e);
     }
   }
 
-  private Result inRedis(String url, Optional<Driver> driver, Optional<String> prefix)
+  private Optional<Result> inRedis(String url, Optional<Driver> driver, Optional<String> prefix)
       throws RedisFailure {
     RedisEndpoint endpoint = RedisUrl.parse(url);
     if (driver.isPresent() && !readsRedis(driver.get())) {
@@ -93,33 +123,31 @@ final class StoreDetector {
     }
     if (apps.size() == 1) {
       App app = apps.keySet().iterator().next();
-      return new Result(url, app.driver(), app.prefix(), apps.getOrDefault(app, List.of()));
+      return Optional.of(new Result(app.driver(), app.prefix(), apps.getOrDefault(app, List.of())));
     }
-    if (driver.isPresent() && driver.get().workers().isFramework()) {
-      return new Result(url, driver.get(), prefix.orElse(""), List.of());
-    }
-    throw new BadInputException(
-        "found no queues in %s, where empty ones leave no trace; push a job first, or name the framework with --driver"
-            .formatted(endpoint));
+    return driver
+        .filter(named -> named.workers().isFramework())
+        .map(named -> new Result(named, prefix.orElse(""), List.of()));
   }
 
-  private Result inDatabase(String url) throws IOException {
-    Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
-    Function<String, Optional<Path>> files =
-        file -> Optional.of(Path.of(file).toAbsolutePath().normalize());
-    Database database = DatabaseUrl.parse(url, Optional.empty(), files, scratch).orElseThrow();
-    // A file's path must mean the same from the config's directory.
-    String lasting = database instanceof SqliteDatabase ? database.toString() : url;
+  private Optional<Result> inDatabase(Database database) throws IOException {
     for (Driver driver : drivers.values()) {
       Optional<Set<String>> queues = driver.detect(database);
       if (queues.isPresent()) {
-        return new Result(lasting, driver, "", queues.get().stream().sorted().toList());
+        return Optional.of(new Result(driver, "", queues.get().stream().sorted().toList()));
       }
     }
-    throw new BadInputException("found no queues in " + database);
+    return Optional.empty();
   }
 
-  private static boolean readsRedis(Driver driver) {
+  private static Database database(String url) {
+    Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
+    Function<String, Optional<Path>> files =
+        file -> Optional.of(Path.of(file).toAbsolutePath().normalize());
+    return DatabaseUrl.parse(url, Optional.empty(), files, scratch).orElseThrow();
+  }
+
+  static boolean readsRedis(Driver driver) {
     return driver.keys().contains(RedisKeys.URL);
   }
 }
