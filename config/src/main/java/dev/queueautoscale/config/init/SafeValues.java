@@ -38,13 +38,17 @@ final class SafeValues {
   /** A URL's password, or else a name and its value. A NUL stands for a variable. */
   private static final Pattern EMBEDDED_SECRET =
       Pattern.compile(
-          "(?i)(://[^/:@\\s]*:|redis[\\w-]{0,12}://(?=[^/:\\s]+@))([^\\s\\x00]+)(?=@)"
+          "(?i)(://[^/:@\\s]*:|redis[\\w-]{0,12}://(?=[^/:\\s]+@))([^\\s\\x00]{1,500})(?=@)"
               + "|(?<![\\w.-])-{0,2}("
               + SECRET_WORD
               + ")=[\"']?([^\\s\\x00&;\"'$][^\\s\\x00&;\"']*)");
 
   private final Surroundings context;
-  private final Map<String, String> secrets = new HashMap<>();
+
+  /** For each wanted name, the variable that stands for each of its values. */
+  private final Map<String, Map<String, String>> secrets = new HashMap<>();
+
+  private final Map<String, String> byValue = new HashMap<>();
   private final Map<String, Origin> needed = new TreeMap<>();
 
   SafeValues(Surroundings context) {
@@ -58,11 +62,10 @@ final class SafeValues {
 
   /** One of a program's own variables. */
   String variable(String name, String text, Program program) {
-    AppVariables variables = context.variables(program.withEnvironment(Map.of()));
     if (!ConfigText.hasVariable(text) && isSecret(name, text)) {
-      return hidden(name, variables.peek(text), program);
+      return hidden(name, ConfigText.filled(text, any -> ""), program);
     }
-    return written(text, isSecretName(name), program, variables);
+    return written(text, isSecretName(name), program);
   }
 
   String password(String text, Program program) {
@@ -71,7 +74,7 @@ final class SafeValues {
 
   String text(String text, Program program) {
     String inlined = ConfigText.inlined(text, program.environment());
-    return written(inlined, false, program, context.variables(program.withEnvironment(Map.of())));
+    return written(inlined, false, program);
   }
 
   List<String> command(Program program) {
@@ -92,19 +95,18 @@ final class SafeValues {
     return words;
   }
 
-  private String written(String text, boolean secret, Program program, AppVariables variables) {
+  private String written(String text, boolean secret, Program program) {
     // The same URL may be in a variable of the program's and in its command.
-    for (Map.Entry<String, String> known : secrets.entrySet()) {
-      if (known.getValue().equals(text) && text.contains("://")) {
-        return ConfigText.Reference.to(known.getKey());
-      }
+    String known = byValue.get(text);
+    if (known != null && text.contains("://")) {
+      return ConfigText.Reference.to(known);
     }
     Deque<String> references = new ArrayDeque<>();
     String literal =
         ConfigText.replaced(
             text,
             used -> {
-              references.add(reference(used, secret, program, variables));
+              references.add(reference(used, secret, program));
               return "\0";
             });
     String safe =
@@ -127,8 +129,8 @@ final class SafeValues {
         + hidden(name, found.group(secret), program);
   }
 
-  private String reference(
-      ConfigText.Reference used, boolean secret, Program program, AppVariables variables) {
+  private String reference(ConfigText.Reference used, boolean secret, Program program) {
+    AppVariables variables = context.variables(program.withEnvironment(Map.of()));
     String name = used.name();
     Optional<String> now = variables.get(name).or(used::fallback);
     Predicate<String> hides = value -> isSecret(secret ? SafeUrl.VARIABLE : name, value);
@@ -153,10 +155,11 @@ final class SafeValues {
 
   /** Two programs may give one name different values. */
   private String hidden(String wanted, String value, Program program) {
-    String name = wanted.replaceAll("\\W", "_");
-    for (int number = 2; !value.equals(secrets.computeIfAbsent(name, any -> value)); number++) {
-      name = wanted + "_" + number;
-    }
+    String base = wanted.replaceAll("\\W", "_");
+    Map<String, String> names = secrets.computeIfAbsent(base, any -> new HashMap<>());
+    String next = names.isEmpty() ? base : base + "__" + (names.size() + 1);
+    String name = names.computeIfAbsent(value, any -> next);
+    byValue.putIfAbsent(value, name);
     if (!value.equals(context.environment().get(name))) {
       needed.putIfAbsent(name, program.origin());
     }

@@ -90,7 +90,9 @@ final class Surroundings implements ImportContext {
 
   /** For workers whose file names no user, who would else be root. */
   Optional<String> userOf(Path directory) {
-    return givenUser.or(() -> AppDirectory.owner(directory).filter(any -> isRoot()));
+    return givenUser.or(
+        () ->
+            AppDirectory.owner(directory).filter(owner -> isRoot() && account(owner).isPresent()));
   }
 
   /** The variables that a manager started from this shell would have. */

@@ -42,11 +42,11 @@ class PlainInitTest {
             .file("shop/settings/dev.py", "CELERY_BROKER_URL = 'redis://127.0.0.1:2'")
             .file(
                 "shop/settings/base.py",
-                "CELERY_BROKER_URL = env(\n  'BROKER', default='redis://127.0.0.1:1')\nCELERY_TASK_DEFAULT_QUEUE = 'jobs'")
+                "CELERY_BROKER_URL = env(\n  'BROKER', default='redis://127.0.0.1:1')\nCELERY_TASK_DEFAULT_QUEUE = 'jobs'\nOPTIONS = {'global_keyprefix': 'shop_'}")
             .file("venv/other/celery.py", "app = Celery('other')");
     app.init();
     assertThat(app.pools().get(0)).startsWith("jobs 0-10: celery -A shop worker");
-    assertThat(app.written()).contains("${BROKER:-redis://127.0.0.1:1}");
+    assertThat(app.written()).contains("${BROKER:-redis://127.0.0.1:1}", "prefix: shop_");
   }
 
   @Test

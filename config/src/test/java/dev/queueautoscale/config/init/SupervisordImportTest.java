@@ -171,10 +171,10 @@ class SupervisordImportTest {
         .contains(
             "url: ${CELERY_BROKER_URL}",
             "SECRET_KEY_BASE: ${SECRET_KEY_BASE}",
-            "SECRET_KEY_BASE: ${SECRET_KEY_BASE_2}",
+            "SECRET_KEY_BASE: ${SECRET_KEY_BASE__2}",
             "SSH_AUTH_SOCK: /run/agent");
     for (String name :
-        "API_TOKEN DB_PASSWORD QUEUE_PASSWORD MAIL_PASSWORD SECRET_KEY_BASE SECRET_KEY_BASE_2 CELERY_BROKER_URL"
+        "API_TOKEN DB_PASSWORD QUEUE_PASSWORD MAIL_PASSWORD SECRET_KEY_BASE SECRET_KEY_BASE__2 CELERY_BROKER_URL"
             .split(" ")) {
       assertThat(told).contains("  " + name + ", for");
       app.environment.put(name, name.endsWith("URL") ? "redis://127.0.0.1:1" : "x");

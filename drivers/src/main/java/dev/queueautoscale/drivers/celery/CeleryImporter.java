@@ -105,7 +105,9 @@ public final class CeleryImporter implements Importer {
     if (option.isEmpty() && variables.get(BROKER_VARIABLE).isPresent()) {
       String url = ConfigText.Reference.to(BROKER_VARIABLE);
       return ImportedPool.of(
-          program.withVariable(BROKER_VARIABLE, url), Store.at(DRIVER, url), queues);
+          program.withVariable(BROKER_VARIABLE, url),
+          project(program).prefixed(Store.at(DRIVER, url)),
+          queues);
     }
     String name = variables.firstSet("BROKER_URL").orElse("REDIS_URL");
     Store store =
@@ -113,6 +115,6 @@ public final class CeleryImporter implements Importer {
             .map(url -> Store.at(DRIVER, url))
             .or(() -> project(program).broker(DRIVER, variables))
             .orElse(Store.assumed(DRIVER, "${" + name + ":-redis://localhost:6379}"));
-    return ImportedPool.of(program, store, queues);
+    return ImportedPool.of(program, project(program).prefixed(store), queues);
   }
 }

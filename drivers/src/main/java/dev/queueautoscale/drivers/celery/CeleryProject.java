@@ -29,6 +29,9 @@ final class CeleryProject {
   private static final Pattern QUEUES =
       Pattern.compile("(?im)^[^#\\n]{0,200}(?:task|celery)_queues[\"']? *[=:]");
 
+  private static final Pattern PREFIX =
+      Pattern.compile("(?m)^[^#\\n]{0,200}global_keyprefix[\"']? *[=:] *[\"']([^\"'$\\n]+)[\"']");
+
   private final Path directory;
   private final Map<Path, String> sources = new LinkedHashMap<>();
 
@@ -63,6 +66,15 @@ final class CeleryProject {
       }
     }
     return Optional.empty();
+  }
+
+  /** With the prefix of the app's keys, if it sets one. */
+  Store prefixed(Store store) {
+    return sources.values().stream()
+        .flatMap(text -> PREFIX.matcher(text).results())
+        .findFirst()
+        .map(prefix -> store.with(Store.PREFIX, prefix.group(1)))
+        .orElse(store);
   }
 
   String defaultQueue() {
