@@ -9,6 +9,7 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
+import io.lettuce.core.SslVerifyMode;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
@@ -135,7 +136,13 @@ record OpenConnection(
     } else if (!access.password().isEmpty()) {
       builder.withPassword(access.password().toCharArray());
     }
-    return builder.withSsl(endpoint.tls()).withVerifyPeer(true).withTimeout(TIMEOUT).build();
+    SslVerifyMode verify =
+        switch (access.verify()) {
+          case NOTHING -> SslVerifyMode.NONE;
+          case SIGNATURE -> SslVerifyMode.CA;
+          case HOST_NAME -> SslVerifyMode.FULL;
+        };
+    return builder.withSsl(endpoint.tls()).withVerifyPeer(verify).withTimeout(TIMEOUT).build();
   }
 
   private static ClientOptions options(RedisEndpoint endpoint) {

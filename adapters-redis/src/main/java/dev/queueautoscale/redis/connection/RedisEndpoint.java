@@ -23,6 +23,13 @@ public record RedisEndpoint(
     CLUSTER
   }
 
+  /** How much of a server's certificate is checked. */
+  public enum Verify {
+    NOTHING,
+    SIGNATURE,
+    HOST_NAME
+  }
+
   /** One server's address. */
   public record Node(String host, int port) {
     @Override
@@ -31,9 +38,13 @@ public record RedisEndpoint(
     }
   }
 
-  /** Credentials, which are empty where there are none, and the certificates to trust. */
+  /** Credentials, which are empty where there are none, and how to trust the server. */
   public record Access(
-      String user, String password, String sentinelPassword, Optional<Path> caFile) {
+      String user, String password, String sentinelPassword, Optional<Path> caFile, Verify verify) {
+    public Access(String user, String password, String sentinelPassword, Optional<Path> caFile) {
+      this(user, password, sentinelPassword, caFile, Verify.HOST_NAME);
+    }
+
     @Override
     public String toString() {
       return "(hidden)";

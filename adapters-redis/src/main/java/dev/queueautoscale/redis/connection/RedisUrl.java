@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 public final class RedisUrl {
   private static final Pattern URL =
       Pattern.compile(
-          "(?i)redis(?<tls>s)?(?:-(?<topology>sentinel|cluster))?://(?:(?<credentials>.*)@)?(?<nodes>[^/@]+)(?:/(?<path>[^@]*))?");
+          "(?i)redis(?<tls>s)?(?:-(?<topology>sentinel|cluster))?://(?:(?<credentials>.*)@)?(?<nodes>[^/@?]+)(?:/(?<path>[^@?]*))?(?:\\?(?<options>[^@]*))?");
   private static final Pattern NODE =
       Pattern.compile("(?:\\[(?<v6>[0-9a-fA-F:.]+)]|(?<name>[\\w.-]+))(?::(?<port>\\d{1,5}))?");
   private static final Pattern DATABASE = Pattern.compile("(?<master>)(?<database>\\d{1,6})?/?");
@@ -63,7 +63,11 @@ public final class RedisUrl {
             sentinel
                 ? "must end in the master's name, as in redis-sentinel://a,b,c/mymaster[/database]"
                 : "may have only a database number after the host, as in redis://host/2");
-    int database = Integer.parseInt(Objects.requireNonNullElse(path.group("database"), "0"));
+    UrlOptions options = UrlOptions.parse(Objects.requireNonNullElse(url.group("options"), ""));
+    int database =
+        options
+            .database()
+            .orElse(Integer.parseInt(Objects.requireNonNullElse(path.group("database"), "0")));
     if (database > 0 && topology == Topology.CLUSTER) {
       throw new IllegalArgumentException("must name no database, since Redis Cluster has only one");
     }
@@ -73,7 +77,7 @@ public final class RedisUrl {
         nodes,
         path.group("master"),
         database,
-        access(Objects.requireNonNullElse(url.group("credentials"), "")));
+        options.applyTo(access(Objects.requireNonNullElse(url.group("credentials"), ""))));
   }
 
   private static Node node(String text, int defaultPort) {
@@ -97,7 +101,7 @@ public final class RedisUrl {
         Optional.empty());
   }
 
-  private static String decode(String text) {
+  static String decode(String text) {
     try {
       return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {

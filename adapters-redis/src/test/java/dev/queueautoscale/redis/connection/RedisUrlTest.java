@@ -16,6 +16,9 @@ class RedisUrlTest {
         "redis://my_redis:7000 | redis://my_redis:7000/0 | '' | ''",
         "REDISS://Host/3 | rediss://host:6379/3 | '' | ''",
         "redis://[::1]:7000/ | redis://[::1]:7000/0 | '' | ''",
+        "rediss://h/0?ssl_cert_reqs=required | rediss://h:6379/0 | '' | ''",
+        "rediss://:a?b@h?ssl_cert_reqs=CERT_NONE&db=4&socket_timeout=5 | rediss://h:6379/4 | '' | a?b",
+        "redis://h?password=p%40ss | redis://h:6379/0 | '' | p@ss",
         "redis://secret@host | redis://host:6379/0 | '' | secret",
         "redis://app:p@s/s#w:o+r d%21@host | redis://host:6379/0 | app | p@s/s#w:o+r d!",
         "redis-sentinel://:pw@b,a:5000/main/2 | redis-sentinel://a:5000,b:26379/main/2 | '' | pw",
@@ -36,7 +39,8 @@ class RedisUrlTest {
         "redis://:hunter2@host:99999",
         "redis://:hunter2@a,b",
         "redis://:hunter2",
-        "redis://host?password=hunter2",
+        "redis://host?secret=hunter2",
+        "rediss://host?ssl_cert_reqs=hunter2",
         "redis-sentinel://:hunter2@a",
         "redis-cluster://a/1"
       })

@@ -34,10 +34,11 @@ public final class RedisKeys {
     Optional<RedisEndpoint> endpoint = block.find(url);
     Optional<String> password = block.find(PASSWORD);
     String sentinelPassword = block.get(SENTINEL_PASSWORD, "");
-    Optional<Path> caFile = block.find(CA_FILE);
+    Optional<Path> caFile =
+        block.find(CA_FILE).or(() -> endpoint.flatMap(redis -> redis.access().caFile()));
     if (caFile.isPresent() && !holdsCertificates(caFile.get())) {
       block.problem(
-          CA_FILE,
+          block.has(CA_FILE) ? CA_FILE : url,
           "must name a readable file of PEM certificates, which " + caFile.get() + " is not");
     }
     if (endpoint.isEmpty()) {
@@ -49,7 +50,12 @@ public final class RedisKeys {
     Access inUrl = endpoint.get().access();
     block.hide(inUrl.password());
     Access access =
-        new Access(inUrl.user(), password.orElse(inUrl.password()), sentinelPassword, caFile);
+        new Access(
+            inUrl.user(),
+            password.orElse(inUrl.password()),
+            sentinelPassword,
+            caFile,
+            inUrl.verify());
     return Optional.of(endpoint.get().with(access));
   }
 
