@@ -1,11 +1,13 @@
 package dev.queueautoscale.drivers.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.queueautoscale.application.contract.QueueSourceContract;
+import dev.queueautoscale.application.program.ProgramRunner;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.WorkerCommand;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -127,5 +130,49 @@ class CommandSourceTest extends QueueSourceContract {
                     .noneMatch(
                         child ->
                             child.info().command().orElse("").endsWith(program.split(" ")[0])));
+  }
+
+  @Test
+  void fractionalCountsAreRounded() {
+    assertThat(
+            ((ReadResult.Seen)
+                    after("echo '{\"backlog\":2.5,\"in_flight\":\"0.4\"}'", ofSeconds(30)))
+                .reading())
+        .extracting(QueueReading::backlog, QueueReading::inFlight)
+        .containsExactly(3L, OptionalLong.of(0));
+  }
+
+  @Test
+  void programsThatHangBlindOnlyTheirOwnQueuesAndAreThenNotWaitedFor() {
+    CompletableFuture<ProgramRunner.Outcome> hang = new CompletableFuture<>();
+    ProgramRunner runner =
+        (commands, timeout) ->
+            List.of(
+                commands.get(0).program().startsWith("hangs")
+                    ? hang.join()
+                    : new ProgramRunner.Exited(0, "{\"backlog\":1}".getBytes(UTF_8)));
+    List<String> queues =
+        IntStream.range(0, 40).mapToObj(i -> (i < 20 ? "hangs" : "fine") + i).toList();
+    try (QueueSource source =
+        new CommandSource(
+            runner,
+            queue -> new WorkerCommand(List.of(queue), directory, Map.of()),
+            ofSeconds(1))) {
+      for (int read = 0; read < 2; read++) {
+        source
+            .read(queues, clock.now())
+            .forEach(
+                (queue, result) ->
+                    assertThat(result instanceof ReadResult.Seen)
+                        .as(queue)
+                        .isEqualTo(queue.startsWith("fine")));
+      }
+      hang.complete(new ProgramRunner.Exited(0, "{\"backlog\":1}".getBytes(UTF_8)));
+      await()
+          .until(
+              () ->
+                  source.read(queues, clock.now()).values().stream()
+                      .allMatch(ReadResult.Seen.class::isInstance));
+    }
   }
 }

@@ -32,6 +32,17 @@ public final class PrintedReading {
           "pickup_seconds",
           "spawn_seconds");
 
+  private static final List<String> COUNTS =
+      List.of(
+          "backlog",
+          "in_flight",
+          "delayed",
+          "takeable",
+          "reported_in_flight",
+          "departed_total",
+          "completed_total",
+          "failed_total");
+
   /** An age above this is a Unix time, printed by mistake. */
   private static final Duration OLDEST = Duration.ofSeconds(1_000_000_000);
 
@@ -61,6 +72,13 @@ public final class PrintedReading {
     if (fields.path("backlog").asDouble(Double.NaN) == 0) {
       // Scripts print -1, "" or the time as the age of a job that isn't there.
       fields.remove("oldest_age_seconds");
+    }
+    for (String count : COUNTS) {
+      // Brokers' own metrics are often averages.
+      double number = fields.path(count).asDouble(Double.NaN);
+      if (number >= 0) {
+        fields.put(count, Math.floor(number + 0.5));
+      }
     }
     return fields.remove(MANAGERS_FIELDS);
   }
