@@ -61,6 +61,16 @@ public final class SummaryGauges implements AutoCloseable {
         "s",
         "The longest wait in store for a waiting job",
         WorkloadSummary::predictedPickupSeconds);
+    perWorkload(
+        "jobs.throughput",
+        "{job}",
+        "Jobs that ended in the last minute, failures included",
+        WorkloadSummary::throughputPerMinute);
+    perWorkload(
+        "jobs.failures",
+        "{job}",
+        "Attempts that failed in the last minute",
+        WorkloadSummary::failuresPerMinute);
     perWorkload("sla.breach", "", "1 while the SLA is breached, else 0", SummaryGauges::breach);
     overall(
         "capacity.max_workers",

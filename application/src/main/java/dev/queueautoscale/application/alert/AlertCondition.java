@@ -12,10 +12,6 @@ import java.util.function.BiConsumer;
 
 /** Something that is wrong in a summary. */
 record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
-  /** A surge is at least this many failures a minute, and this share of all jobs finished. */
-  private static final double FEWEST_FAILURES = 10;
-
-  private static final double FAILURE_SHARE = 0.25;
 
   AlertCondition(Alert.Kind kind, String workload, String detail) {
     this(kind, new Alert.Subject(workload, detail));
@@ -58,10 +54,10 @@ record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
     }
     each.saturation().ifPresent(finding -> found.accept(Alert.Kind.SATURATION, finding));
     each.sourceError().ifPresent(error -> found.accept(Alert.Kind.BLIND_SOURCE, error));
-    double failures = each.failuresPerMinute().orElse(0.0);
-    if (failures
-        >= Math.max(FEWEST_FAILURES, FAILURE_SHARE * each.throughputPerMinute().orElse(0.0))) {
-      found.accept(Alert.Kind.FAILURE_SURGE, Math.round(failures) + " failures in the last minute");
+    if (each.failureSurge()) {
+      found.accept(
+          Alert.Kind.FAILURE_SURGE,
+          Math.round(each.failuresPerMinute().orElseThrow()) + " failures in the last minute");
     }
   }
 

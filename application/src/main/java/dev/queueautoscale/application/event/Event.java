@@ -47,6 +47,12 @@ public sealed interface Event {
   /** They can be read again. */
   record SourceRecovered(String workload) implements Event {}
 
+  /**
+   * A workload's source has found something that the operator should know, or many of its jobs are
+   * failing.
+   */
+  record TroubleNoticed(String workload, String trouble) implements Event {}
+
   /** The coordination store can't be used, so this host's pools are held. */
   record CoordinationLost(String reason) implements Event {}
 

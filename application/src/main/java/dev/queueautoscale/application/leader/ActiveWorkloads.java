@@ -67,7 +67,7 @@ final class ActiveWorkloads {
       ReadResult.Seen seen = readings.seen().get(name);
       if (seen == null
           || seen.reading().backlog() > 0
-          || seen.reading().hasJobs()
+          || seen.given(0).reading().hasJobs()
           || seen.reading().hints().delayed() > 0) {
         touch(name, now);
       } else if (now.isAfter(requireNonNull(discovered.get(name)).activeAt().plus(QUIET))) {

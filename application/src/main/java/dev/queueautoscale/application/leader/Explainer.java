@@ -73,7 +73,11 @@ final class Explainer {
     }
     long unreleased =
         assessed.sized().reading().map(all -> all.backlog() - all.takeable().backlog()).orElse(0L);
-    if (unreleased > 0 && assessed.outlook().filter(seen -> seen.state().troubled()).isPresent()) {
+    List<String> notices = assessed.sized().observed().notices();
+    remedies.addAll(notices);
+    if (unreleased > 0
+        && notices.isEmpty()
+        && assessed.outlook().filter(seen -> seen.state().troubled()).isPresent()) {
       remedies.add(
           "The framework has yet to release %s to workers. See that its scheduler runs."
               .formatted(Figures.count(unreleased, "due job")));

@@ -17,4 +17,5 @@ record ObservedWorkload(
     Observation observation,
     List<WorkerStatus> workerStatuses,
     int before,
-    Optional<String> sourceError) {}
+    Optional<String> sourceError,
+    List<String> notices) {}

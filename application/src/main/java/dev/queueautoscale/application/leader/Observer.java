@@ -60,11 +60,14 @@ public final class Observer {
     List<ObservedWorkload> observed = new ArrayList<>();
     for (Workload workload : workloads) {
       String name = workload.name();
-      Optional<ReadResult.Seen> seen = Optional.ofNullable(readings.seen().get(name));
+
       WorkerCounts own = cluster.pools().workers(name);
       // In a trial the queue moves by the other supervisor's workers, so sizing learns from those.
       WorkerCounts workers =
           Optional.ofNullable(others.get(name)).map(WorkerCounts::of).orElse(own);
+      long slots = (long) workers.live() * workload.settings().workers().concurrency();
+      Optional<ReadResult.Seen> seen =
+          Optional.ofNullable(readings.seen().get(name)).map(read -> read.given(slots));
       Observation observation =
           new Observation(
               cluster.clusterTime(),
@@ -75,7 +78,12 @@ public final class Observer {
       List<WorkerStatus> statuses = seen.map(ReadResult.Seen::workerStatuses).orElse(List.of());
       observed.add(
           new ObservedWorkload(
-              workload, observation, statuses, own.intended(), watcher.blindBecause(name)));
+              workload,
+              observation,
+              statuses,
+              own.intended(),
+              watcher.blindBecause(name),
+              seen.map(ReadResult.Seen::notices).orElse(List.of())));
     }
     return observed;
   }

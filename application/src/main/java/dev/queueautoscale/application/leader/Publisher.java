@@ -31,6 +31,7 @@ final class Publisher {
   private final EventSink events;
   private final Summarizer summarizer;
   private final CheckpointTimer checkpoints = new CheckpointTimer();
+  private final Troubles troubles = new Troubles();
   private List<ScalingChange> history = List.of();
 
   /** The changes of a write that got no answer, which may have happened all the same. */
@@ -67,6 +68,7 @@ final class Publisher {
       events.accept(new Event.CapacityShortfallChanged(turns, allocation.capacity()));
     }
     announce(decisions, changes);
+    troubles.announce(summary.workloads(), cluster.now(), events);
     if (cluster.config().cluster().enabled()) {
       announce(summary);
     }

@@ -95,7 +95,8 @@ final class WorkloadSummaries {
             crash,
             cluster.controls().paused(name),
             cluster.controls().pin(name),
-            decision.finding()));
+            decision.finding(),
+            read.sized().observed().notices()));
   }
 
   private static WorkloadSummary.Jobs jobs(AssessedDecision read) {
@@ -107,7 +108,7 @@ final class WorkloadSummaries {
     return new WorkloadSummary.Jobs(
         reading.map(QueueReading::backlog),
         reading.flatMap(seen -> seen.inFlight().stream().boxed().findFirst()),
-        Rounding.of(lastMinute, flow -> 60 * flow.processingRate()),
+        Rounding.of(lastMinute, flow -> Math.max(60 * flow.processingRate(), flow.failed())),
         Rounding.of(lastMinute.filter(flow -> failuresCounted), Flow::failed),
         Rounding.of(lastMinute, flow -> 100 * flow.utilisation()));
   }

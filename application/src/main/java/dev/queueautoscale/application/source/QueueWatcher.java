@@ -21,7 +21,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads every workload's queues within a deadline, so that a dead source stalls nothing else. */
 @Singleton
@@ -127,11 +126,7 @@ public final class QueueWatcher {
 
   private static ReadResult together(ReadResult a, ReadResult b) {
     if (a instanceof ReadResult.Seen first && b instanceof ReadResult.Seen second) {
-      return new ReadResult.Seen(
-          first.reading().plus(second.reading()),
-          Stream.concat(first.workerStatuses().stream(), second.workerStatuses().stream())
-              .distinct()
-              .toList());
+      return first.plus(second);
     }
     return a instanceof ReadResult.Blind ? a : b;
   }

@@ -72,6 +72,7 @@ public record WorkloadSummary(
    * @param crashingOn the managers on which its workers keep failing
    * @param paused by an operator
    * @param saturation why more workers would not help, while that holds the pool
+   * @param notices what its source has found that the operator should know
    */
   public record Conditions(
       Optional<String> sourceError,
@@ -79,7 +80,8 @@ public record WorkloadSummary(
       Optional<Crash> crash,
       boolean paused,
       Optional<Pin> pin,
-      Optional<String> saturation) {}
+      Optional<String> saturation,
+      List<String> notices) {}
 
   public Workload.Kind type() {
     return identity.type;
@@ -207,6 +209,15 @@ public record WorkloadSummary(
 
   public Optional<Pin> pin() {
     return conditions.pin;
+  }
+
+  public List<String> notices() {
+    return conditions.notices;
+  }
+
+  /** Whether at least 10 jobs, and a quarter of all, have failed in the last minute. */
+  public boolean failureSurge() {
+    return failuresPerMinute().orElse(0.0) >= Math.max(10, throughputPerMinute().orElse(0.0) / 4);
   }
 
   public Optional<String> saturation() {

@@ -32,7 +32,7 @@ public abstract class QueueSourceContract {
   protected final QueueReading read(String queue) {
     ReadResult result = source().read(List.of(queue), clock.now()).get(queue);
     assertThat(result).isInstanceOf(ReadResult.Seen.class);
-    return ((ReadResult.Seen) result).reading();
+    return ((ReadResult.Seen) result).given(0).reading();
   }
 
   /** Lets time pass with a read each second, and returns the last. */

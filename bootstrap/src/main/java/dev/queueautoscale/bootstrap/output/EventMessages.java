@@ -76,6 +76,7 @@ public final class EventMessages {
         Event.SourceLost.class,
         e -> warn(e.workload(), "can't read the queue, so holding its workers: %s", e.reason()));
     on(Event.SourceRecovered.class, e -> info(e.workload(), "the queue can be read again"));
+    on(Event.TroubleNoticed.class, e -> warn(e.workload(), "%s", e.trouble()));
     on(Event.QueueDiscovered.class, e -> info(e.workload(), "discovered"));
     on(Event.QueueForgotten.class, e -> info(e.workload(), "forgotten, since it has been quiet"));
     on(Event.RestartHalted.class, EventMessages::halted);

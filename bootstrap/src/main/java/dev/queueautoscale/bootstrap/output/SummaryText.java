@@ -109,6 +109,16 @@ public final class SummaryText {
         .saturation()
         .ifPresent(
             finding -> warnings.add(name + " gains nothing from more workers: " + finding + "."));
+    workload.notices().forEach(notice -> warnings.add(name + ": " + notice));
+    long failures = Math.round(workload.failuresPerMinute().orElse(0.0));
+    if (failures > 0) {
+      warnings.add(
+          "%s had %s in the last minute%s."
+              .formatted(
+                  name,
+                  Figures.count(failures, "failure"),
+                  workload.failureSurge() ? ", a surge that more workers won't mend" : ""));
+    }
     if (workload.crash().isPresent()) {
       warnings.add(
           "%s has workers that keep crashing on %s; the last one %s."

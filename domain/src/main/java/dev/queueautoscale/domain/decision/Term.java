@@ -180,7 +180,7 @@ public sealed interface Term {
 
     @Override
     public String describe() {
-      return "one worker is needed to release delayed or abandoned jobs"
+      return "one worker is needed to release delayed, periodic or abandoned jobs"
           + (in.isZero() ? "" : " in " + Seconds.text(in));
     }
   }

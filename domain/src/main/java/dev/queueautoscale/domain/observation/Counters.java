@@ -43,4 +43,12 @@ public record Counters(
         ? OptionalLong.of(a.getAsLong() + b.getAsLong())
         : OptionalLong.empty();
   }
+
+  public Counters withInFlight(long jobs) {
+    return new Counters(OptionalLong.of(jobs), departed, completed, failed);
+  }
+
+  public Counters withFailed(OptionalLong attempts) {
+    return new Counters(inFlight, departed, completed, attempts);
+  }
 }

@@ -82,4 +82,12 @@ public record QueueReading(
             && Stream.of(this, other)
                 .allMatch(each -> each.hints.throttled() || each.backlog == 0));
   }
+
+  public QueueReading with(Counters other) {
+    return new QueueReading(backlog, oldestAge, paused, other, hints);
+  }
+
+  public QueueReading withPaused(boolean is) {
+    return new QueueReading(backlog, oldestAge, is, counters, hints);
+  }
 }
