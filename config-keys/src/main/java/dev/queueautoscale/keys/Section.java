@@ -207,7 +207,14 @@ public final class Section {
 
   private void repeated(Entry entry, Entry first) {
     if (!entry.merged()) {
-      value(entry).problem("is already set on line " + first.line() + "; keep one");
+      value(entry)
+          .problem(
+              "is already set on line "
+                  + first.line()
+                  + "; keep one"
+                  + (path.equals("queues")
+                      ? ", or if they are on two connections write CONNECTION/QUEUE"
+                      : ""));
     }
   }
 

@@ -89,15 +89,18 @@ public final class ConfigLoader {
           Keys.CONNECTIONS,
           "must say where the queues are, as in connections: {main: {driver: redis-list, url: \"redis://localhost\"}}");
     }
+    WorkloadsReader reader = new WorkloadsReader(document, sections, plugins, environment);
+
     Map<String, ConnectionConfig> connections = new LinkedHashMap<>();
     sections.forEach(
         (name, section) -> {
           CommandReader commands = new CommandReader(section, section, document.directory());
-          new ConnectionReader(commands, environment, home.state().path())
+          new ConnectionReader(
+                  commands, environment, home.state().path(), reader.appsOn(name, section))
               .read(plugins.drivers())
               .ifPresent(read -> connections.put(name, read));
         });
-    WorkloadsReader reader = new WorkloadsReader(document, sections, plugins, environment);
+
     Map<Section, WorkloadConfig> declared = reader.read();
     if (declared.isEmpty()) {
       root.problem(

@@ -4,6 +4,7 @@ import dev.queueautoscale.config.plugin.PluginException;
 import dev.queueautoscale.drivers.api.CommandTemplate;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.DriverContext;
+import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.drivers.store.RedisKeys;
 import dev.queueautoscale.formats.text.Names;
@@ -17,7 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Has one connection read by its driver, and tells the driver what it needs to know for that. */
-record ConnectionReader(CommandReader commands, Map<String, String> inherited, Path scratch)
+record ConnectionReader(
+    CommandReader commands, Map<String, String> inherited, Path scratch, List<WorkerApp> apps)
     implements DriverContext {
   Optional<ConnectionConfig> read(Map<String, Driver> drivers) {
     Section section = commands.connection();

@@ -74,6 +74,18 @@ record WorkloadChecker(
             warnings::add,
             written::problem);
     command.get().workers().check(check);
+    connection.store().check(check);
+    List<String> served = command.get().workers().queuesNamed(check.flags());
+    Optional<String> unserved =
+        workload.queues().stream().filter(queue -> !served.contains(queue)).findFirst();
+    // A variable of the shell may stand for any queue.
+    if (!served.isEmpty()
+        && unserved.isPresent()
+        && served.stream().noneMatch(queue -> queue.matches(".*[$`%].*"))) {
+      written.problem(
+          "serves %s, so the workers of '%s' would never take a job of '%s'; write {queue} in place of the names"
+              .formatted(String.join(", ", served), workload.name(), unserved.get()));
+    }
     UnsafeWrappers.check(check, command.get().workers());
     if (workload.isPattern() && !connection.store().listsQueues()) {
       block.problem("is a pattern, but its connection can't list queues; name each queue");

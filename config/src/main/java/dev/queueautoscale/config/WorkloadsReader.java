@@ -61,6 +61,9 @@ final class WorkloadsReader {
   /** Thousands of queues may share an app, whose files are read once. */
   private final Map<List<?>, Integer> concurrencies = new HashMap<>();
 
+  private final Map<String, Section> queues;
+  private final Map<String, Section> groups;
+
   WorkloadsReader(
       Document document,
       Map<String, Section> connections,
@@ -73,6 +76,8 @@ final class WorkloadsReader {
     this.drivers = connections.isEmpty() ? Map.of() : plugins.drivers();
     this.settings = new SettingsReader(plugins);
     this.defaults = settings.defaults(root);
+    this.queues = root.block(Keys.QUEUES).namedBlocks();
+    this.groups = root.block(Keys.GROUPS).namedBlocks();
   }
 
   WorkloadSettings defaults() {
@@ -81,8 +86,7 @@ final class WorkloadsReader {
 
   /** Each with the block that declares it. */
   Map<Section, WorkloadConfig> read() {
-    Map<String, Section> queues = root.block(Keys.QUEUES).namedBlocks();
-    Map<String, Section> groups = root.block(Keys.GROUPS).namedBlocks();
+
     Map<Section, WorkloadConfig> read = new LinkedHashMap<>();
     if (queues.size() + groups.size() > MOST_QUEUES) {
       root.problem("may have at most " + MOST_QUEUES + " queues and groups");
@@ -90,9 +94,7 @@ final class WorkloadsReader {
       groups.values().forEach(Section::allowAnyKey);
       return read;
     }
-    queues.forEach(
-        (name, block) ->
-            read.put(block, read(name, QUEUE, List.of(name), connectionOf(block), block)));
+    queues.forEach((name, block) -> read.put(block, queue(name, block)));
     groups.forEach(
         (name, block) -> {
           if (queues.containsKey(name)) {
@@ -110,6 +112,27 @@ final class WorkloadsReader {
           }
         });
     return read;
+  }
+
+  /** Those that a connection's workers run, including any that discovery may start. */
+  List<WorkerApp> appsOn(String name, Section connection) {
+    List<Section> blocks = new ArrayList<>();
+    queues.forEach(
+        (queue, block) -> {
+          if (qualifier(queue, block).orElse(connectionOf(block)).equals(name)) {
+            blocks.add(block);
+          }
+        });
+    groups.values().stream().filter(block -> connectionOf(block).equals(name)).forEach(blocks::add);
+    if (blocks.isEmpty() || (connection.has(Keys.COMMAND) && root.has(Keys.EXCLUDED))) {
+      blocks.add(connection);
+    }
+    return blocks.stream()
+        .map(
+            block ->
+                new CommandReader(block, connection, document.directory()).peekApp(environment))
+        .distinct()
+        .toList();
   }
 
   /** What every command resolves workloads' names by. */
@@ -145,6 +168,29 @@ final class WorkloadsReader {
         && (own.isEmpty() || !root.get(Keys.EXCLUDED, List.of()).isEmpty());
   }
 
+  /** With several connections, {@code CONNECTION/QUEUE} keeps queues of one name apart. */
+  private Optional<String> qualifier(String name, Section block) {
+    String named = connectionOf(block);
+    return Optional.of(name.split("/", 2)[0])
+        .filter(
+            first ->
+                connections.size() > 1
+                    && name.length() > first.length() + 1
+                    && connections.containsKey(first))
+        .filter(first -> named.isEmpty() || named.equals(first));
+  }
+
+  private WorkloadConfig queue(String name, Section block) {
+    Optional<String> qualifier = qualifier(name, block);
+    String queue = name.substring(qualifier.map(first -> first.length() + 1).orElse(0));
+    return read(
+        Glob.isPattern(name) ? queue : name,
+        QUEUE,
+        List.of(queue),
+        qualifier.orElse(connectionOf(block)),
+        block);
+  }
+
   private WorkloadConfig read(
       String name, Workload.Kind kind, List<String> queues, String connection, Section block) {
     if (!NAME.matcher(name).matches()) {
@@ -158,6 +204,7 @@ final class WorkloadsReader {
     CommandReader commands = new CommandReader(block, shared, document.directory());
     List<String> words = commands.value(Keys.COMMAND).peekList();
     WorkerApp app = commands.peekApp(environment);
+
     WorkerSettings set = written.workers();
     int concurrency =
         isSet(SettingsReader.CONCURRENCY, block)
@@ -171,6 +218,10 @@ final class WorkloadsReader {
     boolean minSet = own.has(SettingsReader.MIN);
     if (kind == QUEUE && Glob.isPattern(name) && !workers.exclusive() && !minSet) {
       workers = workers.withBounds(0, workers.max());
+    }
+    if (type.schedulesJobs(app.flags()) && !(kind == QUEUE && Glob.isPattern(name))) {
+      workers =
+          workers.withBounds(Math.max(workers.min(), Math.min(1, workers.max())), workers.max());
     }
     CommandTemplate command =
         new CommandTemplate(

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.WorkerSettings;
+import dev.queueautoscale.drivers.api.NearMatches;
+import dev.queueautoscale.drivers.api.RedisScan;
 import dev.queueautoscale.formats.text.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -204,6 +206,11 @@ class DriversConfigTest {
         "laravel-redis | ./php, artisan | queues: {a: {}} | without pcntl",
         "celery | sh | queues: {a: {env: {REMAP_SIGTERM: SIGQUIT}}} | REMAP_SIGTERM",
         "sidekiq | sh | queues: {\"t-*\": {}} | must have {queue} in it",
+        "laravel-redis | sh, \"--queue=cache,default\" | queues: {other: {}} | serves cache, default, so the workers of 'other'",
+        "sidekiq | sh, -q, \"a,2\", -q, b | 'groups: {g: {queues: [a, c]}}' | never take a job of 'c'",
+        "celery | sh, -Q, a | queues: {b: {}} | serves a, so",
+        "rq | sh, rq, worker, -u, url, -s, a | queues: {b: {}} | serves a, so",
+        "rq | sh | 'queues: {a: {}, a: {}}' | CONNECTION/QUEUE",
         "sidekiq | sh | '' | {queue} in the command is enough",
         "redis-list | sh, \"{queue}\" | '' | must name the queues",
         "rq | sh | groups: {g: {queues: [\"a*\"]}} | groups.g.queues[0] must be a name",
@@ -223,5 +230,41 @@ class DriversConfigTest {
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(problem)
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void queuesOfOneNameOnTwoConnectionsCanBothBeListed() throws IOException {
+    String rest =
+        "  py: {driver: rq, url: \"redis://localhost\", command: [sh, \"{queue}\"]}\nqueues: {default: {connection: main}, py/default: {connection: py}, \"py/t-*\": {}}";
+    Catalog catalog = catalog("sidekiq", "sh, \"{queue}\"", rest);
+    assertThat(catalog.resolve("py/default").orElseThrow().command().arguments())
+        .containsExactly("sh", "default");
+    assertThat(catalog.configured()).extracting(Workload::queues).containsOnly(List.of("default"));
+    assertThat(catalog.nameFor("py", "t-1")).contains("py/t-1");
+  }
+
+  @Test
+  void aWorkerThatAlsoSchedulesTasksIsKept() throws IOException {
+    assertThat(
+            catalog("celery", "sh, -B", "queues: {a: {workers: {min: 0}}}")
+                .configured()
+                .get(0)
+                .settings()
+                .workers()
+                .min())
+        .isOne();
+  }
+
+  @Test
+  void aNearMatchNamesOnlyKeysThatItsDriverHas() {
+    List<RedisScan.Found> found =
+        List.of(
+            new RedisScan.Found("rq", "", "a", false),
+            new RedisScan.Found("bullmq", "bull", "b", false));
+    NearMatches near =
+        new NearMatches("sidekiq", List.of(""), queue -> List.of(), found, Set.of("bullmq"));
+    assertThat(near.of("a", queue -> false).orElseThrow()).endsWith("set driver: rq");
+    assertThat(near.of("b", queue -> false).orElseThrow())
+        .endsWith("set driver: bullmq and prefix: \"bull\"");
   }
 }

@@ -8,6 +8,8 @@ import java.util.stream.IntStream;
 
 /** Typed access to the array that a script returns. */
 public record ScriptReply(List<?> values) {
+  public static final ScriptReply EMPTY = new ScriptReply(List.of());
+
   public long number(int index) {
     return (Long) values.get(index);
   }
@@ -47,7 +49,7 @@ public record ScriptReply(List<?> values) {
 
   /** Scripts leave out what an idle queue doesn't have. */
   public ScriptReply arrayOrEmpty(int index) {
-    return index < values.size() ? array(index) : new ScriptReply(List.of());
+    return index < values.size() ? array(index) : EMPTY;
   }
 
   public List<Long> numbers() {

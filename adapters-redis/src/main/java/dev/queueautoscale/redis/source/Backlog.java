@@ -1,6 +1,7 @@
 package dev.queueautoscale.redis.source;
 
 import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.Lapsed;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
@@ -8,6 +9,7 @@ import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,6 +32,9 @@ public final class Backlog {
   private boolean paused;
   private OptionalLong inFlight = OptionalLong.empty();
   private OptionalLong failed = OptionalLong.empty();
+  private OptionalLong completed = OptionalLong.empty();
+  private Lapsed lapsed = Lapsed.NONE;
+  private final List<String> notices = new ArrayList<>();
 
   /** Due jobs that an idle worker would take. */
   public Backlog waiting(long jobs, Age age) {
@@ -82,19 +87,39 @@ public final class Backlog {
     return this;
   }
 
-  public Backlog failedTotal(long jobs) {
-    failed = OptionalLong.of(jobs);
+  public Backlog lapsed(long jobs, Age age) {
+    lapsed = jobs > 0 ? new Lapsed(jobs, age) : Lapsed.NONE;
     return this;
   }
 
-  public ReadResult seen(OptionalLong departed, List<WorkerStatus> workers) {
+  public Backlog noticeIf(boolean found, String notice) {
+    if (found) {
+      notices.add(notice);
+    }
+    return this;
+  }
+
+  public Backlog completedTotal(OptionalLong jobs) {
+    completed = jobs;
+    return this;
+  }
+
+  public Backlog failedTotal(OptionalLong attempts) {
+    failed = attempts;
+    return this;
+  }
+
+  public ReadResult.Seen seen(OptionalLong departed, List<WorkerStatus> workers) {
     Optional<Hints.Takeable> takeableNow =
         parked == 0
             ? Optional.empty()
             : Optional.of(new Hints.Takeable(takeable, Optional.of(oldestTakeable)));
     Hints hints = new Hints(delayed, wakeIn, takeableNow, reportedInFlight, throttled);
-    Counters counters = new Counters(inFlight, departed, OptionalLong.empty(), failed);
+    Counters counters = new Counters(inFlight, departed, completed, failed);
     return new ReadResult.Seen(
-        new QueueReading(takeable + parked, Optional.of(oldest), paused, counters, hints), workers);
+        new QueueReading(takeable + parked, Optional.of(oldest), paused, counters, hints),
+        workers,
+        notices,
+        lapsed);
   }
 }

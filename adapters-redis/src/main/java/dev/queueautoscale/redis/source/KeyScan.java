@@ -53,7 +53,7 @@ public final class KeyScan implements QueueLayout.Finder {
         .collect(Collectors.toSet());
   }
 
-  /** Whether the last step ended a round. */
+  @Override
   public boolean cameRound() {
     return !(cursor instanceof KeyScanCursor);
   }

@@ -1,13 +1,13 @@
 package dev.queueautoscale.redis.source;
 
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.RedisFailure;
 import dev.queueautoscale.redis.connection.RedisLink;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** How one kind of queue lies in Redis, and what its contents mean. It keeps no state. */
@@ -16,16 +16,43 @@ public interface QueueLayout {
   /** Looks for queues that have jobs, a bounded step at a time. */
   interface Finder {
     Set<String> step(RedisLink link) throws RedisFailure;
+
+    /**
+     * Whether the last step ended a round, in which every queue that had jobs throughout was found.
+     */
+    default boolean cameRound() {
+      return false;
+    }
   }
 
-  /** Makes sense of one read. */
-  interface Reader {
-    ReadResult read(ScriptReply reply, ReadContext context);
+  /** Reads for one source, and remembers what its queues have in common. */
+  interface Reader extends AutoCloseable {
+    /** A new one, for a queue that is to be read from now on. */
+    QueueReader queue(String name);
 
-    /** Queues that the overview shows to have jobs. */
+    /** Scripts for what is kept for all queues together. */
+    default List<Script.Call> overview(List<String> queues, Instant wallTime) {
+      return List.of();
+    }
+
+    /** Takes in the overview's replies, before any queue's. */
+    default void saw(List<ScriptReply> overview, List<String> queues, ReadContext context) {}
+
+    /** Queues that the overview shows to need a worker. */
     default Set<String> mentioned() {
       return Set.of();
     }
+
+    @Override
+    default void close() {}
+  }
+
+  /** Reads one queue, and remembers it from one read to the next. */
+  interface QueueReader {
+    /** Those of the script's {@code read_queue}. It may be asked again before a reply comes. */
+    List<Object> arguments(ReadContext context);
+
+    ReadResult.Seen read(ScriptReply reply, ReadContext context);
   }
 
   /** Made by {@link Scripts#perQueue}, and asked for once by each source. */
@@ -34,15 +61,8 @@ public interface QueueLayout {
   /** Under Redis Cluster they must share a slot. */
   List<String> keys(String queue);
 
-  List<Object> arguments(ReadContext context);
-
-  /** A script for what is kept for all queues together. */
-  default Optional<Script.Call> overview(List<String> queues, Instant wallTime) {
-    return Optional.empty();
-  }
-
-  /** The overview is empty if the layout has none. */
-  Reader reader(ScriptReply overview);
+  /** A new one. Whatever else it reads from that Redis, it connects to only when first used. */
+  Reader reader(RedisEndpoint endpoint);
 
   /** A new one, since it keeps its place. */
   Finder finder();

@@ -4,31 +4,19 @@ import static java.time.Duration.ofMillis;
 
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.time.Seconds;
-import dev.queueautoscale.redis.connection.ScriptReply;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /**
  * One read of one queue.
  *
  * @param now the steady time, for ages that come of watching
  * @param wallTime for ages that come of stamps
+ * @param budget the bytes that Redis may copy for it, beyond the jobs at the ends of its list
+ * @param emptyAt a time at which discovery had not yet found it
  */
-public record ReadContext(String queue, QueueState state, Instant now, Instant wallTime) {
-  /**
-   * A script's arguments: {@code first}, then the two that the Lua function {@code follow} ends in.
-   */
-  public List<Object> withMarkers(Object... first) {
-    return Stream.concat(Stream.of(first), state.list(0).markers().stream()).toList();
-  }
-
-  /** Takes in what {@code follow} returned for the queue's only list. */
-  public ListFollower follow(ScriptReply reply) {
-    return state.list(0).saw(reply, now);
-  }
-
+public record ReadContext(Instant now, Instant wallTime, long budget, Optional<Instant> emptyAt) {
   /** Zero for a stamp from a clock that is ahead. */
   public Age since(double unixSeconds) {
     return Age.of(atLeastZero(Seconds.unix(wallTime) - unixSeconds));

@@ -36,4 +36,9 @@ public final class RegistryScan implements QueueLayout.Finder {
     cursor = page.text(0);
     return Set.copyOf(page.array(1).texts());
   }
+
+  @Override
+  public boolean cameRound() {
+    return cursor.equals("0");
+  }
 }

@@ -10,7 +10,8 @@ public final class Scripts {
 
   /** For a resource that defines {@code read_queue(keys, arguments)}. */
   public static Script perQueue(Class<?> owner, String resource) {
-    return new Script(owner, SHARED + "helpers.lua", resource, SHARED + "each.lua");
+    return new Script(
+        owner, SHARED + "helpers.lua", SHARED + "follow.lua", resource, SHARED + "each.lua");
   }
 
   public static Script whole(Class<?> owner, String resource) {

@@ -1,30 +1,29 @@
 -- Comes before each script that reads queues. None of them writes.
-local call = redis.call
+-- Redis serves nobody else while a script runs, and a look at a job copies all of it. So work is
+-- counted in bytes, of which a million take about 2 ms, and jobs are looked at one at a time.
+local CALL, LOOK, FIELD, MOST = 600, 2000, 1000, 1500000
+local spent, limit, thorough = 0, MOST, true
 
--- How many places a payload is searched for, as ListFollower knows, and the longest one returned.
-local REACH, LONGEST = 10000, 262144
-
--- Looks at a list whose head is index 0 or -1, given the newest and the oldest payload of the last
--- read ('' for none). Returns its length, how far each of the two now lies from its own end (-1 if
--- not found), and the newest and the oldest payload now ('' if too long). Or just {0}.
-local function follow(key, head, newest, oldest)
-  local length, tail = call('LLEN', key), -1 - head
-  if length == 0 then return {0} end
-  local function distance(payload, from)
-    local index = payload ~= '' and call('LPOS', key, payload, 'RANK', from == 0 and 1 or -1, 'MAXLEN', REACH)
-    if not index then return -1 end
-    return from == 0 and index or length - 1 - index
-  end
-  local function marker(at)
-    local payload = call('LINDEX', key, at)
-    return #payload <= LONGEST and payload or ''
-  end
-  local moved = distance(newest, tail)
-  return {length, moved, moved < 0 and distance(oldest, head) or -1, marker(tail), marker(head)}
+local function call(...)
+  spent = spent + CALL
+  return redis.call(...)
 end
 
--- Splits a sorted set at a score: how many lie at or before it, the lowest score, how many after
--- it, and the lowest of those. A score is '' if there is none.
+local function paid(payload)
+  spent = spent + LOOK + #payload
+  return payload
+end
+
+local function spare() return spent < limit end
+
+-- A job of a sorted set, and its score.
+local function ranked(key, rank)
+  local entry = call('ZRANGE', key, rank, rank, 'WITHSCORES')
+  return paid(entry[1]), entry[2]
+end
+
+-- Splits a sorted set of ids at a score: how many lie at or before it, the lowest score, how many
+-- after it, and the lowest of those. A score is '' if there is none.
 local function split(key, at)
   local size = call('ZCARD', key)
   if size == 0 then return {0, '', 0, ''} end
@@ -33,7 +32,48 @@ local function split(key, at)
   return {due, due > 0 and score(0) or '', size - due, score(due)}
 end
 
+-- The id and the fields of a stream's first entry after an id, or of its last entry. Or nothing.
+local function entry_after(key, id)
+  local time, sequence = string.match(id or '', '(%d+)-(%d+)')
+  local page = id and call('XRANGE', key, string.format('%s-%.0f', time, sequence + 1), '+', 'COUNT', 1)
+    or call('XREVRANGE', key, '+', '-', 'COUNT', 1)
+  if not page[1] then return nil end
+  local fields, flat = {}, page[1][2]
+  spent = spent + LOOK
+  for i = 1, #flat, 2 do
+    fields[flat[i]] = flat[i + 1]
+    spent = spent + CALL + #flat[i + 1]
+  end
+  return page[1][1], fields
+end
+
 local function decode(text)
+  spent = spent + 4 * #(text or '')
   local ok, value = pcall(cjson.decode, text or '')
   return ok and type(value) == 'table' and value or {}
+end
+
+-- A job's JSON without the middle of its arguments. Frameworks keep their own fields at either end.
+local function ends(json)
+  return #json <= 20000 and json or string.sub(json, 1, 2000) .. string.sub(json, -18000)
+end
+
+-- The text or number that a field of a job's ends has, as text, or ''. The job's arguments may have
+-- a field of that name too, so one that comes before them wins, and else the last.
+local function field(json, name)
+  spent = spent + FIELD + #json / 4
+  local nested = math.min(string.find(json, '{', 2, true) or #json, string.find(json, '[', 2, true) or #json)
+  local needle, value = name .. '":', nil
+  local at, last = string.find(json, needle, 2, true)
+  while at do
+    spent = spent + 200
+    if string.byte(json, at - 1) == 34 then
+      value = last + 1
+      if at < nested then break end
+    end
+    at, last = string.find(json, needle, last, true)
+  end
+  local text = value and (string.match(json, '^ ?"([^"]*)"', value) or string.match(json, '^ ?([%d.eE+-]+)', value)) or ''
+  if string.find(text, '\\', 1, true) then text = decode('["' .. text .. '"]')[1] or '' end
+  return string.sub(text, 1, 400)
 end

@@ -21,8 +21,12 @@ public interface Database {
   /** Ends the session, and returns whether the connection is worth keeping for the next. */
   boolean end(Connection connection) throws SQLException;
 
-  /** SQL that turns a table's time column into Unix seconds, or into NULL if it can't be read. */
-  String unixSeconds(Connection connection, String table, String column) throws SQLException;
+  TimeColumn timeColumn(Connection connection, String table, String column) throws SQLException;
+
+  /** Whether text that differs only in letter case is usually equal. */
+  default boolean ignoresCase() {
+    return false;
+  }
 
   /** SQL for a time column's value if that can be of any type and is not a blank, and else NULL. */
   String untyped(String column);

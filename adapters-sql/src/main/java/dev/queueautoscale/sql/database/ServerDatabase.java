@@ -10,6 +10,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +36,12 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
   private static final Pattern URL =
       Pattern.compile(
           "(?i)(?:jdbc:)?(?<scheme>postgres|postgresql|pgsql|mysql|mariadb)://(?:(?<user>[^:@/]*)(?::(?<password>.*))?@)?(?<host>[\\w.-]+|\\[[0-9a-f:.]+])(?::(?<port>\\d{1,5}))?/(?<name>[\\w$.-]+)(?:\\?(?<query>[^@]*))?");
+
+  private static final DateTimeFormatter SECOND =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private static final Pattern THIS_HOST =
+      Pattern.compile("(localhost|127(\\.\\d+){3}|\\[::1]):.*");
 
   /** Silenced, since we report failures ourselves. An unreferenced logger loses its level. */
   private static final Logger LIBRARY_LOG = Logger.getLogger("org.postgresql");
@@ -101,6 +109,11 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
         postgres
             ? Map.of("ApplicationName", "queue-autoscale", "prepareThreshold", "0")
             : Map.of("allowLocalInfile", "false", "sessionVariables", "time_zone='+00:00'"));
+    if (!postgres && THIS_HOST.matcher(address).matches()) {
+      // MySQL 8 wants the password encrypted with its key. Over a network, an impostor could send
+      // its own.
+      properties.put("allowPublicKeyRetrieval", "true");
+    }
     properties.putAll(options);
     return DriverManager.getConnection(
         "jdbc:" + dialect.name().toLowerCase(Locale.ROOT) + "://" + address, properties);
@@ -109,7 +122,10 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
   /** Per transaction: behind a pooler, a setting of the session would pass to the app's own. */
   @Override
   public void begin(Connection connection) throws SQLException {
-    execute(connection, "START TRANSACTION READ ONLY");
+    // Parallel workers would use more of the database than the time that a read takes shows.
+    String alone =
+        dialect == Dialect.POSTGRESQL ? "; SET LOCAL max_parallel_workers_per_gather = 0" : "";
+    execute(connection, "START TRANSACTION READ ONLY" + alone);
   }
 
   @Override
@@ -119,26 +135,58 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
   }
 
   @Override
-  public String unixSeconds(Connection connection, String table, String column)
+  public TimeColumn timeColumn(Connection connection, String table, String column)
       throws SQLException {
     String name = quote(column);
     try (Statement statement = connection.createStatement();
         ResultSet none =
             statement.executeQuery("SELECT " + name + " FROM " + table + " WHERE 1 = 0")) {
       return switch (none.getMetaData().getColumnType(1)) {
-        case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
-            dialect == Dialect.POSTGRESQL
-                ? "extract(epoch FROM " + name + ")"
-                : "unix_timestamp(" + name + ")";
+        case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> timestamps(name);
         case Types.INTEGER, Types.BIGINT, Types.NUMERIC, Types.DECIMAL, Types.DOUBLE, Types.FLOAT ->
-            "(CASE WHEN %1$s > 1e17 THEN %1$s / 1e9 WHEN %1$s > 1e14 THEN %1$s / 1e6 WHEN %1$s > 1e11 THEN %1$s / 1e3 WHEN %1$s > 1e8 THEN %1$s END)"
-                .formatted(name);
+            numbers(name);
         default ->
             throw new SQLException(
                 "the column %s is neither a timestamp nor a number; use a query that converts it"
                     .formatted(column));
       };
     }
+  }
+
+  private TimeColumn timestamps(String column) {
+    boolean postgres = dialect == Dialect.POSTGRESQL;
+    return new TimeColumn(
+        (postgres ? "extract(epoch FROM " : "unix_timestamp(") + column + ")",
+        at ->
+            "%s <= '%s%s'"
+                .formatted(column, SECOND.format(at.plusSeconds(1)), postgres ? "+00" : ""));
+  }
+
+  /** Seconds down to nanoseconds, which differ in size. */
+  private static TimeColumn numbers(String column) {
+    String seconds =
+        """
+        (CASE WHEN %1$s <= 100000000 THEN NULL WHEN %1$s <= 100000000000 THEN %1$s WHEN %1$s <= 100000000000000 THEN %1$s / 1e3
+        WHEN %1$s <= 100000000000000000 THEN %1$s / 1e6 ELSE %1$s / 1e9 END)""";
+    String notAfter =
+        """
+        (%1$s <= %2$s OR %1$s BETWEEN 100000000000 AND %2$s000 OR %1$s BETWEEN 100000000000000 AND %2$s000000
+        OR %1$s BETWEEN 100000000000000000 AND %2$s000000000)""";
+    return new TimeColumn(
+        seconds.formatted(column), at -> notAfter.formatted(column, at.getEpochSecond() + 1));
+  }
+
+  @Override
+  public boolean ignoresCase() {
+    return dialect == Dialect.MARIADB;
+  }
+
+  @Override
+  public String describe(SQLException failure) {
+    return String.valueOf(failure.getMessage()).contains("RSA public key is not available")
+        ? this
+            + ": MySQL takes this user's password only if it is encrypted; add ?sslMode=verify-ca&serverSslCert=FILE to the URL, with the server's ca.pem, or ?serverRsaPublicKeyFile=FILE, with its public_key.pem"
+        : Database.super.describe(failure);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.queueautoscale.sql.database;
 
+import dev.queueautoscale.domain.time.Seconds;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -46,13 +47,16 @@ public record SqliteDatabase(Path file, Path scratch) implements Database {
    * which differ in size.
    */
   @Override
-  public String unixSeconds(Connection connection, String table, String column) {
-    return """
+  public TimeColumn timeColumn(Connection connection, String table, String column) {
+    String seconds =
+        """
     (CASE WHEN %1$s GLOB '*-*-*' THEN unixepoch(%1$s, 'subsec')
       WHEN %1$s + 0 > 1e17 THEN %1$s / 1e9 WHEN %1$s + 0 > 1e14 THEN %1$s / 1e6
       WHEN %1$s + 0 > 1e11 THEN %1$s / 1e3 WHEN %1$s + 0 > 1e8 THEN %1$s + 0
       WHEN %1$s + 0 BETWEEN 2440588 AND 3e6 THEN unixepoch(%1$s + 0, 'subsec') END)"""
-        .formatted(quote(column));
+            .formatted(quote(column));
+    return new TimeColumn(
+        seconds, at -> "coalesce(%s, 0) <= %s".formatted(seconds, Seconds.unixText(at)));
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.queueautoscale.sql.source;
 
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.QueueReading;
+import java.io.Reader;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,7 +20,11 @@ public record CustomQuery(String sql) implements QueueQuery {
       Pattern.compile("'[^']*'|\"[^\"]*\"|--[^\\n]*|(?<!:):queue\\b");
 
   @Override
-  public Map<String, QueueReading> read(SqlSession session, List<String> queues)
+  public Reader reader() {
+    return this::read;
+  }
+
+  private Map<String, ReadResult.Seen> read(SqlSession session, List<String> queues)
       throws SQLException {
     int uses = 0;
     StringBuilder positional = new StringBuilder();
@@ -30,14 +36,14 @@ public record CustomQuery(String sql) implements QueueQuery {
       }
     }
     match.appendTail(positional);
-    Map<String, QueueReading> readings = new HashMap<>();
+    Map<String, ReadResult.Seen> readings = new HashMap<>();
     for (String queue : queues) {
       try (PreparedStatement statement =
           session.prepare(positional.toString(), Collections.nCopies(uses, queue))) {
         if (readings.isEmpty() && statement.getParameterMetaData().getParameterCount() != uses) {
           throw new SQLException("the query may have no parameter but :queue");
         }
-        readings.put(queue, onlyRow(statement));
+        readings.put(queue, new ReadResult.Seen(onlyRow(statement)));
       }
     }
     return readings;
@@ -49,7 +55,7 @@ public record CustomQuery(String sql) implements QueueQuery {
         throw new SQLException(
             "the query returned no row; it must always return one, so leave out GROUP BY");
       }
-      Map<String, Double> figures = ReadingRow.figures(result, 1);
+      Map<String, Double> figures = ReadingRow.figures(result);
       if (result.next()) {
         throw new SQLException(
             "the query returned several rows; select one queue with WHERE queue = :queue");

@@ -21,9 +21,6 @@ final class ReadingRow {
   private static final List<String> COLUMNS =
       List.of("backlog", "oldest_age_seconds", "in_flight", "completed_total", "failed_total");
 
-  /** Set by the query of a table whose times can't be read, to one of them. */
-  static final String UNREADABLE_TIME = "unreadable_time";
-
   private ReadingRow() {}
 
   static QueueReading reading(Map<String, Double> row) throws SQLException {
@@ -45,21 +42,21 @@ final class ReadingRow {
             count(row, "failed_total")));
   }
 
-  /** The current row, from one column on. */
-  static Map<String, Double> figures(ResultSet result, int from) throws SQLException {
+  /** Those of the current row. */
+  static Map<String, Double> figures(ResultSet result) throws SQLException {
     Map<String, Double> row = new HashMap<>();
     ResultSetMetaData columns = result.getMetaData();
-    for (int i = from; i <= columns.getColumnCount(); i++) {
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
       String name = columns.getColumnLabel(i).toLowerCase(Locale.ROOT);
       Object value = result.getObject(i);
-      if (name.equals(UNREADABLE_TIME) && value != null) {
-        throw new SQLException(
-            "columns.due_at has times such as '%s' that can't be read; use a query that converts them"
-                .formatted(value));
-      } else if (!COLUMNS.contains(name) && !name.equals(UNREADABLE_TIME)) {
+      if (!COLUMNS.contains(name)) {
         throw new SQLException(
             "the query returns a column named '%s'; use AS to name each one of %s"
                 .formatted(name, String.join(", ", COLUMNS)));
+      } else if (value instanceof Number number
+          && number.doubleValue() < 0
+          && !name.equals("oldest_age_seconds")) {
+        throw new SQLException("the query's " + name + " is below 0");
       } else if (value instanceof Number number) {
         // A stamp from a clock that is slightly ahead makes an age below zero.
         row.put(name, Math.max(0, number.doubleValue()));

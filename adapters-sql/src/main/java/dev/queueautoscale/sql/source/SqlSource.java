@@ -1,10 +1,13 @@
 package dev.queueautoscale.sql.source;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.sql.database.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,37 +17,56 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Queues in a database. */
+/** Queues in a database, read with a bounded share of its time. */
 public final class SqlSource implements QueueSource {
   /** Listing the queues reads the whole index, so it is not done on every tick. */
   private static final Duration LIST_EVERY = ofSeconds(3);
+
+  private static final Duration LIST_AT_LEAST_EVERY = ofMinutes(1);
 
   private interface Work<T> {
     T on(SqlSession session) throws SQLException;
   }
 
   private final Database database;
-  private final QueueQuery query;
+  private final QueueQuery.Reader query;
+  private final Allowance allowance;
   private final InstantSource wallClock;
   private volatile @Nullable Connection kept;
-  private Instant listAt = Instant.MIN;
+  private Instant listedAt = Instant.MIN;
+  private Map<String, ReadResult.Seen> last = Map.of();
+  private Instant lastAt = Instant.MIN;
 
   /** Rows are stamped by the wall clock, so their ages must be too. */
   public SqlSource(Database database, QueueQuery query, InstantSource wallClock) {
+    this(database, query, wallClock, System::nanoTime);
+  }
+
+  SqlSource(Database database, QueueQuery query, InstantSource wallClock, LongSupplier nanoTime) {
     this.database = database;
-    this.query = query;
+    this.query = query.reader();
+    this.allowance = new Allowance(nanoTime);
     this.wallClock = wallClock;
   }
 
   @Override
   public Map<String, ReadResult> read(List<String> queues, Instant now) {
     Map<String, ReadResult> results = new HashMap<>();
+    allowance.earn(now);
     try {
-      inSession(session -> query.read(session, queues))
-          .forEach((queue, reading) -> results.put(queue, new ReadResult.Seen(reading)));
+      if (query.bounded()
+          || allowance.exceeds(Duration.ZERO)
+          || !last.keySet().containsAll(queues)) {
+        last = inSession(session -> query.read(session, queues));
+        lastAt = now;
+      }
+      last.forEach((queue, seen) -> results.put(queue, aged(seen, Duration.between(lastAt, now))));
     } catch (SQLException e) {
+      last = Map.of();
       queues.forEach(queue -> results.put(queue, new ReadResult.Blind(database.describe(e))));
     }
     return results;
@@ -52,15 +74,30 @@ public final class SqlSource implements QueueSource {
 
   @Override
   public DiscoveryResult discover(List<String> patterns, Instant now) {
-    if (now.isBefore(listAt)) {
+    allowance.earn(now);
+    boolean affordable = query.bounded() || allowance.exceeds(Allowance.FULL.dividedBy(2));
+    if (now.isBefore(listedAt.plus(affordable ? LIST_EVERY : LIST_AT_LEAST_EVERY))) {
       return DiscoveryResult.NOTHING;
     }
-    listAt = now.plus(LIST_EVERY);
+    listedAt = now;
     try {
       return DiscoveryResult.of(inSession(query::list));
     } catch (SQLException e) {
       return DiscoveryResult.failed(database.describe(e));
     }
+  }
+
+  /** Until a read can be afforded, the oldest job is taken to be still waiting. */
+  private static ReadResult aged(ReadResult.Seen seen, Duration since) {
+    QueueReading reading = seen.reading();
+    if (reading.backlog() == 0 || since.isZero()) {
+      return seen;
+    }
+    Optional<Age> age =
+        reading.oldestAge().map(was -> new Age(was.duration().plus(since), was.atLeast()));
+    return seen.with(
+        new QueueReading(
+            reading.backlog(), age, reading.paused(), reading.counters(), reading.hints()));
   }
 
   private <T> T inSession(Work<T> work) throws SQLException {
@@ -71,8 +108,15 @@ public final class SqlSource implements QueueSource {
         connection = database.open();
         kept = connection;
       }
+      allowance.start();
       database.begin(connection);
-      T result = work.on(new SqlSession(database, connection, wallClock.instant()));
+      allowance.pinged();
+      T result;
+      try {
+        result = work.on(new SqlSession(database, connection, wallClock.instant(), allowance));
+      } finally {
+        allowance.charge();
+      }
       keep = database.end(connection);
       return result;
     } finally {

@@ -7,6 +7,7 @@ import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.sql.database.Database;
 import dev.queueautoscale.sql.database.ServerDatabase;
 import dev.queueautoscale.sql.testing.LocalDatabase;
 import java.sql.Connection;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -44,7 +46,7 @@ abstract class ServerContract extends QueueSourceContract {
     app = server().connect();
     execute("DROP TABLE IF EXISTS jobs, stamped");
     execute(
-        "CREATE TABLE jobs (id SERIAL, queue VARCHAR(255), available_at INTEGER, reserved_at INTEGER, failed_at INTEGER)");
+        "CREATE TABLE jobs (id SERIAL PRIMARY KEY, queue VARCHAR(255), available_at INTEGER, reserved_at INTEGER, failed_at INTEGER)");
   }
 
   @AfterEach
@@ -151,5 +153,18 @@ abstract class ServerContract extends QueueSourceContract {
   @Test
   void aRefusalDoesNotShowThePassword() {
     assertThat(failure(unreachable())).contains("app").doesNotContain("wrong-password");
+  }
+
+  @Nested
+  class LargeTable extends LargeTableContract {
+    @Override
+    protected Connection connect() throws SQLException {
+      return server().connect();
+    }
+
+    @Override
+    protected Database database() {
+      return ServerDatabase.parse(server().url(), Optional.empty());
+    }
   }
 }

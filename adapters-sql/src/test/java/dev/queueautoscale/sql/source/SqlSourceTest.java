@@ -1,5 +1,6 @@
 package dev.queueautoscale.sql.source;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,17 +10,23 @@ import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.sql.database.Database;
 import dev.queueautoscale.sql.database.SqliteDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,6 +180,7 @@ class SqlSourceTest extends QueueSourceContract {
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) AS backlog FROM n | interrupted",
         "SELECT 1 AS backlog UNION SELECT 2 | several rows",
         "SELECT NULL AS backlog | never NULL",
+        "SELECT -1 AS backlog | below 0",
         "SELECT count(*) FROM jobs | use AS",
         "SELECT queue AS backlog FROM jobs | not a number",
         "DELETE FROM jobs RETURNING 1 AS backlog | readonly"
@@ -183,5 +191,48 @@ class SqlSourceTest extends QueueSourceContract {
     assertThat(failure()).contains(reason);
     query = TABLE;
     assertThat(read("emails").backlog()).isEqualTo(1);
+  }
+
+  @Test
+  void aSlowQueryIsRunOnlyAsOftenAsItsShareOfTheTimeAllows() throws SQLException {
+    AtomicLong nanos = new AtomicLong();
+    QueueQuery slow =
+        () ->
+            (session, queues) -> {
+              nanos.addAndGet(ofMillis(300).toNanos());
+              return Map.of(
+                  "q",
+                  new ReadResult.Seen(
+                      QueueReading.of(1, Duration.between(Instant.EPOCH, clock.now()))));
+            };
+    try (QueueSource source =
+        new SqlSource(
+            new SqliteDatabase(directory.resolve("my jobs?.db"), directory),
+            slow,
+            clock::now,
+            nanos::get)) {
+      for (int second = 0; second < 300; second++) {
+        clock.sleep(ofSeconds(1));
+        assertThat(source.read(List.of("q"), clock.now()))
+            .containsEntry(
+                "q",
+                new ReadResult.Seen(
+                    QueueReading.of(1, Duration.between(Instant.EPOCH, clock.now()))));
+      }
+    }
+    assertThat(Duration.ofNanos(nanos.get())).isBetween(ofSeconds(9), ofSeconds(13));
+  }
+
+  @Nested
+  class LargeTable extends LargeTableContract {
+    @Override
+    protected Connection connect() throws SQLException {
+      return DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("large.db"));
+    }
+
+    @Override
+    protected Database database() {
+      return new SqliteDatabase(directory.resolve("large.db"), directory);
+    }
   }
 }

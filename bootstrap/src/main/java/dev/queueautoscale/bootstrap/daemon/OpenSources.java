@@ -5,6 +5,7 @@ import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConnectionConfig;
+import dev.queueautoscale.config.check.NearMatchWatch;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
@@ -37,7 +38,7 @@ final class OpenSources implements AutoCloseable {
     Map<String, Open> next = new HashMap<>();
     config
         .connections()
-        .forEach((name, connection) -> next.put(name, keepOrOpen(name, connection)));
+        .forEach((name, connection) -> next.put(name, keepOrOpen(name, connection, config)));
     for (Map.Entry<String, Open> old : open.entrySet()) {
       if (!old.getValue().equals(next.get(old.getKey()))) {
         dropped.add(old.getValue().source());
@@ -47,11 +48,14 @@ final class OpenSources implements AutoCloseable {
     return Map.copyOf(Maps.transformValues(next, Open::source));
   }
 
-  private Open keepOrOpen(String name, ConnectionConfig connection) {
+  private Open keepOrOpen(String name, ConnectionConfig connection, Config config) {
     Open old = open.get(name);
     return old != null && old.connection().equals(connection)
         ? old
-        : new Open(connection, opener.open(connection));
+        : new Open(
+            connection,
+            new NearMatchWatch(
+                opener.open(connection), connection, config.plugins().drivers().values()));
   }
 
   /** Once the loop has stopped reading them. */

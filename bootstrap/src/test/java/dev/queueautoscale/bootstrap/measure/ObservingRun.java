@@ -7,6 +7,7 @@ import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.drivers.bullmq.BullMqLayout;
 import dev.queueautoscale.drivers.celery.CeleryDriver;
 import dev.queueautoscale.drivers.celery.CeleryLayout;
+import dev.queueautoscale.drivers.laravel.PauseKeys;
 import dev.queueautoscale.drivers.laravel.redis.LaravelLayout;
 import dev.queueautoscale.drivers.redislist.ListLayout;
 import dev.queueautoscale.drivers.redisstream.StreamLayout;
@@ -56,8 +57,17 @@ class ObservingRun {
         new ListLayout(ListLayout.Head.LEFT),
         new StreamLayout(""),
         new LaravelLayout(
-            List.of("a_database_", "a-database-"), List.of("a_cache_", "a-cache-"), false),
-        new SidekiqLayout(""),
+            List.of("a_database_", "a-database-"),
+            new PauseKeys(
+                List.of(
+                    "a_database_a_cache_",
+                    "a_database_a-cache-",
+                    "a-database-a_cache_",
+                    "a-database-a-cache-"),
+                List.of("redis"),
+                true),
+            false),
+        new SidekiqLayout("", false),
         new CeleryLayout("", CeleryDriver.USUAL_SEPARATOR, CeleryDriver.USUAL_STEPS, false),
         new BullMqLayout("bull"),
         new RqLayout());

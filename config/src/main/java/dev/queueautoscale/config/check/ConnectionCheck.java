@@ -9,6 +9,7 @@ import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Glob;
 import dev.queueautoscale.application.workload.WorkerCommand;
+import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConnectionConfig;
 import dev.queueautoscale.config.WorkloadConfig;
@@ -19,6 +20,7 @@ import dev.queueautoscale.drivers.api.NearMatches;
 import dev.queueautoscale.drivers.api.Placeholder;
 import dev.queueautoscale.host.launch.Programs;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,19 +48,23 @@ record ConnectionCheck(
     workloads.forEach(each -> (each.isPattern() ? patterns : queues).addAll(each.queues()));
     Set<String> discovered;
     Map<String, ReadResult> results;
+    Map<String, Driver> drivers = config.plugins().drivers();
+    NearMatches near;
     try (QueueSource source = connection.open()) {
       discovered = discover(source, patterns);
       queues.addAll(discovered);
       results = queues.isEmpty() ? Map.of() : source.read(queues, Instant.now());
+      // A source may list its queues only now and then.
+      Instant later = Instant.now().plus(Duration.ofMinutes(1));
+      near =
+          results.values().stream().anyMatch(ReadResult.Blind.class::isInstance)
+              ? NearMatches.NONE
+              : connection.nearMatches(
+                  source, drivers.values(), NearMatches.Effort.THOROUGH, later);
     }
-    Map<String, Driver> drivers = config.plugins().drivers();
-    NearMatches near =
-        results.values().stream().anyMatch(ReadResult.Blind.class::isInstance)
-            ? NearMatches.NONE
-            : connection.store().nearMatches(connection.driver(), drivers.values());
     for (WorkloadConfig workload : workloads) {
       List<String> own = workload.queues();
-      String kind = own.equals(List.of(workload.name())) ? "queue" : "group";
+      String kind = workload.kind() == Workload.Kind.QUEUE ? "queue" : "group";
       if (workload.isPattern()) {
         kind = "pattern";
         own = discovered.stream().filter(queue -> Glob.matches(workload.name(), queue)).toList();
@@ -83,6 +89,12 @@ record ConnectionCheck(
       report.line("");
       report.line("  not scaled: " + others);
     }
+  }
+
+  private boolean scaled(String queue) {
+    return wanted(queue)
+        || config.workloads().stream()
+            .anyMatch(each -> each.connection().equals(name) && each.queues().contains(queue));
   }
 
   private boolean wanted(String queue) {
@@ -114,7 +126,8 @@ record ConnectionCheck(
       report.failure("    " + queue + ": ", blind.reason());
       return;
     }
-    QueueReading reading = ((ReadResult.Seen) result).reading();
+    ReadResult.Seen seen = ((ReadResult.Seen) result).given(0);
+    QueueReading reading = seen.reading();
     long delayed = reading.hints().delayed();
     long running = reading.inFlight().orElse(0);
     report.line(
@@ -122,9 +135,10 @@ record ConnectionCheck(
             + (delayed > 0 ? ", " + delayed + " delayed" : "")
             + (running > 0 ? ", " + running + " running" : "")
             + (reading.paused() ? ", paused" : ""));
+    seen.notices().forEach(text -> report.warning("      ", text));
     if (reading.backlog() == 0 && !reading.hasJobs() && delayed == 0) {
       near.missingKeys(queue).ifPresent(text -> report.line("      " + text));
-      near.of(queue).ifPresent(text -> report.warning("      ", text));
+      near.of(queue, this::scaled).ifPresent(text -> report.warning("      ", text));
     }
   }
 

@@ -27,8 +27,12 @@ public interface Connection {
     return false;
   }
 
+  /** Names whatever in a command is at odds with this connection's keys. */
+  default void check(CommandCheck check) {}
+
   /** Looks through the store for what a queue that seems empty may have been meant to be. */
-  default NearMatches nearMatches(String ownDriver, Collection<Driver> drivers) {
+  default NearMatches nearMatches(
+      String ownDriver, Collection<Driver> drivers, NearMatches.Effort effort) {
     return NearMatches.NONE;
   }
 }

@@ -14,6 +14,12 @@ public interface DriverContext {
   /** The variables that they have: the manager's, and the connection's {@code env}. */
   Map<String, String> environment();
 
+  /**
+   * The apps that the connection's queues run, each of which may have its own command and
+   * directory.
+   */
+  List<WorkerApp> apps();
+
   /** A private directory that exists once the connection is used. */
   Path scratch();
 

@@ -1,9 +1,14 @@
 package dev.queueautoscale.drivers.api;
 
 import dev.queueautoscale.formats.text.Names;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -13,16 +18,34 @@ import java.util.regex.Pattern;
  * @param prefixes those under which the connection reads
  * @param keys gives those that it reads for a queue
  * @param found what any driver found in its store
+ * @param driversWithPrefix those that have a key of that name
  */
 public record NearMatches(
     String driver,
     List<String> prefixes,
     Function<String, List<String>> keys,
-    List<RedisScan.Found> found) {
+    List<RedisScan.Found> found,
+    Set<String> driversWithPrefix) {
+  /** How much of a large store is looked through. */
+  public enum Effort {
+    BRIEF,
+    THOROUGH
+  }
+
   public static final NearMatches NONE =
-      new NearMatches("", List.of(), queue -> List.of(), List.of());
+      new NearMatches("", List.of(), queue -> List.of(), List.of(), Set.of());
 
   private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+
+  /** For a store that can list its queues, and holds no other driver's. */
+  public static NearMatches among(String driver, Collection<String> queues) {
+    List<RedisScan.Found> found =
+        queues.stream()
+            .sorted()
+            .map(queue -> new RedisScan.Found(driver, "", queue, false))
+            .toList();
+    return new NearMatches(driver, List.of(""), queue -> List.of(), found, Set.of());
+  }
 
   /** The queues that the connection could read. */
   public List<String> queues() {
@@ -44,14 +67,26 @@ public record NearMatches(
         : Optional.of("no such key: " + read);
   }
 
-  /** Says what may have been meant by a queue that is not there. */
-  public Optional<String> of(String queue) {
+  /**
+   * Says what may have been meant by a queue that is not there, other than one that is {@code
+   * scaled} itself.
+   */
+  public Optional<String> of(String queue, Predicate<String> scaled) {
     if (queues().contains(queue)) {
       return Optional.empty();
     }
-    Optional<String> similar = Names.nearest(queue, queues());
+    Optional<String> similar =
+        queues().stream()
+            .filter(scaled.negate())
+            .filter(
+                name -> Names.nearest(queue, List.of(name.toLowerCase(Locale.ROOT))).isPresent())
+            .findFirst();
     return found.stream()
-        .filter(each -> each.anyList() ? each.queue().endsWith(queue) : each.queue().equals(queue))
+        .filter(
+            each ->
+                each.anyList()
+                    ? each.queue().endsWith(queue) && !isOwn(each)
+                    : each.queue().equals(queue))
         .findFirst()
         .map(this::advice)
         .or(() -> similar.map(name -> "there is a queue '" + name + "'; did you mean that?"));
@@ -66,12 +101,27 @@ public record NearMatches(
 
   private String advice(RedisScan.Found match) {
     if (match.anyList()) {
-      return "there is a list '%s'; if that is the queue, check the name, prefix and driver"
-          .formatted(match.queue());
+      return "there is a list '%s'; if that is the queue, check the name%s and driver"
+          .formatted(match.queue(), driversWithPrefix.contains(driver) ? ", prefix" : "");
     }
     String under = match.prefix().isEmpty() ? "" : " under the prefix '" + match.prefix() + "'";
-    String setDriver = match.driver().equals(driver) ? "" : "driver: " + match.driver() + " and ";
-    return "there is a queue '%s'%s; to read it, set %sprefix: \"%s\""
-        .formatted(match.queue(), under, setDriver, match.prefix());
+    List<String> keys = new ArrayList<>();
+    if (!match.driver().equals(driver)) {
+      keys.add("driver: " + match.driver());
+    }
+    if (driversWithPrefix.contains(match.driver())) {
+      keys.add("prefix: \"" + match.prefix() + "\"");
+    }
+    return "there is a queue '%s'%s; to read it, set %s"
+        .formatted(match.queue(), under, String.join(" and ", keys));
+  }
+
+  /**
+   * Whether it is a list of another queue that this connection can read, whose name only ends
+   * alike.
+   */
+  private boolean isOwn(RedisScan.Found list) {
+    return queues().stream()
+        .anyMatch(queue -> keys.apply(queue).contains(list.queue()) && !queue.equals(list.queue()));
   }
 }

@@ -26,6 +26,8 @@ public final class RedisScan {
   /** A million keys for each pattern and type that is asked for. */
   private static final int MOST_STEPS = 200;
 
+  private static final int BRIEF_STEPS = 4;
+
   private static final int MOST_KEYS = 10_000;
 
   /**
@@ -39,18 +41,27 @@ public final class RedisScan {
   private final Map<List<String>, Set<String>> scanned = new HashMap<>();
   private final Set<Found> found =
       new TreeSet<>(Comparator.comparing(Found::prefix).thenComparing(Found::queue));
+  private final int mostSteps;
   private String driver = "";
 
-  private RedisScan(RedisLink link) {
+  private RedisScan(RedisLink link, int mostSteps) {
+    this.mostSteps = mostSteps;
     this.link = link;
   }
 
   /** The surest come first: the frameworks' queues, and plain lists last. */
   public static List<Found> of(RedisEndpoint endpoint, Collection<Driver> drivers)
       throws RedisFailure {
+    return of(endpoint, drivers, NearMatches.Effort.THOROUGH);
+  }
+
+  public static List<Found> of(
+      RedisEndpoint endpoint, Collection<Driver> drivers, NearMatches.Effort effort)
+      throws RedisFailure {
     List<Found> all = new ArrayList<>();
     try (RedisLink link = new RedisLink(endpoint)) {
-      RedisScan scan = new RedisScan(link);
+      RedisScan scan =
+          new RedisScan(link, effort == NearMatches.Effort.BRIEF ? BRIEF_STEPS : MOST_STEPS);
       for (Driver driver : Driver.frameworksFirst(drivers)) {
         scan.driver = driver.name();
         scan.found.clear();
@@ -68,9 +79,7 @@ public final class RedisScan {
     if (keys == null) {
       KeyScan scan = new KeyScan(match, type, KeyScan.WHOLE_KEY);
       keys = new HashSet<>(scan.step(link));
-      for (int step = 1;
-          step < MOST_STEPS && keys.size() < MOST_KEYS && !scan.cameRound();
-          step++) {
+      for (int step = 1; step < mostSteps && keys.size() < MOST_KEYS && !scan.cameRound(); step++) {
         keys.addAll(scan.step(link));
       }
       scanned.put(List.of(match, type), keys);

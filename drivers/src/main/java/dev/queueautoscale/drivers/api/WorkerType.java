@@ -29,6 +29,16 @@ public interface WorkerType {
     return Duration.ZERO;
   }
 
+  /** Whether each worker also enqueues periodic jobs, so that its pool must never be empty. */
+  default boolean schedulesJobs(Flags command) {
+    return false;
+  }
+
+  /** The only queues that a worker takes from, if its command lists them; else none. */
+  default List<String> queuesNamed(Flags command) {
+    return List.of();
+  }
+
   /** Puts a pool's queues into a command, in the way that these workers take several. */
   default List<String> expand(List<String> command, List<String> queues) {
     return Placeholder.separate(command, queues);

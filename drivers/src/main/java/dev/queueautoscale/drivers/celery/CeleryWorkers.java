@@ -26,6 +26,19 @@ final class CeleryWorkers implements WorkerType {
   }
 
   @Override
+  public boolean schedulesJobs(Flags command) {
+    return command.has("-B", "--beat");
+  }
+
+  @Override
+  public List<String> queuesNamed(Flags command) {
+    return command
+        .value("-Q", "--queues")
+        .map(names -> List.of(names.split(",")))
+        .orElse(List.of());
+  }
+
+  @Override
   public List<String> expand(List<String> command, List<String> queues) {
     return Placeholder.joined(NodeName.madeUnique(command, queues), queues);
   }
@@ -66,7 +79,7 @@ final class CeleryWorkers implements WorkerType {
         "has REMAP_SIGTERM=SIGQUIT in its environment, so a worker drops its job when asked to stop; unset it");
     check.warnIf(
         flags.has("-B", "--beat"),
-        "with --beat, periodic tasks fire once for each worker, and never at zero; run celery beat by itself");
+        "with --beat, periodic tasks fire once for each worker, and one worker is always kept; run celery beat by itself");
     check.warnIf(
         flags.runs("celery") && flags.number("-c", "--concurrency").isEmpty(),
         "without --concurrency, each worker forks a process for every CPU; pass it");

@@ -57,6 +57,11 @@ public final class LaravelWorkers implements WorkerType {
   }
 
   @Override
+  public List<String> queuesNamed(Flags command) {
+    return command.value("--queue").map(names -> List.of(names.split(","))).orElse(List.of());
+  }
+
+  @Override
   public List<String> expand(List<String> command, List<String> queues) {
     return Placeholder.joined(command, queues);
   }

@@ -1,6 +1,8 @@
 package dev.queueautoscale.drivers.redislist;
 
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.formats.text.Names;
+import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
@@ -37,16 +39,24 @@ public record ListLayout(Head head) implements QueueLayout {
   }
 
   @Override
-  public List<Object> arguments(ReadContext context) {
-    return context.withMarkers(head == Head.LEFT ? "0" : "-1");
-  }
+  public Reader reader(RedisEndpoint endpoint) {
+    return name ->
+        new QueueReader() {
+          private final ListFollower list = new ListFollower();
 
-  @Override
-  public Reader reader(ScriptReply overview) {
-    return (reply, context) -> {
-      ListFollower list = context.follow(reply);
-      return new Backlog().waiting(list.length(), list.age()).seen(list.departed(), List.of());
-    };
+          @Override
+          public List<Object> arguments(ReadContext context) {
+            return List.of(head == Head.LEFT ? "0" : "-1", list.known(context));
+          }
+
+          @Override
+          public ReadResult.Seen read(ScriptReply reply, ReadContext context) {
+            list.saw(reply, context);
+            return new Backlog()
+                .waiting(list.length(), list.age())
+                .seen(list.departed(), List.of());
+          }
+        };
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.queueautoscale.drivers.api.Placeholder;
 import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +17,22 @@ import java.util.Set;
 /** RQ's workers, which fork a process for each job. */
 final class RqWorkers implements WorkerType {
   private static final String URL_VARIABLE = "RQ_REDIS_URL";
+  private static final Set<String> WITHOUT_A_VALUE =
+      Set.of("--with-scheduler", "-s", "--burst", "-b", "--verbose", "-v", "--quiet", "-q");
+  private static final Set<String> WITH_A_VALUE =
+      Set.of(
+          "--url",
+          "-u",
+          "--config",
+          "-c",
+          "--name",
+          "-n",
+          "--num-workers",
+          "--worker-class",
+          "-w",
+          "--path",
+          "-P",
+          "--max-jobs");
 
   @Override
   public boolean isFramework() {
@@ -28,6 +45,33 @@ final class RqWorkers implements WorkerType {
     return command.has("worker-pool")
         ? command.number("-n", "--num-workers").orElse(1.0).intValue()
         : 1;
+  }
+
+  @Override
+  public List<String> queuesNamed(Flags command) {
+    List<String> words = command.words();
+    int from = Math.max(words.indexOf("worker"), words.indexOf("worker-pool"));
+    List<String> queues = new ArrayList<>();
+    for (int i = from + 1;
+        from > 0
+            && command.runs("rq")
+            && i < words.size()
+            && !words.get(i).matches("\\d?[;&|<>].*");
+        i++) {
+      String before = words.get(i - 1);
+      boolean ofAnOption =
+          before.startsWith("-") && !before.contains("=") && !WITHOUT_A_VALUE.contains(before);
+      if (!words.get(i).startsWith("-") && !ofAnOption) {
+        queues.add(words.get(i).replaceAll("[\"';]", ""));
+      }
+    }
+    // After an option that we don't know, a queue can't be told from its value.
+    boolean sure =
+        words.stream()
+            .skip(from + 1L)
+            .filter(word -> word.startsWith("-") && !word.contains("="))
+            .allMatch(word -> WITHOUT_A_VALUE.contains(word) || WITH_A_VALUE.contains(word));
+    return sure ? queues : List.of();
   }
 
   @Override

@@ -23,7 +23,9 @@ public final class SidekiqDriver extends RedisDriver {
 
   @Override
   protected QueueLayout layout(Section block, DriverContext context, boolean clustered) {
-    return new SidekiqLayout(block.get(PREFIX).replaceFirst("([^:])$", "$1:"));
+    boolean periodic =
+        context.apps().stream().anyMatch(app -> new SidekiqApp(app).scheduler().isPresent());
+    return new SidekiqLayout(block.get(PREFIX).replaceFirst("([^:])$", "$1:"), periodic);
   }
 
   @Override

@@ -5,6 +5,8 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.workload.JobSigns;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
+import dev.queueautoscale.drivers.api.CommandCheck;
+import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
 import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
@@ -38,6 +40,16 @@ final class SidekiqWorkers implements WorkerType {
     return new SidekiqApp(app).concurrency().orElse(1);
   }
 
+  @Override
+  public List<String> queuesNamed(Flags command) {
+    // A capsule in the config file may serve others.
+    return command.has("-C", "--config")
+        ? List.of()
+        : command.values("-q", "--queue").stream()
+            .map(name -> name.replaceFirst(",.*", ""))
+            .toList();
+  }
+
   /** Each queue gets an option of its own: to Sidekiq, {@code -q a,b} is a with a weight of b. */
   @Override
   public List<String> expand(List<String> command, List<String> queues) {
@@ -57,6 +69,24 @@ final class SidekiqWorkers implements WorkerType {
       previous = argument;
     }
     return expanded;
+  }
+
+  @Override
+  public void check(CommandCheck check) {
+    SidekiqApp app =
+        new SidekiqApp(
+            new WorkerApp(check.flags(), check.command().directory(), check.environment()));
+    Set<String> capsules = app.config().capsules().keySet();
+    check.warnIf(
+        !capsules.isEmpty(),
+        "every worker also runs the capsules %s, so their concurrency is multiplied by the number of workers; give them a config file and an exclusive queue of their own"
+            .formatted(capsules));
+    check.warnIf(
+        app.concurrency().isEmpty()
+            && app.configFile().isPresent()
+            && check.settings().workers().concurrency() == 1,
+        "only Ruby can tell the threads in %s, so they are taken for 1; pass -c, or set workers.concurrency"
+            .formatted(app.configFile().map(Path::toString).orElse("")));
   }
 
   /** Sidekiq aborts jobs soon after SIGTERM, so that follows only once SIGTSTP has left it idle. */

@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A driver whose jobs are in Redis. It has only to say how they are laid out there. */
 public abstract class RedisDriver implements Driver {
@@ -51,7 +53,7 @@ public abstract class RedisDriver implements Driver {
   }
 
   @Override
-  public final Optional<Connection> connection(Section block, DriverContext context) {
+  public Optional<Connection> connection(Section block, DriverContext context) {
     Optional<RedisEndpoint> endpoint = RedisKeys.read(block, RedisKeys.URL);
     boolean clustered =
         endpoint.isPresent() && endpoint.get().topology() == RedisEndpoint.Topology.CLUSTER;
@@ -86,15 +88,21 @@ public abstract class RedisDriver implements Driver {
     }
 
     @Override
-    public NearMatches nearMatches(String ownDriver, Collection<Driver> drivers) {
+    public NearMatches nearMatches(
+        String ownDriver, Collection<Driver> drivers, NearMatches.Effort effort) {
       List<RedisScan.Found> found;
       try {
-        found = RedisScan.of(endpoint, drivers);
+        found = RedisScan.of(endpoint, drivers, effort);
       } catch (RedisFailure e) {
         // This user may not be allowed to scan, which only discovery needs.
         found = List.of();
       }
-      return new NearMatches(ownDriver, layout.prefixes(), layout::keys, found);
+      Set<String> withPrefix =
+          drivers.stream()
+              .filter(driver -> driver.keys().stream().anyMatch(key -> key.name().equals("prefix")))
+              .map(Driver::name)
+              .collect(Collectors.toSet());
+      return new NearMatches(ownDriver, layout.prefixes(), layout::keys, found, withPrefix);
     }
   }
 }

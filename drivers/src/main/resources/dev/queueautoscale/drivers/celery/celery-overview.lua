@@ -1,17 +1,22 @@
--- KEYS: unacked, unacked_index.
--- Returns how many jobs workers hold, and for the earliest and the latest of them
--- {tag, routing key, when it was fetched, its ETA}.
-local EACH_END, bytesLeft = 500, 4194304
-local size, held = call('ZCARD', KEYS[2]), {}
+-- KEYS: unacked, unacked_index. ARGV: the tags of the tasks that have been inspected before.
+-- Returns how many tasks workers hold, and for the earliest and the latest of them {tag, when it was
+-- fetched}, with its routing key and its ETA if it is inspected now.
+local EACH_END = 500
+local size, held, known = call('ZCARD', KEYS[2]), {}, {}
+for _, tag in ipairs(ARGV) do known[tag] = true end
 local early = call('ZRANGE', KEYS[2], 0, EACH_END - 1, 'WITHSCORES')
 local late = size > EACH_END and call('ZREVRANGE', KEYS[2], 0, math.min(EACH_END, size - EACH_END) - 1, 'WITHSCORES') or {}
+spent = spent + 250 * (#early + #late)
 for i = 1, #early, 2 do
   for _, page in ipairs({early, late}) do
-    local entry = page[i] and bytesLeft > 0 and call('HGET', KEYS[1], page[i])
-    local route = entry and decode('[' .. (string.match(string.sub(entry, -1000), '("[^"]*")%]$') or '') .. ']')[1]
-    if entry then bytesLeft = bytesLeft - #entry end
-    if route then
-      held[#held + 1] = {page[i], route, page[i + 1], string.match(entry, '"eta": ?"([%d:.TZ+-]+)"') or ''}
+    local tag = page[i]
+    local entry = tag and not known[tag] and spare() and call('HGET', KEYS[1], tag)
+    if entry then
+      entry = ends(paid(entry))
+      local route = decode('[' .. (string.match(string.sub(entry, -300), '("[^"]*")%]$') or '') .. ']')[1]
+      held[#held + 1] = {tag, page[i + 1], route or '', field(entry, 'eta')}
+    elseif tag and known[tag] then
+      held[#held + 1] = {tag, page[i + 1]}
     end
   end
 end

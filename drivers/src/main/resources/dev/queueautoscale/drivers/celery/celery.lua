@@ -1,16 +1,17 @@
--- keys: the list of each priority. arguments: the markers of each.
--- Returns for each list what follow does, and the ETA ('' for none) of its first jobs.
-local MOST_INSPECTED, MOST_BYTES = 100, 1048576
+-- keys: the list of each priority. arguments: what is known of each, and which to start with.
+-- Returns for each list what follow does, and after a look the ETA ('' for none) of its first tasks.
+local MOST_INSPECTED = 100
 
 local function read_queue(keys, arguments)
-  local lists, bytes = {}, 0
+  local lists = {}
   if call('EXISTS', unpack(keys)) == 0 then return lists end
-  for i, key in ipairs(keys) do
-    local list, etas = follow(key, -1, arguments[2 * i - 1], arguments[2 * i]), {}
-    while #etas < math.min(list[1], MOST_INSPECTED) and (bytes < MOST_BYTES or #etas == 0) do
-      local message = call('LINDEX', key, -1 - #etas)
-      bytes = bytes + #message
-      etas[#etas + 1] = string.match(message, '"eta": ?"([%d:.TZ+-]+)"') or ''
+  -- Huge tasks leave time for only one list, so they take turns.
+  for turn = 1, #keys do
+    local i = (turn + arguments[#keys + 1]) % #keys + 1
+    local list, task = follow(keys[i], -1, arguments[i])
+    local etas = {}
+    while task and #etas < math.min(list[1], MOST_INSPECTED) and (spare() or #etas == 0) do
+      etas[#etas + 1] = field(ends(task(#etas)), 'eta')
     end
     lists[i] = {list, etas}
   end

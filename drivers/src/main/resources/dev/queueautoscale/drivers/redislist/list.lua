@@ -1,3 +1,3 @@
 local function read_queue(keys, arguments)
-  return follow(keys[1], tonumber(arguments[1]), arguments[2], arguments[3])
+  return (follow(keys[1], tonumber(arguments[1]), arguments[2]))
 end

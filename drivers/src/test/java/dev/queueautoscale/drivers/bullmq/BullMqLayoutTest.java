@@ -85,4 +85,29 @@ class BullMqLayoutTest extends LayoutContract {
     assertThat(read("q").paused()).isTrue();
     assertThat(read("q").backlog()).isEqualTo(5);
   }
+
+  @Test
+  void aJobThatWasPromotedEarlyIsAgedFromThen() {
+    read("q");
+    redis.lpush("bull:q:wait", job("q", 0, "{\"delay\":3600000}"));
+    redis.zadd("bull:p:prioritized", 1 * Math.pow(2, 32), job("p", 0, "{\"delay\":3600000}"));
+    read("p");
+    watch("q", 7);
+    assertThat(List.of(age("q"), age("p"))).containsOnly(ofSeconds(7));
+  }
+
+  @Test
+  void eventsTellOfJobsDoneAndOfEveryFailedAttempt() {
+    redis.xadd("bull:q:events", "event", "failed", "jobId", "old");
+    read("q");
+    redis.hset("bull:q:retried", "atm", "2");
+    redis.xadd("bull:q:events", "event", "completed", "jobId", "a");
+    redis.xadd("bull:q:events", "event", "failed", "jobId", "removed");
+    redis.xadd("bull:q:events", "event", "delayed", "jobId", "new");
+    redis.xadd("bull:q:events", "event", "delayed", "jobId", "retried");
+    redis.xadd("bull:q:events", "event", "waiting", "jobId", "retried", "prev", "delayed");
+    redis.xadd("bull:q:events", "event", "waiting", "jobId", "retried", "prev", "active");
+    assertThat(failed("q")).isEqualTo(3);
+    assertThat(read("q").counters().completed()).hasValue(1);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.drivers.celery;
 
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CeleryLayoutTest extends LayoutContract {
   private boolean acksLate;
@@ -25,7 +28,7 @@ class CeleryLayoutTest extends LayoutContract {
         dueIn == null
             ? "null"
             : "\"" + clock.now().plusSeconds(dueIn).toString().replace("Z", "+00:00") + "\"";
-    return "{\"headers\": {\"id\": \""
+    return "{\"headers\": {\"task\": \"shop.work\", \"id\": \""
         + ++ids
         + "\", \"argsrepr\": \"{\\\"eta\\\": \\\"2099-01-01T00:00:00Z\\\"}\", \"eta\": "
         + eta
@@ -114,5 +117,46 @@ class CeleryLayoutTest extends LayoutContract {
     IntStream.range(0, 150).forEach(i -> hold(86_400, 0));
     assertThat(read("q").backlog()).isZero();
     assertThat(read("q").hints().wakeIn()).contains(Duration.ZERO);
+  }
+
+  @Test
+  void aListOfResultsIsNoQueue() {
+    push("q", 1);
+    redis.lpush(
+        "old",
+        "{\"body\": \"eyJ0YXNrIjogImEifQ==\", \"headers\": {}, \"properties\": {\"delivery_tag\": \"t\"}}");
+    redis.lpush(
+        "4f1c-reply",
+        "{\"body\": \"eyJ0YXNrX2lkIjogImEifQ==\", \"headers\": {}, \"properties\": {\"delivery_tag\": \"t\"}}");
+    assertThat(source().discover(List.of("*"), clock.now()).queues()).containsOnly("q", "old");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2027-01-16T08:00:00",
+        "2027-01-16 08:00:00.000000",
+        "2027-01-16T10:00:00+0200",
+        "2027-01-16T03:00:00-05:00"
+      })
+  void anEtaIsUtcUnlessItSaysOtherwise(String eta) {
+    redis.lpush("q", message(null).replace("null", "\"" + eta + "\""));
+    assertThat(read("q").backlog()).isZero();
+    assertThat(read("q").hints().wakeIn()).contains(ofDays(1));
+  }
+
+  @Test
+  void prefetchedTasksStayWaitingWhileThoseAheadOfThemLeave() {
+    IntStream.range(0, 300).forEach(i -> hold(null, 0));
+    for (int gone = 1; gone <= 4; gone++) {
+      read("q");
+      clock.sleep(ofSeconds(30));
+      redis.zrem("unacked_index", "tag" + gone);
+    }
+    assertThat(read("q").takeable().backlog()).isEqualTo(296);
+    assertThat(seen("q").notices()).singleElement().asString().contains("--prefetch-multiplier");
+    clock.sleep(ofSeconds(61));
+    assertThat(read("q").takeable().backlog()).isZero();
+    assertThat(seen("q").notices()).singleElement().asString().contains("visibility_timeout");
   }
 }

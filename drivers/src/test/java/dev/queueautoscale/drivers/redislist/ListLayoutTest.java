@@ -116,6 +116,38 @@ class ListLayoutTest {
     }
 
     @Test
+    void countsTheTurnoverOfLargeJobsWithoutFetchingThemWhileNothingMoves() {
+      payloads = () -> UUID.randomUUID() + "x".repeat(100_000);
+      push("emails", 40);
+      watch("emails", 1);
+      long before = sentBytes();
+      watch("emails", 3);
+      assertThat(sentBytes() - before).isLessThan(20_000);
+      // Once a search has fallen short, the payloads at the ends are kept to search by.
+      take("emails", 20);
+      push("emails", 20);
+      long counted = watch("emails", 1).counters().departed().orElseThrow();
+      take("emails", 20);
+      push("emails", 20);
+      assertThat(watch("emails", 1).counters().departed()).hasValue(counted + 20);
+    }
+
+    private long sentBytes() {
+      return Long.parseLong(
+          redis.client().info("stats").replaceAll("(?s).*total_net_output_bytes:(\\d+).*", "$1"));
+    }
+
+    @Test
+    void readsMoreLargeJobsThanOneScriptMayLookAt() {
+      payloads = () -> UUID.randomUUID() + "x".repeat(100_000);
+      List<String> queues = IntStream.range(0, 20).mapToObj(i -> "q" + i).toList();
+      queues.forEach(queue -> push(queue, 2));
+      assertThat(source.read(queues, clock.now()).values())
+          .hasSize(20)
+          .allMatch(result -> ((ReadResult.Seen) result).reading().backlog() == 2);
+    }
+
+    @Test
     void jobsFoundWaitingMayBeOlderThanTheyLook() {
       push("emails", 2);
       watch("emails", 4);

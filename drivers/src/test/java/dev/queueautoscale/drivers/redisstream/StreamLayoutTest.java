@@ -73,4 +73,25 @@ class StreamLayoutTest extends LayoutContract {
     assertThat(source().read(List.of("q"), clock.now()).get("q"))
         .isEqualTo(new ReadResult.Blind("the stream has several groups; name one with group"));
   }
+
+  @Test
+  void aGroupThatTheStreamLacksIsNamedWithTheNearOne() {
+    group = "worker";
+    push("q", 2);
+    assertThat(seen("q").notices())
+        .singleElement()
+        .asString()
+        .contains("no group 'worker'", "did you mean 'workers'");
+  }
+
+  @Test
+  void largeEntriesAreNotAllCountedAfterADeletion() {
+    push("q", 0);
+    IntStream.range(0, 100)
+        .forEach(
+            i -> redis.xadd("q", new XAddArgs().id(id(++ids)), Map.of("job", "x".repeat(100_000))));
+    take("q", 40);
+    redis.xdel("q", id(70));
+    assertThat(read("q").backlog()).isBetween(59L, 60L);
+  }
 }

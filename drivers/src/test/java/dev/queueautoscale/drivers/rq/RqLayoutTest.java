@@ -49,6 +49,7 @@ class RqLayoutTest extends LayoutContract {
 
   @Test
   void countsEachRegistryForWhatItIs() {
+    read("q");
     redis.zadd("rq:scheduled:q", in(-10), "due");
     redis.zadd("rq:scheduled:q", in(86_400), "tomorrow");
     redis.zadd("rq:wip:q", Double.POSITIVE_INFINITY, "running:1");
@@ -95,5 +96,23 @@ class RqLayoutTest extends LayoutContract {
     redis.zadd("rq:scheduled:q", in(20), "soon");
     assertThat(workerStatuses("q"))
         .allMatch(each -> each.role() == WorkerStatus.Role.TO_BE_REPLACED);
+  }
+
+  @Test
+  void aJobThatIsTakenButNotStartedIsInFlight() {
+    redis.rpush("rq:queue:q:intermediate", "a");
+    assertThat(read("q").inFlight()).hasValue(1);
+  }
+
+  @Test
+  void aQueuesOwnWorkersCountItsJobsAndRetriedFailures() {
+    read("q");
+    worker(7, "idle");
+    redis.hset(
+        "rq:worker:7", Map.of("queues", "q", "successful_job_count", "4", "failed_job_count", "3"));
+    assertThat(failed("q")).isEqualTo(3);
+    assertThat(read("q").counters().completed()).hasValue(4);
+    redis.hset("rq:worker:7", "queues", "q,other");
+    assertThat(read("q").counters().completed()).isEmpty();
   }
 }

@@ -1,9 +1,11 @@
 package dev.queueautoscale.drivers.sidekiq;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.drivers.store.LayoutContract;
 import dev.queueautoscale.redis.source.QueueLayout;
 import java.time.Duration;
@@ -19,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SidekiqLayoutTest extends LayoutContract {
   @Override
   protected QueueLayout layout() {
-    return new SidekiqLayout("");
+    return new SidekiqLayout("", false);
   }
 
   @Override
@@ -91,5 +93,66 @@ class SidekiqLayoutTest extends LayoutContract {
         .forEach(i -> redis.zadd("retry", in(-99), "{\"queue\":\"retired\",\"jid\":" + i + "}"));
     redis.zadd("retry", in(-1), "{\"queue\":\"q\"}");
     assertThat(read("q").hints().wakeIn()).contains(Duration.ZERO);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cron_jobs", "cron_jobs:default", "sidekiq-scheduler:next_times"})
+  void periodicJobsKeepOneWorkerForAllQueues(String key) {
+    assertThat(read("q").hints().wakeIn()).isEmpty();
+    redis.sadd(key, "nightly");
+    assertThat(source().discover(List.of("*"), clock.now().plusSeconds(1)).queues())
+        .contains("default");
+    assertThat(woken()).containsExactly("a");
+    clock.sleep(ofMinutes(3));
+    assertThat(woken()).as("a's workers never came up").containsExactly("b");
+  }
+
+  private List<String> woken() {
+    Map<String, ReadResult> results = source().read(List.of("a", "b"), clock.now());
+    return results.keySet().stream()
+        .filter(
+            queue -> ((ReadResult.Seen) results.get(queue)).reading().hints().wakeIn().isPresent())
+        .toList();
+  }
+
+  private String failure(String queue, int id, int retries) {
+    return "{\"queue\":\"%s\",\"args\":[],\"jid\":\"%s\",\"failed_at\":%s,\"retry_count\":%s}"
+        .formatted(queue, id, in(0) * 1000, retries);
+  }
+
+  @Test
+  void retriedAndDeadJobsAreFailuresOfTheirQueue() {
+    redis.zadd("dead", in(-5), failure("q", 0, 25));
+    assertThat(failed("q")).isZero();
+    redis.zadd("retry", in(20), failure("q", 1, 0));
+    redis.zadd("retry", in(20), failure("other", 2, 0));
+    redis.zadd("dead", in(0), failure("q", 3, 25));
+    assertThat(List.of(failed("q"), failed("q"), failed("other"))).containsExactly(2L, 2L, 1L);
+    redis.zadd("retry", in(40), failure("q", 1, 1));
+    assertThat(failed("q")).isEqualTo(3);
+    IntStream.range(10, 1010).forEach(id -> redis.zadd("retry", in(30), failure("q", id, 0)));
+    assertThat(watch("q", 1).counters().failed().orElseThrow()).isBetween(990L, 1210L);
+  }
+
+  @Test
+  void aFailureThatIsNotRetriedCountsWhereOnlyOneQueueIsServed() {
+    redis.sadd("processes", "web1:7:abc");
+    redis.hset("web1:7:abc", "info", "{\"pid\":7,\"queues\":[\"q\"]}");
+    read("q");
+    redis.zadd("retry", in(20), failure("q", 1, 0));
+    assertThat(failed("q")).isOne();
+    redis.set("stat:failed", "5");
+    assertThat(failed("q")).isEqualTo(5);
+  }
+
+  @Test
+  void aHugeJobIsReadByItsEnds() {
+    String args =
+        "[{\"queue\":\"other\",\"enqueued_at\":1,\"text\":\"" + "x".repeat(1_000_000) + "\"}]";
+    redis.lpush(
+        "queue:q", "{\"queue\":\"q\",\"args\":" + args + ",\"enqueued_at\":" + in(-30) + "}");
+    redis.zadd("schedule", in(-10), "{\"args\":" + args + ",\"queue\":\"q\"}");
+    assertThat(read("q").backlog()).isEqualTo(2);
+    assertThat(age("q")).isEqualTo(ofSeconds(30));
   }
 }

@@ -72,9 +72,16 @@ public abstract class LayoutContract extends QueueSourceContract {
     return read(queue).oldestAge().orElseThrow().duration();
   }
 
+  protected final ReadResult.Seen seen(String queue) {
+    return (ReadResult.Seen) source().read(List.of(queue), clock.now()).get(queue);
+  }
+
   protected final List<WorkerStatus> workerStatuses(String queue) {
-    return ((ReadResult.Seen) source().read(List.of(queue), clock.now()).get(queue))
-        .workerStatuses();
+    return seen(queue).workerStatuses();
+  }
+
+  protected final long failed(String queue) {
+    return read(queue).counters().failed().orElseThrow();
   }
 
   @Test

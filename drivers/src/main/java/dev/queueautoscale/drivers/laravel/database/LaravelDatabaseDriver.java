@@ -1,7 +1,5 @@
 package dev.queueautoscale.drivers.laravel.database;
 
-import static java.time.Duration.ofSeconds;
-
 import dev.queueautoscale.application.program.ProgramRunner;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
@@ -11,7 +9,10 @@ import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.DriverContext;
 import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.drivers.laravel.LaravelApp;
+import dev.queueautoscale.drivers.laravel.LaravelConnection;
+import dev.queueautoscale.drivers.laravel.LaravelWorker;
 import dev.queueautoscale.drivers.laravel.LaravelWorkers;
+import dev.queueautoscale.drivers.laravel.PauseKeys;
 import dev.queueautoscale.drivers.store.SqlConnection;
 import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.keys.Key;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +36,8 @@ public record LaravelDatabaseDriver(WorkerType workers) implements Driver {
       Bounds.atLeast("retry_after_seconds", 1)
           .withRule("must be at least 1, and the same as retry_after in config/queue.php");
   private static final Key<Duration> RETRY_AFTER =
-      Key.seconds(RETRY_BOUNDS, "As retry_after in config/queue.php.").withDefault(ofSeconds(90));
+      Key.seconds(
+          RETRY_BOUNDS, "As retry_after in config/queue.php. Default: from that file, or 90.");
 
   public LaravelDatabaseDriver(ProgramRunner runner) {
     this(new LaravelWorkers("database", runner));
@@ -47,21 +50,37 @@ public record LaravelDatabaseDriver(WorkerType workers) implements Driver {
 
   @Override
   public List<Key<?>> keys() {
-    return List.of(RETRY_AFTER, TABLE, SqlConnection.URL, SqlConnection.PASSWORD);
+    return List.of(
+        RETRY_AFTER,
+        TABLE,
+        SqlConnection.URL,
+        SqlConnection.PASSWORD,
+        LaravelConnection.FAILED_JOBS);
   }
 
   @Override
   public Optional<Connection> connection(Section block, DriverContext context) {
     String table = block.get(TABLE);
-    LaravelTables tables =
-        new LaravelTables(table, block.get(RETRY_AFTER), new LaravelApp(context).cachePrefixes());
-    return SqlConnection.database(block, context)
-        .map(database -> new SqlConnection(database, tables, "table " + table, true));
+    Optional<Duration> written = block.find(RETRY_AFTER);
+    Duration retryAfter =
+        written
+            .or(
+                () ->
+                    context.apps().stream()
+                        .flatMap(app -> new LaravelWorker(app, "database").retryAfter().stream())
+                        .max(Comparator.naturalOrder()))
+            .orElse(LaravelConnection.USUAL_RETRY_AFTER);
+    PauseKeys pauses = PauseKeys.of(new LaravelApp(context).cachePrefixes(), context, "database");
+    LaravelTables tables = new LaravelTables(table, retryAfter, pauses);
+    Optional<Database> database = SqlConnection.database(block, context);
+    Optional<Connection> store =
+        database.map(found -> new SqlConnection(found, tables, "table " + table, true));
+    return LaravelConnection.around(store, "database", database, written, block, context);
   }
 
   @Override
   public Optional<Set<String>> detect(Database database) throws IOException {
-    LaravelTables tables = new LaravelTables("jobs", Duration.ZERO, List.of());
+    LaravelTables tables = new LaravelTables("jobs", Duration.ZERO, PauseKeys.NONE);
     try (QueueSource source = new SqlSource(database, tables, InstantSource.system())) {
       if (source.read(List.of("default"), Instant.now()).get("default")
           instanceof ReadResult.Blind blind) {

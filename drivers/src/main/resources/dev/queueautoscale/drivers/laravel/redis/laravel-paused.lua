@@ -2,6 +2,7 @@
 -- ARGV: the keys that would pause a queue. Returns those that exist.
 local found = {}
 local function search()
+  if redis.pcall('EXISTS', unpack(ARGV)) == 0 then return end
   for _, key in ipairs(ARGV) do
     if redis.pcall('EXISTS', key) == 1 then found[#found + 1] = key end
   end

@@ -8,6 +8,7 @@ import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.drivers.laravel.PauseKeys;
 import dev.queueautoscale.sql.database.ServerDatabase;
 import dev.queueautoscale.sql.source.SqlSource;
 import dev.queueautoscale.sql.testing.LocalDatabase;
@@ -23,7 +24,7 @@ class LaravelTablesTest {
   private final TestClock clock = new TestClock();
 
   private QueueReading read(QueueSource source) {
-    return ((ReadResult.Seen) source.read(List.of("q"), clock.now()).get("q")).reading();
+    return ((ReadResult.Seen) source.read(List.of("q"), clock.now()).get("q")).given(0).reading();
   }
 
   @ParameterizedTest
@@ -43,7 +44,10 @@ class LaravelTablesTest {
       try (QueueSource source =
           new SqlSource(
               database,
-              new LaravelTables("jobs", ofSeconds(90), List.of("shop-cache-")),
+              new LaravelTables(
+                  "jobs",
+                  ofSeconds(90),
+                  new PauseKeys(List.of("shop-cache-"), List.of("database"), true)),
               clock::now)) {
         assertThat(read(source).oldestAge()).contains(Age.of(ofSeconds(3510)));
         assertThat(read(source).paused()).isFalse();
@@ -51,7 +55,8 @@ class LaravelTablesTest {
             "CREATE TABLE cache (" + database.quote("key") + " VARCHAR(255), expiration INTEGER)");
         sql.execute(
             "INSERT INTO cache VALUES ('shop-cache-illuminate:queue:paused:database:q', %d)"
-                .formatted(now + 60));
+                .formatted(now + 120));
+        clock.sleep(ofSeconds(60));
         assertThat(read(source).paused()).isTrue();
         clock.sleep(ofSeconds(60));
         assertThat(read(source).paused()).isFalse();

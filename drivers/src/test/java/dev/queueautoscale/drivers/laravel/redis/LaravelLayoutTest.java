@@ -4,14 +4,18 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.drivers.laravel.PauseKeys;
 import dev.queueautoscale.drivers.store.LayoutContract;
 import dev.queueautoscale.redis.source.QueueLayout;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LaravelLayoutTest extends LayoutContract {
   private static final String KEY = "shop-database-queues:";
@@ -19,7 +23,9 @@ class LaravelLayoutTest extends LayoutContract {
   @Override
   protected QueueLayout layout() {
     return new LaravelLayout(
-        List.of("shop_database_", "shop-database-"), List.of("shop-cache-"), false);
+        List.of("shop_database_", "shop-database-"),
+        new PauseKeys(List.of("shop-database-shop-cache-"), List.of("redis"), true),
+        false);
   }
 
   @Override
@@ -76,10 +82,80 @@ class LaravelLayoutTest extends LayoutContract {
 
   @Test
   void onAClusterAQueuesKeysShareASlot() {
-    LaravelLayout clustered = new LaravelLayout(List.of("a_", "b-"), List.of(), true);
+    LaravelLayout clustered = new LaravelLayout(List.of("a_", "b-"), PauseKeys.NONE, true);
     assertThat(clustered.keys("q"))
         .contains("a_queues:{q}:delayed")
         .extracting(SlotHash::getSlot)
         .containsOnly(SlotHash.getSlot("q"));
+  }
+
+  private static String job(int id, int attempts) {
+    return "{\"uuid\":\"%s\",\"data\":{\"command\":\"%s\"},\"attempts\":%s}"
+        .formatted(id, "x".repeat(id == 0 ? 100_000 : 10), attempts);
+  }
+
+  @Test
+  void aLapsedJobIsRunningIfAWorkerShowsNoOther() {
+    redis.zadd(KEY + "q:reserved", in(-17), job(1, 1));
+    assertThat(seen("q").given(1).reading())
+        .extracting(QueueReading::backlog, QueueReading::inFlight)
+        .containsExactly(0L, OptionalLong.of(1));
+    redis.zadd(KEY + "q:reserved", in(5), job(2, 1));
+    assertThat(seen("q").given(1).reading().backlog()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aJobThatIsRetriedByHandIsAgedFromItsArrival(boolean discovered) {
+    if (discovered) {
+      source().discover(List.of("*"), clock.now());
+    } else {
+      read("q");
+    }
+    clock.sleep(ofSeconds(1));
+    redis.rpush(KEY + "q", "{\"createdAt\":%s,\"attempts\":0}".formatted(in(-86_400)));
+    source().discover(List.of("*"), clock.now());
+    assertThat(watch("q", 2).oldestAge().orElseThrow().duration()).isEqualTo(ofSeconds(2));
+  }
+
+  @Test
+  void aJobThatWasOverdueAmongTheDelayedKeepsItsAge() {
+    String job = "{\"createdAt\":%s,\"delay\":60,\"attempts\":0}".formatted(in(-60));
+    redis.zadd(KEY + "q:delayed", in(0), job);
+    watch("q", 30);
+    redis.del(KEY + "q:delayed");
+    redis.rpush(KEY + "q", job);
+    assertThat(age("q")).isEqualTo(ofSeconds(30));
+  }
+
+  @Test
+  void aReleasedJobCountsOnceForEachAttemptWhereverItIsSeen() {
+    redis.zadd(KEY + "q:delayed", in(5), job(9, 3));
+    assertThat(failed("q")).as("before we watched").isZero();
+    redis.zadd(KEY + "q:delayed", in(5), job(0, 1));
+    assertThat(failed("q")).isOne();
+    redis.del(KEY + "q:delayed");
+    redis.rpush(KEY + "q", job(0, 1));
+    assertThat(failed("q")).isOne();
+    take("q", 1);
+    redis.zadd(KEY + "q:reserved", in(90), job(0, 41));
+    assertThat(failed("q")).isEqualTo(40);
+  }
+
+  @Test
+  void moreReleasesThanAreSampledAreEstimated() {
+    read("q");
+    IntStream.range(1, 201).forEach(id -> redis.zadd(KEY + "q:delayed", in(5), job(id, 1)));
+    assertThat(failed("q")).isEqualTo(200);
+    redis.del(KEY + "q:delayed");
+    IntStream.range(1, 201).forEach(id -> redis.rpush(KEY + "q", job(id, 1)));
+    assertThat(failed("q")).isBetween(200L, 220L);
+  }
+
+  @Test
+  void maintenanceModeInTheCacheIsAPauseWithItsCause() {
+    redis.set("shop-database-shop-cache-illuminate:foundation:down", "a:0:{}");
+    assertThat(read("q").paused()).isTrue();
+    assertThat(seen("q").notices()).singleElement().asString().contains("maintenance mode");
   }
 }

@@ -1,0 +1,68 @@
+package dev.queueautoscale.drivers.celery;
+
+import dev.queueautoscale.redis.connection.Script;
+import dev.queueautoscale.redis.connection.ScriptReply;
+import dev.queueautoscale.redis.source.Payloads;
+import dev.queueautoscale.redis.source.QueueLayout;
+import dev.queueautoscale.redis.source.ReadContext;
+import dev.queueautoscale.redis.source.Scripts;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Reads the tasks that workers hold, which Celery keeps for all queues together. */
+final class CeleryReader implements QueueLayout.Reader {
+  private static final Script OVERVIEW = Scripts.whole(CeleryLayout.class, "celery-overview.lua");
+
+  /** A task that a worker has fetched and not acknowledged. Its times are Unix seconds. */
+  record Held(String tag, String queue, double fetchedAt, Optional<Double> eta) {}
+
+  private final CeleryLayout layout;
+  private Map<String, Held> byTag = Map.of();
+  private Map<String, List<Held>> byQueue = Map.of();
+  private boolean allSeen;
+
+  CeleryReader(CeleryLayout layout) {
+    this.layout = layout;
+  }
+
+  @Override
+  public List<Script.Call> overview(List<String> queues, Instant wallTime) {
+    List<String> keys = List.of(layout.prefix() + "unacked", layout.prefix() + "unacked_index");
+    return List.of(OVERVIEW.with(keys, List.copyOf(byTag.keySet())));
+  }
+
+  @Override
+  public void saw(List<ScriptReply> overview, List<String> queues, ReadContext context) {
+    Map<String, Held> held = new HashMap<>();
+    for (ScriptReply row : overview.get(0).array(1).arrays()) {
+      String tag = row.text(0);
+      Held known = byTag.get(tag);
+      held.put(
+          tag,
+          known == null
+              ? new Held(tag, row.text(2), row.decimal(1), Payloads.iso(row.text(3)))
+              : new Held(tag, known.queue, row.decimal(1), known.eta));
+    }
+    byTag = held;
+    byQueue = held.values().stream().collect(Collectors.groupingBy(Held::queue));
+    allSeen = overview.get(0).number(0) <= held.size();
+  }
+
+  @Override
+  public QueueLayout.QueueReader queue(String name) {
+    return new CeleryQueue(name, layout, this);
+  }
+
+  List<Held> heldOf(String queue) {
+    return byQueue.getOrDefault(queue, List.of());
+  }
+
+  /** Whether there was time to inspect every held task. */
+  boolean allSeen() {
+    return allSeen;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.queueautoscale.drivers.celery;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.redis.source.Backlog;
+import dev.queueautoscale.redis.source.ReadContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A queue's tasks that workers have fetched: prefetched, waiting for their ETA, or running. */
+final class HeldTasks {
+  /** Back in the lists, more tasks than this could not all be inspected, and would seem due. */
+  private static final int MOST_RETURNABLE = 50;
+
+  /**
+   * A task that is held for this long, while none ahead of it leaves, is probably a dead worker's.
+   */
+  private static final Duration STRANDED = ofSeconds(60);
+
+  /** A shorter wait in a worker's hands is not worth a word. */
+  private static final Duration NOTABLE = ofSeconds(10);
+
+  private static final String PREFETCHED =
+      "Workers have prefetched tasks that no other worker can take. Pass --prefetch-multiplier=1, or --disable-prefetch on Celery 5.6.";
+  private static final String LEFT_BEHIND =
+      "Prefetched tasks are not moving. If their worker was killed, they come back after the broker's visibility_timeout, an hour by default.";
+
+  /** A task with the time that it had spent in a list. */
+  private record Task(CeleryReader.Held held, Duration listed) {
+    double readyAt() {
+      return Math.max(held.fetchedAt(), held.eta().orElse(0.0));
+    }
+  }
+
+  /** The earliest-fetched of the tasks that left at one time. */
+  private record Progress(Instant at, double readyAt) {}
+
+  private final boolean acksLate;
+  private final Deque<Progress> progress = new ArrayDeque<>();
+  private Map<String, Task> tasks = Map.of();
+
+  HeldTasks(boolean acksLate) {
+    this.acksLate = acksLate;
+  }
+
+  /** The {@code lastWait} is that of any task that is new here. */
+  void saw(List<CeleryReader.Held> held, Duration lastWait, ReadContext context) {
+    Map<String, Task> gone = new HashMap<>(tasks);
+    tasks = new HashMap<>();
+    for (CeleryReader.Held each : held) {
+      Task before = gone.remove(each.tag());
+      tasks.put(each.tag(), new Task(each, before == null ? lastWait : before.listed));
+    }
+    gone.values().stream()
+        .mapToDouble(Task::readyAt)
+        .min()
+        .ifPresent(readyAt -> progress.add(new Progress(context.now(), readyAt)));
+    progress.removeIf(step -> step.at.plus(STRANDED).isBefore(context.now()));
+  }
+
+  /** The {@code listed} are the due tasks in the lists. */
+  void addTo(Backlog backlog, long listed, boolean allSeen, ReadContext context) {
+    List<Task> due = new ArrayList<>();
+    for (Task task : tasks.values()) {
+      Optional<Double> eta = task.held.eta().filter(at -> !context.until(at).isZero());
+      if (eta.isPresent()) {
+        backlog.delayed(1, context.until(eta.get() - CeleryQueue.KEPT_SECONDS));
+      } else {
+        due.add(task);
+      }
+    }
+    if (tasks.size() - due.size() > (allSeen ? MOST_RETURNABLE : 0)) {
+      backlog.wake(Duration.ZERO);
+    }
+    if (acksLate && !due.isEmpty()) {
+      backlog.reportedInFlight(due.size()).wake(Duration.ZERO);
+    } else if (!due.isEmpty()) {
+      addWaiting(due, backlog, listed, context);
+    }
+  }
+
+  private void addWaiting(List<Task> due, Backlog backlog, long listed, ReadContext context) {
+    // A worker starts its tasks in the order in which it fetched them.
+    double movingFrom =
+        progress.stream().mapToDouble(Progress::readyAt).min().orElse(Double.MAX_VALUE);
+    boolean stranded = false;
+    boolean hoarded = false;
+    for (Task task : due) {
+      Duration since = context.since(task.readyAt()).duration();
+      Age age = task.held.eta().map(context::since).orElse(Age.of(since.plus(task.listed)));
+      if (since.compareTo(STRANDED) > 0 && task.readyAt() < movingFrom) {
+        backlog.parked(1, age);
+        stranded = true;
+      } else {
+        backlog.waiting(1, age);
+        hoarded |= since.compareTo(NOTABLE) > 0;
+      }
+    }
+    backlog
+        .throttled(listed == 0)
+        .noticeIf(hoarded && listed == 0, PREFETCHED)
+        .noticeIf(stranded, LEFT_BEHIND);
+  }
+}
