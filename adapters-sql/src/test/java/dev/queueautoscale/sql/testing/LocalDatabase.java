@@ -15,9 +15,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A PostgreSQL or MariaDB server of the test's own, with a database {@code shop} and a user {@code
@@ -77,6 +79,13 @@ public final class LocalDatabase implements AutoCloseable {
         + "@127.0.0.1:"
         + port
         + "/shop";
+  }
+
+  /** What the server's live processes have used. */
+  public Duration cpuTime() {
+    return Stream.concat(Stream.of(server.toHandle()), server.descendants())
+        .flatMap(process -> process.info().totalCpuDuration().stream())
+        .reduce(Duration.ZERO, Duration::plus);
   }
 
   public Connection connect() throws SQLException {
