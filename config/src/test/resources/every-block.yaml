@@ -17,4 +17,5 @@ queues:
   emails: {connection: list, schedules: *schedules, workers: {max: "${MOST:-20}"}}
 groups:
   low: {connection: list, queues: [reports, exports], schedules: *schedules}
+limits: {shared: {db: {queues: [emails, reports], max_workers: 12}}}
 cluster: {enabled: true, redis_url: "redis://localhost"}

@@ -10,17 +10,20 @@ import dev.queueautoscale.host.time.WallClock;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.coordination.RedisControlStore;
 import dev.queueautoscale.redis.coordination.RedisCoordinationStore;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * How this manager finds the others.
  *
  * @param redis present whenever the cluster or a sample store uses it
+ * @param labels this host's, sorted
  */
 public record ClusterConfig(
     ClusterSettings settings,
     Optional<RedisEndpoint> redis,
     Optional<String> managerId,
+    List<String> labels,
     Backend pickupTimes,
     Backend spawnLatency) {
   /** Where samples are kept. {@code AUTO} is Redis in a cluster, and memory on a single host. */

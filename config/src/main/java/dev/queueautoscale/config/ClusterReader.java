@@ -4,6 +4,7 @@ import static dev.queueautoscale.keys.Key.seconds;
 
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.ClusterTiming;
+import dev.queueautoscale.application.cluster.SharedLimit;
 import dev.queueautoscale.config.ClusterConfig.Backend;
 import dev.queueautoscale.drivers.store.RedisKeys;
 import dev.queueautoscale.formats.text.Names;
@@ -14,10 +15,12 @@ import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -30,8 +33,13 @@ record ClusterReader(Document document, Map<String, String> environment) {
       Key.text("redis_url", "The Redis that coordinates it. Default: the only Redis connection's.")
           .map(RedisUrl::parse);
 
-  /** The connections are looked at only if Redis is needed and has no URL of its own. */
-  ClusterConfig read(String app, Supplier<Collection<Section>> connections) {
+  /**
+   * The connections are looked at only if Redis is needed and has no URL of its own.
+   *
+   * @param scaled whether a queue that a shared limit names is one of the config's
+   */
+  ClusterConfig read(
+      String app, Supplier<Collection<Section>> connections, Predicate<String> scaled) {
     Section root = document.root();
     Section block = root.block(Keys.CLUSTER);
     boolean enabled =
@@ -52,8 +60,20 @@ record ClusterReader(Document document, Map<String, String> environment) {
             "MANAGER_ID",
             "1 to 200 characters with no spaces",
             text -> Optional.of(text).filter(MANAGER_ID.asMatchPredicate()));
+    List<String> labels =
+        variable(
+                "LABELS",
+                "labels of " + SharingReader.LABEL_FORM + ", separated by commas",
+                SharingReader::labels)
+            .orElse(List.of());
+    List<SharedLimit> shared = SharingReader.sharedLimits(root.block(Keys.LIMITS), scaled);
     return new ClusterConfig(
-        new ClusterSettings(app, enabled, timing, maxTotal), redis, id, pickups, spawns);
+        new ClusterSettings(app, enabled, timing, maxTotal, shared),
+        redis,
+        id,
+        labels,
+        pickups,
+        spawns);
   }
 
   /** Goes by the URLs and not the drivers, so that {@code status} has no plugin to load. */

@@ -114,8 +114,13 @@ public record Config(
     ClusterSettings settings = cluster.settings();
     ClusterSettings single =
         new ClusterSettings(
-            settings.clusterId(), false, settings.timing(), settings.maxTotalWorkers());
-    ClusterConfig off = new ClusterConfig(single, Optional.empty(), Optional.empty(), AUTO, AUTO);
+            settings.clusterId(),
+            false,
+            settings.timing(),
+            settings.maxTotalWorkers(),
+            settings.shared());
+    ClusterConfig off =
+        new ClusterConfig(single, Optional.empty(), Optional.empty(), cluster.labels(), AUTO, AUTO);
     return new Config(
         file,
         home,

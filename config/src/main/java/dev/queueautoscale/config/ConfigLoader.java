@@ -54,7 +54,7 @@ public final class ConfigLoader {
     String app = AppHome.read(root).app();
     return checked(
         new ClusterReader(document, environment)
-            .read(app, () -> root.block(Keys.CONNECTIONS).namedBlocks().values()));
+            .read(app, () -> root.block(Keys.CONNECTIONS).namedBlocks().values(), queue -> true));
   }
 
   /** Needs no connection's secrets or programs. */
@@ -111,14 +111,21 @@ public final class ConfigLoader {
         new WorkloadChecker(
                 sections, connections, document.directory(), environment, new Accounts())
             .check(declared);
+    Catalog catalog =
+        reader.catalog(workloads, root.block(Keys.LIMITS).get(LimitsReader.MAX_DISCOVERED));
     return new Config(
         file.toAbsolutePath().normalize(),
         home,
         connections,
-        reader.catalog(workloads, root.block(Keys.LIMITS).get(LimitsReader.MAX_DISCOVERED)),
+        catalog,
         workloads,
         root.get(Keys.LIMITS, HostLimits.DEFAULT, LimitsReader::read),
-        new ClusterReader(document, environment).read(home.app(), sections::values),
+        new ClusterReader(document, environment)
+            .read(
+                home.app(),
+                sections::values,
+                queue ->
+                    workloads.size() < declared.size() || SharingReader.scales(catalog, queue)),
         HttpConfig.read(root.block(Keys.HTTP)),
         AlertConfig.read(root.block(Keys.ALERTS)),
         plugins,

@@ -23,13 +23,17 @@ public final class LimitsReader {
 
   private LimitsReader() {}
 
-  /** The limits on workers, under their keys. */
+  /** The limits on workers and the host's labels, under their keys. */
   public static List<Setting> settingsOf(Config config) {
-    return Section.settingsOf(
-        root -> {
-          read(root.block(Keys.LIMITS), config.limits());
-          root.block(Keys.LIMITS).find(MAX_TOTAL, config.cluster().settings().maxTotalWorkers());
-        });
+    List<Setting> settings =
+        Section.settingsOf(
+            root -> {
+              read(root.block(Keys.LIMITS), config.limits());
+              root.block(Keys.LIMITS)
+                  .find(MAX_TOTAL, config.cluster().settings().maxTotalWorkers());
+            });
+    settings.addAll(SharingReader.settingsOf(config.cluster()));
+    return settings;
   }
 
   static HostLimits read(Section in, HostLimits base) {

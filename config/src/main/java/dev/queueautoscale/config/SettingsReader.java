@@ -73,6 +73,7 @@ public final class SettingsReader {
             in.get(SPAWN, base.spawn(), SettingsReader::spawn),
             in.get(FORECAST, base.forecast(), forecasts::read),
             base.scaling(),
+            SharingReader.read(in, base.sharing()),
             List.of());
     List<Schedule> schedules = SchedulesReader.read(in).orElse(inherited.schedules());
     return in.validated(() -> unscheduled.withSchedules(schedules)).orElse(unscheduled);

@@ -53,6 +53,7 @@ final class ConfigSchema {
         sla_defaults: {schedules: [{}]}
         queues: {some-queue: {connection: sql, schedules: [{}]}}
         groups: {some-group: {connection: sql, schedules: [{}]}}
+        limits: {shared: {some-limit: {}}}
         connections:
         """);
     drivers.forEach(name -> yaml.append("  %s: {driver: %1$s}\n".formatted(name)));

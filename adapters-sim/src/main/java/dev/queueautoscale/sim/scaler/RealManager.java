@@ -7,6 +7,7 @@ import dev.queueautoscale.application.manager.ManualWiring;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.settings.SharingSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.sim.world.View;
 import dev.queueautoscale.sim.world.World;
@@ -20,7 +21,9 @@ public final class RealManager implements Scaler {
   private final Manager manager;
 
   public RealManager(World world, WorkloadSettings settings, View view, EventSink events) {
-    List<Workload> workloads = List.of(Workload.inProcess(QUEUE, "sim", settings));
+    // The one host stands for any number, of any kind.
+    WorkloadSettings anywhere = settings.withSharing(SharingSettings.DEFAULT);
+    List<Workload> workloads = List.of(Workload.inProcess(QUEUE, "sim", anywhere));
     QueueSource source = (queues, now) -> Map.of(QUEUE, new ReadResult.Seen(world.read(view)));
     ManagerConfig config = ManagerConfig.alone("sim", workloads, Map.of(QUEUE, source));
     manager =

@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.cluster;
 
+import java.util.List;
 import java.util.OptionalInt;
 
 /**
@@ -10,7 +11,16 @@ import java.util.OptionalInt;
  * @param maxTotalWorkers a ceiling on the live workers of all workloads and hosts together
  */
 public record ClusterSettings(
-    String clusterId, boolean enabled, ClusterTiming timing, OptionalInt maxTotalWorkers) {
+    String clusterId,
+    boolean enabled,
+    ClusterTiming timing,
+    OptionalInt maxTotalWorkers,
+    List<SharedLimit> shared) {
+  public ClusterSettings(
+      String clusterId, boolean enabled, ClusterTiming timing, OptionalInt maxTotalWorkers) {
+    this(clusterId, enabled, timing, maxTotalWorkers, List.of());
+  }
+
   public int totalCeiling() {
     return maxTotalWorkers.orElse(Integer.MAX_VALUE);
   }

@@ -1,7 +1,18 @@
 package dev.queueautoscale.application.cluster;
 
-/** What a manager says of itself. Only a reload changes any of it. */
-public record ManagerInfo(ManagerIdentity identity, String version, Fingerprint config) {
+import java.util.List;
+
+/**
+ * What a manager says of itself. Only a reload changes any of it.
+ *
+ * @param labels its host's, sorted
+ */
+public record ManagerInfo(
+    ManagerIdentity identity, String version, Fingerprint config, List<String> labels) {
+  public ManagerInfo(ManagerIdentity identity, String version, Fingerprint config) {
+    this(identity, version, config, List.of());
+  }
+
   public String id() {
     return identity.id();
   }

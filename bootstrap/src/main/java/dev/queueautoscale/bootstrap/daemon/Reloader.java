@@ -79,7 +79,9 @@ final class Reloader implements AutoCloseable {
   /** Returns once {@code loop} has run the swap. */
   void apply(ConfigServices next, Executor loop) {
     Config config = next.config();
-    ManagerInfo me = new ManagerInfo(identity.get(), Version.current(), config.fingerprint());
+    ManagerInfo me =
+        new ManagerInfo(
+            identity.get(), Version.current(), config.fingerprint(), config.cluster().labels());
     ManagerConfig manager =
         new ManagerConfig(
             config.cluster().settings(),

@@ -24,13 +24,20 @@ public enum Profile {
 
   /** This profile, keeping from {@code base} whatever profiles leave open, schedules aside. */
   public WorkloadSettings over(WorkloadSettings base) {
-    return settings(base.strategy(), base.workers(), base.scaling());
+    return settings(base.strategy(), base.workers(), base.scaling()).withSharing(base.sharing());
   }
 
   private WorkloadSettings settings(
       Strategy strategy, WorkerSettings base, ScalingSettings scaling) {
     return new WorkloadSettings(
-        strategy, sla(), workers(base), spawn(), forecast(), scaling, List.of());
+        strategy,
+        sla(),
+        workers(base),
+        spawn(),
+        forecast(),
+        scaling,
+        SharingSettings.DEFAULT,
+        List.of());
   }
 
   private SlaSettings sla() {

@@ -18,6 +18,7 @@ public record WorkloadSettings(
     SpawnSettings spawn,
     ForecastSettings forecast,
     ScalingSettings scaling,
+    SharingSettings sharing,
     List<Schedule> schedules) {
   public WorkloadSettings {
     schedules = List.copyOf(schedules);
@@ -52,30 +53,36 @@ public record WorkloadSettings(
   }
 
   public WorkloadSettings withStrategy(Strategy other) {
-    return new WorkloadSettings(other, sla, workers, spawn, forecast, scaling, schedules);
+    return new WorkloadSettings(other, sla, workers, spawn, forecast, scaling, sharing, schedules);
   }
 
   public WorkloadSettings withSla(SlaSettings other) {
-    return new WorkloadSettings(strategy, other, workers, spawn, forecast, scaling, schedules);
+    return new WorkloadSettings(
+        strategy, other, workers, spawn, forecast, scaling, sharing, schedules);
   }
 
   public WorkloadSettings withWorkers(WorkerSettings other) {
-    return new WorkloadSettings(strategy, sla, other, spawn, forecast, scaling, schedules);
+    return new WorkloadSettings(strategy, sla, other, spawn, forecast, scaling, sharing, schedules);
   }
 
   public WorkloadSettings withSpawn(SpawnSettings other) {
-    return new WorkloadSettings(strategy, sla, workers, other, forecast, scaling, schedules);
+    return new WorkloadSettings(
+        strategy, sla, workers, other, forecast, scaling, sharing, schedules);
   }
 
   public WorkloadSettings withForecast(ForecastSettings other) {
-    return new WorkloadSettings(strategy, sla, workers, spawn, other, scaling, schedules);
+    return new WorkloadSettings(strategy, sla, workers, spawn, other, scaling, sharing, schedules);
   }
 
   public WorkloadSettings withScaling(ScalingSettings other) {
-    return new WorkloadSettings(strategy, sla, workers, spawn, forecast, other, schedules);
+    return new WorkloadSettings(strategy, sla, workers, spawn, forecast, other, sharing, schedules);
+  }
+
+  public WorkloadSettings withSharing(SharingSettings other) {
+    return new WorkloadSettings(strategy, sla, workers, spawn, forecast, scaling, other, schedules);
   }
 
   public WorkloadSettings withSchedules(List<Schedule> other) {
-    return new WorkloadSettings(strategy, sla, workers, spawn, forecast, scaling, other);
+    return new WorkloadSettings(strategy, sla, workers, spawn, forecast, scaling, sharing, other);
   }
 }

@@ -52,6 +52,7 @@ class HybridStrategyTest {
                 WIDE.spawn(),
                 new ForecastSettings(projecting, policy, ofSeconds(60), ofSeconds(300)),
                 WIDE.scaling(),
+                WIDE.sharing(),
                 List.of()));
 
     // Five jobs of 1.5 s finish each second while the backlog climbs by 3.2.

@@ -50,8 +50,7 @@ public final class Feed {
 
   public static WorkloadSettings with(Strategy strategy, WorkerSettings workers) {
     WorkloadSettings base = Profile.BALANCED.settings();
-    return new WorkloadSettings(
-        strategy, base.sla(), workers, base.spawn(), base.forecast(), base.scaling(), List.of());
+    return base.withStrategy(strategy).withWorkers(workers);
   }
 
   public static QueueReading waiting(long backlog, double oldestSeconds) {
