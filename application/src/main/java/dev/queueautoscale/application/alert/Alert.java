@@ -14,6 +14,7 @@ public record Alert(String cluster, Kind kind, Instant at, List<Subject> subject
     FAILURE_SURGE("Many jobs are failing"),
     BLIND_SOURCE("Queues can't be read"),
     SATURATION("More workers don't help"),
+    UNSERVED("No host serves these queues"),
     CAPACITY_SHORTFALL("The hosts can't hold the workers needed");
 
     private final String title;

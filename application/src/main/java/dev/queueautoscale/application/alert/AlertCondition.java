@@ -53,6 +53,12 @@ record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
           Alert.Kind.CRASH_LOOP, "the last one " + each.crash().get().cause() + " on " + hosts);
     }
     each.saturation().ifPresent(finding -> found.accept(Alert.Kind.SATURATION, finding));
+    each.unserved()
+        .ifPresent(
+            why ->
+                found.accept(
+                    Alert.Kind.UNSERVED,
+                    why + ". " + String.join(" ", each.explanation().remedies())));
     each.sourceError().ifPresent(error -> found.accept(Alert.Kind.BLIND_SOURCE, error));
     if (each.failureSurge()) {
       found.accept(

@@ -25,8 +25,11 @@ import java.util.function.Consumer;
  * cooldown or a leader is neither lost nor told twice. Only the leader sends alerts.
  */
 public final class Alerter {
-  /** One failed read should wake nobody. */
-  private static final Duration BLIND_PATIENCE = ofSeconds(5);
+  /** One failed read should wake nobody, nor should hosts that reload a moment apart. */
+  private static final Duration PATIENCE = ofSeconds(5);
+
+  private static final Set<Alert.Kind> PASSING =
+      Set.of(Alert.Kind.BLIND_SOURCE, Alert.Kind.UNSERVED);
 
   private final String managerId;
   private final ClusterApi api;
@@ -52,7 +55,7 @@ public final class Alerter {
     } catch (StoreException e) {
       // With the store gone there is no leader and no ledger, so the last leader speaks for all.
       if (lastLed.isPresent()
-          && now.isAfter(reachedAt.plus(BLIND_PATIENCE))
+          && now.isAfter(reachedAt.plus(PATIENCE))
           && now.isAfter(cutOffQuietUntil)) {
         var cutOff =
             new Alert.Subject("", "the leader is cut off from the cluster: " + e.getMessage());
@@ -74,8 +77,7 @@ public final class Alerter {
     for (AlertCondition condition : AlertCondition.in(summary)) {
       Instant began = before.getOrDefault(condition.key(), now);
       since.put(condition.key(), began);
-      boolean brief =
-          condition.kind() == Alert.Kind.BLIND_SOURCE && now.isBefore(began.plus(BLIND_PATIENCE));
+      boolean brief = PASSING.contains(condition.kind()) && now.isBefore(began.plus(PATIENCE));
       if (!over.remove(condition.key()) && !brief) {
         fresh.put(condition.key(), condition);
       }

@@ -2,18 +2,23 @@ package dev.queueautoscale.application.leader;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.domain.decision.Limit;
-import dev.queueautoscale.domain.observation.QueueReading;
-import dev.queueautoscale.domain.placement.Assignment;
+import dev.queueautoscale.domain.decision.Shortage;
+import dev.queueautoscale.domain.observation.WorkerCounts;
+import dev.queueautoscale.domain.placement.Cap;
 import dev.queueautoscale.domain.placement.Host;
 import dev.queueautoscale.domain.placement.Placement;
 import dev.queueautoscale.domain.share.Claim;
 import dev.queueautoscale.domain.share.FairShare;
-import dev.queueautoscale.domain.share.Shares;
+import dev.queueautoscale.domain.share.Line;
+import dev.queueautoscale.domain.share.Turns;
+import dev.queueautoscale.domain.signal.HostGroup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,11 +36,18 @@ final class Allocator {
    * The final decisions, and the plan that carries them out.
    *
    * @param plan absent while too many hosts have yet to report, which makes every host hold
-   * @param takingTurns whether even the minimums don't fit in the {@code capacity}
+   * @param takingTurns whether the {@code capacity} is too small for the minimums and a worker for
+   *     each workload with jobs
+   * @param hosts each kind of host, unless there is no plan
    */
   record Allocation(
-      List<AssessedDecision> decisions, Optional<Plan> plan, boolean takingTurns, int capacity) {}
+      List<AssessedDecision> decisions,
+      Optional<Plan> plan,
+      boolean takingTurns,
+      int capacity,
+      List<HostGroup> hosts) {}
 
+  private final Turns turns = new Turns();
   private Optional<Instant> unevenSince = Optional.empty();
 
   Allocation allocate(List<WorkloadDecision> wanted, ClusterSnapshot cluster) {
@@ -44,39 +56,68 @@ final class Allocator {
           wanted.stream()
               .map(each -> AssessedDecision.of(each.limitedBy(new Limit.Settling(each.before()))))
               .toList();
-      return new Allocation(held, Optional.empty(), false, 0);
+      return new Allocation(held, Optional.empty(), false, 0, List.of());
     }
-    Pools pools = cluster.pools();
-    Set<String> names = wanted.stream().map(WorkloadDecision::name).collect(Collectors.toSet());
-    List<Claim> claims = wanted.stream().map(each -> claim(each, cluster.settling())).toList();
-    long withJobs = claims.stream().filter(claim -> claim.hasJobs() && claim.demand() > 0).count();
-    List<Host> hosts = pools.active().stream().map(member -> pools.host(member, names)).toList();
-    Placement placement = new Placement(hosts, (int) withJobs);
-    int capacity = Math.min(placement.capacity(), cluster.config().cluster().totalCeiling());
-    Shares shares = FairShare.divide(claims, capacity, cluster.clusterTime());
-    placement.place(shares);
-    rebalance(placement, cluster.settling() ? Set.of() : movable(wanted), cluster.clusterTime());
-
-    Assignment assignment = placement.assignment();
-    Map<String, Integer> granted = assignment.totals();
-    List<AssessedDecision> decisions = new ArrayList<>();
-    for (WorkloadDecision each : wanted) {
-      int workers = granted.getOrDefault(each.name(), 0);
-      Limit room =
-          pools.outOfMemory(each.name()) ? new Limit.Memory(workers) : new Limit.Capacity(workers);
-      decisions.add(AssessedDecision.of(each.limitedBy(room)));
-    }
-    Plan plan = new PlanBuilder(cluster, assignment).plan(wanted);
-    return new Allocation(decisions, Optional.of(plan), shares.takingTurns(), capacity);
+    Eligibility eligibility = new Eligibility(cluster.pools(), wanted);
+    return share(
+        wanted.stream().map(each -> served(each, eligibility)).toList(), eligibility, cluster);
   }
 
-  /** A blind workload claims all that it has, since nothing shows that it needs less. */
-  private static Claim claim(WorkloadDecision wanted, boolean settling) {
-    int kept = settling || wanted.reading().isEmpty() ? wanted.before() : 0;
-    int minimum =
-        wanted.pinnedAt().isPresent() ? wanted.target() : Math.max(wanted.bounds().min(), kept);
-    boolean hasJobs = wanted.reading().map(QueueReading::hasJobs).orElse(wanted.before() > 0);
-    return new Claim(wanted.name(), minimum, wanted.target(), hasJobs);
+  private static WorkloadDecision served(WorkloadDecision wanted, Eligibility eligibility) {
+    return eligibility.unserved(wanted.name())
+        ? wanted.limitedBy(new Limit.Unserved(wanted.settings().sharing().requires()))
+        : wanted;
+  }
+
+  private Allocation share(
+      List<WorkloadDecision> wanted, Eligibility eligibility, ClusterSnapshot cluster) {
+    Instant now = cluster.clusterTime();
+    List<Member> active = cluster.pools().active();
+    List<Cap> caps = Claims.caps(wanted, cluster.config().cluster());
+    List<Claim> claims = Claims.of(wanted, caps, cluster);
+    Map<String, Integer> mostPerHost = mostPerHost(wanted);
+    List<Host> hosts = active.stream().map(eligibility::host).toList();
+    Placement placement = new Placement(hosts, claims, mostPerHost, caps);
+    Line line = turns.line(claims, cluster.pools()::workers, now);
+    placement.place(FairShare.divide(line, placement::room));
+    rebalance(placement, cluster.settling() ? Set.of() : movable(wanted), now);
+
+    Placement.Outcome outcome = placement.finish();
+    Map<String, Integer> totals = outcome.assignment().totals();
+    List<WorkloadDecision> granted = new ArrayList<>();
+    for (WorkloadDecision each : wanted) {
+      granted.add(grant(each, totals.getOrDefault(each.name(), 0), outcome, cluster.pools()));
+    }
+    return new Allocation(
+        granted.stream().map(AssessedDecision::of).toList(),
+        Optional.of(new PlanBuilder(cluster, outcome.assignment()).plan(wanted)),
+        claims.stream().anyMatch(claim -> totals.getOrDefault(claim.workload(), 0) < claim.floor()),
+        Math.min(placement.capacity(), cluster.config().cluster().totalCeiling()),
+        new HostGroups(active, outcome.assignment(), mostPerHost).shortOf(granted, caps));
+  }
+
+  private static WorkloadDecision grant(
+      WorkloadDecision wanted, int workers, Placement.Outcome outcome, Pools pools) {
+    Shortage shortage = outcome.shortages().get(wanted.name());
+    WorkloadDecision granted = wanted;
+    if (shortage != null) {
+      boolean memory = shortage.hostsFull() && pools.outOfMemory(wanted.name());
+      granted =
+          wanted.limitedBy(
+              memory ? new Limit.Memory(workers) : new Limit.Capacity(workers, shortage));
+    }
+    WorkerCounts pool = wanted.workers();
+    boolean blocked =
+        pool.running() < workers && pool.draining() > 0 && pool.live() >= wanted.bounds().max();
+    return blocked ? granted.noting(new Limit.Draining(workers, pool.draining())) : granted;
+  }
+
+  private static Map<String, Integer> mostPerHost(List<WorkloadDecision> wanted) {
+    Map<String, Integer> most = new HashMap<>();
+    for (WorkloadDecision each : wanted) {
+      each.settings().sharing().maxPerHost().ifPresent(workers -> most.put(each.name(), workers));
+    }
+    return most;
   }
 
   /** A move stops a worker, so it is only for pools that can spare one for the time of a boot. */

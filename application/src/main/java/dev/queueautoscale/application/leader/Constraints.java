@@ -13,10 +13,12 @@ final class Constraints {
   private Constraints() {}
 
   static List<WorkloadDecision> apply(List<WorkloadDecision> sized, ClusterSnapshot cluster) {
-    return sized.stream().map(each -> apply(each, cluster)).toList();
+    Eligibility hosts = new Eligibility(cluster.pools(), sized);
+    return sized.stream().map(each -> apply(each, cluster, hosts)).toList();
   }
 
-  private static WorkloadDecision apply(WorkloadDecision sized, ClusterSnapshot cluster) {
+  private static WorkloadDecision apply(
+      WorkloadDecision sized, ClusterSnapshot cluster, Eligibility hosts) {
     WorkloadDecision next = sized;
     int max = sized.bounds().max();
     int kept = Math.min(sized.before(), max);
@@ -32,7 +34,7 @@ final class Constraints {
     }
     // A pool that keeps crashing must not hold places that it can't fill, at other workloads' cost.
     int oneMore = sized.observed().observation().workers().running() + 1;
-    boolean crashing = next.target() > oneMore && cluster.pools().crashesEverywhere(sized.name());
+    boolean crashing = next.target() > oneMore && hosts.crashesEverywhere(sized.name());
     return crashing ? next.overruledBy(new Limit.Crashing(oneMore)) : next;
   }
 }

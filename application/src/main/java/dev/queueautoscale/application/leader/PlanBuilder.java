@@ -7,6 +7,7 @@ import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.domain.placement.Assignment;
+import dev.queueautoscale.domain.placement.Cap;
 import dev.queueautoscale.domain.placement.Ceilings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,6 +48,7 @@ final class PlanBuilder {
       pools.involved(each.name()).forEach(member -> concerned.put(member.id(), member));
       grant(each, List.copyOf(concerned.values()));
     }
+    Claims.sharedCaps(decisions, cluster.config().cluster()).forEach(cap -> share(cap, decisions));
     List<Ceilings.Need> needs =
         members.stream()
             .map(member -> new Ceilings.Need(wantedInTotal(member), pools.committedInTotal(member)))
@@ -73,7 +75,8 @@ final class PlanBuilder {
     for (Member member : members) {
       int target = target(member, name);
       int wanted = target == 0 ? 0 : target + beyondTarget(member, name);
-      needs.add(new Ceilings.Need(wanted, pools.committed(member, name)));
+      int most = decision.settings().sharing().maxPerHost().orElse(wanted);
+      needs.add(new Ceilings.Need(Math.min(most, wanted), pools.committed(member, name)));
     }
     List<Integer> ceilings =
         Ceilings.split(decision.pinnedAt().orElse(decision.bounds().max()), needs);
@@ -89,6 +92,33 @@ final class PlanBuilder {
       if (!there.isEmpty()) {
         statuses.computeIfAbsent(member.id(), id -> new HashMap<>()).put(name, there);
       }
+    }
+  }
+
+  /** Lowers the ceilings of a cap's pools until they add up to no more than it allows. */
+  private void share(Cap cap, List<WorkloadDecision> decisions) {
+    record Pool(Map<String, Grant> grants, String workload, Grant grant) {}
+    List<Pool> under = new ArrayList<>();
+    List<Ceilings.Need> needs = new ArrayList<>();
+    List<WorkloadDecision> sharers =
+        decisions.stream()
+            .filter(each -> cap.workloads().contains(each.name()))
+            .sorted(WorkloadDecision.BY_RANK)
+            .toList();
+    for (WorkloadDecision each : sharers) {
+      for (Member member : cluster.roster().members()) {
+        Map<String, Grant> own = grants.getOrDefault(member.id(), Map.of());
+        Grant grant = own.get(each.name());
+        if (grant != null) {
+          under.add(new Pool(own, each.name(), grant));
+          needs.add(new Ceilings.Need(grant.ceiling(), pools.committed(member, each.name())));
+        }
+      }
+    }
+    List<Integer> ceilings = Ceilings.split(cap.workers(), needs);
+    for (int i = 0; i < under.size(); i++) {
+      Pool pool = under.get(i);
+      pool.grants().put(pool.workload(), new Grant(pool.grant().target(), ceilings.get(i)));
     }
   }
 

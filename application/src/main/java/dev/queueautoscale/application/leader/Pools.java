@@ -1,13 +1,11 @@
 package dev.queueautoscale.application.leader;
 
-import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.domain.observation.WorkerCounts;
-import dev.queueautoscale.domain.placement.Host;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Each workload's workers on each host: what is reported, and what is planned. */
@@ -105,47 +102,6 @@ final class Pools {
         .anyMatch(member -> member.heartbeat().pool(workload).outOfMemory());
   }
 
-  /** Whether its workers keep failing on every host that could run them. */
-  boolean crashesEverywhere(String workload) {
-    return involved(workload).stream().anyMatch(member -> crashes(member, workload))
-        && active().stream()
-            .allMatch(member -> crashes(member, workload) || !canRun(member, workload));
-  }
-
-  /**
-   * The member as placement sees it. Where a workload crashes but need not, it keeps only its
-   * survivors, and where memory is short for one, the workers that it has.
-   */
-  Host host(Member member, Set<String> workloads) {
-    Set<String> able =
-        runsTheSameWorkloads(member)
-            ? workloads
-            : workloads.stream()
-                .filter(workload -> canRun(member, workload))
-                .collect(Collectors.toSet());
-    Map<String, Integer> targets = new HashMap<>();
-    Set<String> avoided = new HashSet<>();
-    for (String workload : workloadsOf(member)) {
-      int target = able.contains(workload) ? target(member, workload) : 0;
-      PoolReport pool = member.heartbeat().pool(workload);
-      if (crashes(member, workload) && !crashesEverywhere(workload)) {
-        avoided.add(workload);
-        target = Math.min(target, pool.running());
-      } else if (pool.outOfMemory()) {
-        avoided.add(workload);
-        target = Math.min(target, pool.live());
-      }
-      if (target > 0) {
-        targets.put(workload, target);
-      }
-    }
-    if (!avoided.isEmpty()) {
-      able = new HashSet<>(able);
-      able.removeAll(avoided);
-    }
-    return new Host(member.id(), member.heartbeat().capacity(), targets, able);
-  }
-
   /** The most workers of a workload that the member may have alive before it hears a new plan. */
   int committed(Member member, String workload) {
     PoolReport pool = member.heartbeat().pool(workload);
@@ -160,7 +116,7 @@ final class Pools {
         mostGranted(member, Recommendation::totalCeiling));
   }
 
-  private Set<String> workloadsOf(Member member) {
+  Set<String> workloadsOf(Member member) {
     Set<String> workloads = new HashSet<>(member.heartbeat().pools().keySet());
     Stream.concat(member.handedOut().stream(), recommendation(member).stream())
         .flatMap(recommendation -> recommendation.grants().entrySet().stream())
@@ -169,28 +125,13 @@ final class Pools {
     return workloads;
   }
 
-  private boolean runsTheSameWorkloads(Member member) {
-    return member.heartbeat().capabilities().digest().equals(runnable);
-  }
-
-  /** Just after a change of leader, a member may not have said yet. It keeps what it has. */
-  private boolean canRun(Member member, String workload) {
-    Heartbeat beat = member.heartbeat();
-    Optional<Boolean> says = beat.capabilities().runnable().map(own -> own.covers(workload));
-    return runsTheSameWorkloads(member) || says.orElse(beat.pool(workload).grant().target() > 0);
-  }
-
-  private static boolean crashes(Member member, String workload) {
-    return member.heartbeat().pool(workload).crash().isPresent();
-  }
-
   private int mostGranted(Member member, ToIntFunction<Recommendation> ceiling) {
     return Math.max(
         member.handedOut().map(ceiling::applyAsInt).orElse(0),
         recommendation(member).map(ceiling::applyAsInt).orElse(0));
   }
 
-  private int target(Member member, String workload) {
+  int target(Member member, String workload) {
     return grant(member, workload).orElse(member.heartbeat().pool(workload).grant()).target();
   }
 

@@ -53,7 +53,7 @@ final class Publisher {
     List<ScalingChange> latest =
         Stream.concat(history.stream(), changes.stream()).skip(Math.max(0, surplus)).toList();
     boolean turns = allocation.plan().isPresent() ? allocation.takingTurns() : takingTurns;
-    ClusterSummary summary = summarizer.summarize(decisions, cluster, turns, latest);
+    ClusterSummary summary = summarizer.summarize(allocation, cluster, turns, latest);
     Map<String, Checkpoint> due = checkpoints.due(decisions, cluster.now());
 
     unconfirmed = changes;

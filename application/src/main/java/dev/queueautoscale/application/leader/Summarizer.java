@@ -9,12 +9,14 @@ import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.application.summary.ScalingChange;
+import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.HostLoad;
+import dev.queueautoscale.domain.signal.HostSignal;
 import dev.queueautoscale.domain.signal.ScaleSignal;
-import dev.queueautoscale.domain.signal.SteadySignal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,18 +26,19 @@ import java.util.TreeMap;
 /** Writes the cluster summary, with its steadied host signal. */
 final class Summarizer {
   private final WorkloadSummaries workloads = new WorkloadSummaries();
-  private final SteadySignal signal;
+  private final HostSignal signal;
   private final LostManagers lostManagers = new LostManagers();
 
   Summarizer(ClusterTiming timing) {
-    this.signal = new SteadySignal(timing.signalWindow());
+    this.signal = new HostSignal(timing.signalWindow());
   }
 
   ClusterSummary summarize(
-      List<AssessedDecision> decisions,
+      Allocator.Allocation allocation,
       ClusterSnapshot cluster,
       boolean takingTurns,
       List<ScalingChange> changes) {
+    List<AssessedDecision> decisions = allocation.decisions();
     ClusterSettings settings = cluster.config().cluster();
     ManagerInfo leader = cluster.config().me();
     List<Member> members = cluster.roster().members();
@@ -46,15 +49,22 @@ final class Summarizer {
     int capacity = capacities.stream().mapToInt(Integer::intValue).sum();
     int workers = members.stream().mapToInt(member -> member.heartbeat().running()).sum();
     int demand = decisions.stream().mapToInt(each -> each.sized().demand()).sum();
-    // More hosts can't lift the configured total.
-    int required = Math.min(demand, settings.totalCeiling());
+    // More hosts can't lift the configured ceilings.
+    int required =
+        allocation.plan().isEmpty()
+            ? Math.min(demand, settings.totalCeiling())
+            : allocation.hosts().stream().mapToInt(kind -> kind.placed() + kind.missing()).sum();
     boolean strained = decisions.stream().anyMatch(AssessedDecision::strained);
     ScaleSignal advice =
         cluster.awaitedHosts().isPresent()
             ? ScaleSignal.unsure(Math.max(cluster.awaitedHosts().getAsInt(), capacities.size()))
-            : signal.next(ScaleSignal.of(capacities, required, workers, strained), cluster.now());
+            : signal.next(allocation.hosts(), strained, cluster.now());
     Map<String, Workload.Kind> kinds = new HashMap<>();
     decisions.forEach(each -> kinds.put(each.name(), each.sized().observed().workload().kind()));
+    List<ManagerSummary> managers =
+        members.stream().map(member -> manager(member, leader, kinds)).toList();
+    List<WorkloadSummary> rows = new ArrayList<>(workloads.of(decisions, cluster));
+    rows.addAll(UnsizedWorkloads.of(managers, cluster.pools()));
     Instant at = cluster.storeTime();
     Duration lease = settings.timing().lease();
     return new ClusterSummary(
@@ -72,9 +82,9 @@ final class Summarizer {
         Rounding.of(100.0 * required / Math.max(1, capacity)),
         takingTurns,
         advice,
-        members.stream().map(member -> manager(member, leader, kinds)).toList(),
+        managers,
         lostManagers.update(cluster.roster(), at),
-        workloads.of(decisions, cluster),
+        rows,
         changes);
   }
 
@@ -94,6 +104,7 @@ final class Summarizer {
     return new ManagerSummary(
         member.id(),
         beat.manager().identity().host(),
+        beat.manager().labels(),
         member.id().equals(leader.id()),
         beat.leaving(),
         member.seenAt(),

@@ -3,9 +3,12 @@ package dev.queueautoscale.application.leader;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.observation.QueueReading;
+import dev.queueautoscale.domain.observation.WorkerCounts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.share.Rank;
 import dev.queueautoscale.domain.sizing.SizingState;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -22,6 +25,9 @@ record WorkloadDecision(
     Optional<SizingState> state,
     int demand,
     OptionalInt pinnedAt) {
+  static final Comparator<WorkloadDecision> BY_RANK =
+      Comparator.comparing(WorkloadDecision::rank).thenComparing(WorkloadDecision::name);
+
   String name() {
     return observed.workload().name();
   }
@@ -42,6 +48,14 @@ record WorkloadDecision(
     return observed.workload().settings();
   }
 
+  Rank rank() {
+    return new Rank(settings().sharing().priority(), settings().sla().target());
+  }
+
+  WorkerCounts workers() {
+    return observed.observation().workers();
+  }
+
   /** With any schedule applied. */
   WorkerSettings bounds() {
     return settings().workersAt(observed.observation().at());
@@ -49,6 +63,11 @@ record WorkloadDecision(
 
   WorkloadDecision limitedBy(Limit limit) {
     return new WorkloadDecision(observed, decision.limitedBy(limit), state, demand, pinnedAt);
+  }
+
+  /** A limit that leaves the target as it is. */
+  WorkloadDecision noting(Limit limit) {
+    return new WorkloadDecision(observed, decision.overruledBy(limit), state, demand, pinnedAt);
   }
 
   /** A limit that more hosts would not lift, so it changes the demand too. */

@@ -7,6 +7,7 @@ import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.decision.Decision;
+import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.flow.Flow;
 import dev.queueautoscale.domain.flow.RecentFlow;
@@ -96,7 +97,11 @@ final class WorkloadSummaries {
             cluster.controls().paused(name),
             cluster.controls().pin(name),
             decision.finding(),
-            read.sized().observed().notices()));
+            read.sized().observed().notices(),
+            decision.limits().stream()
+                .filter(Limit.Unserved.class::isInstance)
+                .map(Limit::describe)
+                .findFirst()));
   }
 
   private static WorkloadSummary.Jobs jobs(AssessedDecision read) {

@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param requiredWorkers the workloads' demand, before capacity caps it
  * @param utilizationPercent required workers over capacity
- * @param takingTurns whether even the minimums don't fit
+ * @param takingTurns whether some minimum, or some workload with jobs, has to wait for room
  * @param scalingDecisions the latest changes of target, oldest first
  */
 public record ClusterSummary(

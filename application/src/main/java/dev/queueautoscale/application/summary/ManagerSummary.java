@@ -16,6 +16,7 @@ import java.util.Optional;
 public record ManagerSummary(
     String managerId,
     String host,
+    List<String> labels,
     boolean isLeader,
     boolean leaving,
     Instant lastSeenAt,

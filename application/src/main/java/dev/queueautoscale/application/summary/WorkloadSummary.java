@@ -73,6 +73,7 @@ public record WorkloadSummary(
    * @param paused by an operator
    * @param saturation why more workers would not help, while that holds the pool
    * @param notices what its source has found that the operator should know
+   * @param unserved why no host runs it, while it may need one
    */
   public record Conditions(
       Optional<String> sourceError,
@@ -81,7 +82,8 @@ public record WorkloadSummary(
       boolean paused,
       Optional<Pin> pin,
       Optional<String> saturation,
-      List<String> notices) {}
+      List<String> notices,
+      Optional<String> unserved) {}
 
   public Workload.Kind type() {
     return identity.type;
@@ -222,5 +224,9 @@ public record WorkloadSummary(
 
   public Optional<String> saturation() {
     return conditions.saturation;
+  }
+
+  public Optional<String> unserved() {
+    return conditions.unserved;
   }
 }

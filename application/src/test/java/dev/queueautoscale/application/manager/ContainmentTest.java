@@ -77,7 +77,8 @@ class ContainmentTest {
                             old.activeAt(),
                             old.cycles())),
             whole.hybrid(),
-            Optional.empty());
+            Optional.empty(),
+            List.of());
     cluster.store.checkpoints.save("bad", broken);
     host.faultsExpected = true;
     host.start();

@@ -92,7 +92,8 @@ class CrashLoopTest {
     assertThat(host.running("heavy")).isGreaterThanOrEqualTo(6);
     WorkloadSummary heavy = cluster.summary().workloads().get(1);
     assertThat(heavy.targetWorkers()).isEqualTo(host.running("heavy"));
-    assertThat(heavy.reason()).endsWith("since another would not fit in memory");
+    assertThat(heavy.reason())
+        .endsWith("since another would not fit in memory (limits.max_memory_percent)");
     assertThat(heavy.explanation().remedies())
         .anyMatch(remedy -> remedy.contains("limits.max_memory_percent"));
     host.log.all().stream()

@@ -202,7 +202,7 @@ class SingleHostTest {
         });
     assertThat(List.of(host.running("a"), host.running("b"))).containsExactly(5, 4);
     assertThat(cluster.summary().workloads().get(0).reason())
-        .endsWith("cut to 5 for lack of capacity");
+        .endsWith("cut to 5 for lack of capacity (limits.max_workers): b has 4, c has 1");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.ClusterTiming;
+import dev.queueautoscale.application.cluster.SharedLimit;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.workload.Workload;
 import java.time.Duration;
@@ -17,8 +18,9 @@ public final class TestCluster {
   public final FakeSource source = new FakeSource();
   public final TestStore store;
   public final List<TestHost> hosts = new ArrayList<>();
-  final ClusterSettings settings;
+  ClusterSettings settings;
   final List<Workload> workloads;
+  private final List<Traffic> traffic = new ArrayList<>();
 
   public TestCluster(boolean enabled, OptionalInt maxTotalWorkers, Workload... workloads) {
     this.settings = new ClusterSettings("shop", enabled, ClusterTiming.DEFAULT, maxTotalWorkers);
@@ -44,12 +46,41 @@ public final class TestCluster {
     return host;
   }
 
+  /** From a host's next start or reload. */
+  public void share(SharedLimit... limits) {
+    settings =
+        new ClusterSettings(
+            "shop",
+            settings.enabled(),
+            settings.timing(),
+            settings.maxTotalWorkers(),
+            List.of(limits));
+  }
+
+  /** From a host's next start or reload. */
+  public void total(int workers) {
+    settings =
+        new ClusterSettings(
+            "shop",
+            settings.enabled(),
+            settings.timing(),
+            OptionalInt.of(workers),
+            settings.shared());
+  }
+
+  /** Gives a queue jobs that its workers take. */
+  public Traffic traffic(String queue, long seed) {
+    traffic.add(new Traffic(queue, this, seed));
+    return traffic.get(traffic.size() - 1);
+  }
+
   public void run(int seconds) {
     run(seconds, () -> {});
   }
 
   public void run(int seconds, Runnable afterEachTick) {
     for (int second = 0; second < seconds; second++) {
+      traffic.forEach(Traffic::play);
       clock.sleep(ofSeconds(1));
       for (TestHost host : hosts) {
         host.tick();

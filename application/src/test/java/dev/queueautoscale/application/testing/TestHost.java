@@ -50,6 +50,8 @@ public final class TestHost {
   public SampleStores samples = new SampleStores(SampleStore.inMemory(), SampleStore.inMemory());
   public Fingerprint fingerprint = new Fingerprint(Map.of("main", "production"), "settings");
   public List<Workload> workloads;
+  public HostLimits limits;
+  public List<String> labels = List.of();
   public List<Template> templates = List.of();
   public List<String> excluded = List.of();
   public int mostDiscovered = Catalog.USUAL_MOST_DISCOVERED;
@@ -70,7 +72,7 @@ public final class TestHost {
   private final TestCluster cluster;
   private final Clock clock;
   private final ControlStore controls;
-  private final HostLimits limits;
+
   private Manager manager;
   private Instant diedAt = Instant.MIN;
   private long incarnation;
@@ -119,7 +121,8 @@ public final class TestHost {
         new ManagerInfo(
             new ManagerIdentity(id, id + ".example", "seat-" + id, incarnation),
             "test",
-            fingerprint);
+            fingerprint,
+            labels);
     config.set(
         new ManagerConfig(
             cluster.settings,

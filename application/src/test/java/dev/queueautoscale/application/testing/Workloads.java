@@ -1,9 +1,13 @@
 package dev.queueautoscale.application.testing;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.settings.Profile;
 import dev.queueautoscale.domain.settings.Recycling;
+import dev.queueautoscale.domain.settings.SharingSettings;
+import dev.queueautoscale.domain.settings.SlaSettings;
 import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
@@ -11,6 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 
 /** Workloads for tests. */
 public final class Workloads {
@@ -29,6 +35,28 @@ public final class Workloads {
             Recycling.NEVER,
             true,
             false));
+  }
+
+  public static Workload queue(String name, int min, int max, int slaSeconds) {
+    SlaSettings sla = new SlaSettings(ofSeconds(slaSeconds), 95, ofSeconds(300), 20);
+    return changed(queue(name, min, max), settings -> settings.withSla(sla));
+  }
+
+  public static Workload sharing(
+      Workload base, int priority, List<String> requires, int maxPerHost) {
+    SharingSettings sharing = new SharingSettings(priority, requires, OptionalInt.of(maxPerHost));
+    return changed(base, settings -> settings.withSharing(sharing));
+  }
+
+  public static Workload changed(Workload base, UnaryOperator<WorkloadSettings> change) {
+    return new Workload(
+        base.name(),
+        base.kind(),
+        base.connection(),
+        base.driver(),
+        base.queues(),
+        change.apply(base.settings()),
+        base.command());
   }
 
   public static Workload exclusive(String name) {

@@ -7,7 +7,9 @@ import dev.queueautoscale.domain.placement.Host;
 import dev.queueautoscale.domain.placement.Placement;
 import dev.queueautoscale.domain.share.Claim;
 import dev.queueautoscale.domain.share.FairShare;
-import java.time.Instant;
+import dev.queueautoscale.domain.share.Line;
+import dev.queueautoscale.domain.share.Rank;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -41,7 +43,8 @@ public class PlacementBenchmark extends AverageTimeBenchmark {
     Random random = new Random(1);
     List<Claim> before =
         IntStream.range(0, workloads)
-            .mapToObj(i -> new Claim("queue-" + i, 1, random.nextInt(1, 2 * MEAN_DEMAND), true))
+            .mapToObj(
+                i -> new Claim("queue-" + i, rank(i), 1, random.nextInt(1, 2 * MEAN_DEMAND), true))
             .toList();
     Set<String> names = before.stream().map(Claim::workload).collect(Collectors.toSet());
     empty =
@@ -63,7 +66,12 @@ public class PlacementBenchmark extends AverageTimeBenchmark {
         before.stream()
             .map(
                 claim ->
-                    new Claim(claim.workload(), 1, claim.demand() + random.nextInt(-1, 2), true))
+                    new Claim(
+                        claim.workload(),
+                        claim.rank(),
+                        1,
+                        claim.demand() + random.nextInt(-1, 2),
+                        true))
             .toList();
   }
 
@@ -78,8 +86,12 @@ public class PlacementBenchmark extends AverageTimeBenchmark {
   }
 
   private static Assignment place(List<Claim> claims, List<Host> hosts) {
-    Placement placement = new Placement(hosts, claims.size());
-    placement.place(FairShare.divide(claims, placement.capacity(), Instant.EPOCH));
-    return placement.assignment();
+    Placement placement = new Placement(hosts, claims, Map.of(), List.of());
+    placement.place(FairShare.divide(new Line(claims, false), placement::room));
+    return placement.finish().assignment();
+  }
+
+  private static Rank rank(int workload) {
+    return new Rank(workload % 3, Duration.ofSeconds(30));
   }
 }

@@ -1,20 +1,40 @@
 package dev.queueautoscale.domain.capacity;
 
 import dev.queueautoscale.domain.settings.WorkerSettings;
+import dev.queueautoscale.domain.validation.Bounds;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * How many live workers a host can hold.
  *
  * @param workers those it runs, plus the smaller of what its free CPU and free memory allow
  * @param ignoringCpu the same without the CPU: a busy CPU slows a worker, but full memory kills
+ * @param light the workloads whose workers here need next to no CPU, so a busy one is no bar
  */
-public record HostCapacity(int workers, int ignoringCpu, Limiter limiter) {
+public record HostCapacity(int workers, int ignoringCpu, Limiter limiter, Set<String> light) {
   /** What sets the capacity. */
   public enum Limiter {
     CPU,
     MEMORY,
     MAX_WORKERS,
-    UNKNOWN
+    UNKNOWN;
+
+    /** The config's key that would give more. */
+    public Optional<String> key() {
+      Optional<Bounds> bounds =
+          switch (this) {
+            case CPU -> Optional.of(HostLimits.MAX_CPU);
+            case MEMORY -> Optional.of(HostLimits.MAX_MEMORY);
+            case MAX_WORKERS -> Optional.of(HostLimits.MAX_WORKERS);
+            case UNKNOWN -> Optional.empty();
+          };
+      return bounds.map(each -> "limits." + each.key());
+    }
+  }
+
+  public HostCapacity(int workers, int ignoringCpu, Limiter limiter) {
+    this(workers, ignoringCpu, limiter, Set.of());
   }
 
   /**
@@ -40,7 +60,12 @@ public record HostCapacity(int workers, int ignoringCpu, Limiter limiter) {
 
   /** This capacity, where a busy CPU takes away none of {@code held} places. */
   public HostCapacity keeping(int held) {
-    return new HostCapacity(Math.max(workers, Math.min(held, ignoringCpu)), ignoringCpu, limiter);
+    return new HostCapacity(
+        Math.max(workers, Math.min(held, ignoringCpu)), ignoringCpu, limiter, light);
+  }
+
+  public HostCapacity sparing(Set<String> workloads) {
+    return new HostCapacity(workers, ignoringCpu, limiter, workloads);
   }
 
   /** A host that can't be measured keeps the workers it is meant to have, and takes no more. */

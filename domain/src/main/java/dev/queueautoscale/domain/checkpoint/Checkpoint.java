@@ -30,7 +30,8 @@ public record Checkpoint(
     List<Throughput> lastMinute,
     Optional<Deadline> deadline,
     Optional<Hybrid> hybrid,
-    Optional<Ceiling> usefulLimit) {
+    Optional<Ceiling> usefulLimit,
+    List<Surge> surges) {
   public static final int VERSION = 2;
 
   /** Jobs that were first seen between two moments. */
@@ -84,4 +85,7 @@ public record Checkpoint(
   public record Ceiling(int workers, int than, List<Measured> levels) {}
 
   public record Measured(double seconds, double slotSeconds, double jobs) {}
+
+  /** The most workers that were needed in the minutes from {@code at}. */
+  public record Surge(Instant at, int workers) {}
 }

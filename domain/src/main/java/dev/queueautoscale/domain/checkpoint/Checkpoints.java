@@ -41,6 +41,7 @@ import dev.queueautoscale.domain.saturation.HeldBack;
 import dev.queueautoscale.domain.saturation.Level;
 import dev.queueautoscale.domain.saturation.Search;
 import dev.queueautoscale.domain.saturation.UsefulLimit;
+import dev.queueautoscale.domain.share.Surges;
 import dev.queueautoscale.domain.sizing.SizingState;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,7 +76,8 @@ public final class Checkpoints {
         each(measured.recent().steps(), Checkpoints::of),
         state.deadline().map(Checkpoints::of),
         state.hybrid().map(Checkpoints::of),
-        state.limit().search().flatMap(Checkpoints::of));
+        state.limit().search().flatMap(Checkpoints::of),
+        each(state.surges().peaks(), peak -> new Checkpoint.Surge(peak.at(), peak.workers())));
   }
 
   private static Optional<Checkpoint.Ceiling> of(Search search) {
@@ -153,6 +155,7 @@ public final class Checkpoints {
         stored.deadline().map(Checkpoints::restore),
         HeldBack.NONE,
         stored.usefulLimit().map(limit -> restore(limit, stored.at())).orElse(UsefulLimit.NONE),
+        new Surges(each(stored.surges(), surge -> new Surges.Peak(surge.at(), surge.workers()))),
         stored.sla());
   }
 

@@ -65,6 +65,10 @@ public record Decision(List<Term> terms, List<Limit> limits, Optional<ArrivalEst
   }
 
   public Decision within(WorkerSettings bounds) {
+    if (target() <= bounds.min() && winner().workers() < bounds.min() && finding().isEmpty()) {
+      // Whatever else would keep these workers, the minimum is why they are there.
+      return new Decision(terms, List.of(new Limit.Minimum(bounds.min())), arrivals);
+    }
     if (target() < bounds.min()) {
       return limitedBy(new Limit.Minimum(bounds.min()));
     }

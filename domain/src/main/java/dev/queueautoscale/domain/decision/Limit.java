@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.decision;
 
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Something that moved the target away from what the terms asked for. */
@@ -200,15 +201,38 @@ public sealed interface Limit {
   record Memory(int workers) implements Limit {
     @Override
     public String describe() {
-      return "cut to " + workers + ", since another would not fit in memory";
+      return "cut to "
+          + workers
+          + ", since another would not fit in memory (limits.max_memory_percent)";
     }
   }
 
   /** The hosts can't hold all that is asked for. */
-  record Capacity(int workers) implements Limit {
+  record Capacity(int workers, Shortage shortage) implements Limit {
     @Override
     public String describe() {
-      return "cut to " + workers + " for lack of capacity";
+      return "cut to " + workers + " for lack of capacity" + shortage.describe();
+    }
+  }
+
+  /** No host has both the workload in its config and the labels that it requires. */
+  record Unserved(List<String> requires) implements Limit {
+    @Override
+    public int workers() {
+      return 0;
+    }
+
+    @Override
+    public String describe() {
+      return "no host can run it, since it requires " + String.join(" and ", requires);
+    }
+  }
+
+  /** The target stands, but no worker can start until one that is draining has gone. */
+  record Draining(int workers, int draining) implements Limit {
+    @Override
+    public String describe() {
+      return "no more can start, with " + draining + " still draining within workers.max";
     }
   }
 }

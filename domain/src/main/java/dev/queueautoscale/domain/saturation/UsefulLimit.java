@@ -29,6 +29,11 @@ public record UsefulLimit(Watch watch, Optional<Search> search) {
         : NONE;
   }
 
+  /** Whether jobs have slowed as the pool grew, and no trial has yet shown why. */
+  public boolean suspected() {
+    return watch.suspect().isPresent();
+  }
+
   /** The strategy asks for {@code wanted} workers. */
   public Outcome next(
       Measurements measured,

@@ -12,7 +12,7 @@ import java.util.Optional;
  * Steadies the host signal by giving the highest advice of a trailing window. Machines are asked
  * for once a shortfall has lasted, and given back only after a whole window without need.
  */
-public final class SteadySignal {
+final class SteadySignal {
   private record Advice(Instant at, ScaleSignal signal) {}
 
   /** A burst of boots can shrink the measured capacity for a few seconds. */
@@ -24,11 +24,11 @@ public final class SteadySignal {
   /** Falling recommendations, so the first is the window's highest. */
   private final Deque<Advice> peaks = new ArrayDeque<>();
 
-  public SteadySignal(Duration window) {
+  SteadySignal(Duration window) {
     this.window = window;
   }
 
-  public ScaleSignal next(ScaleSignal raw, Instant now) {
+  ScaleSignal next(ScaleSignal raw, Instant now) {
     int hosts = raw.currentHosts();
     shortSince =
         raw.action() == ScaleSignal.Action.SCALE_UP

@@ -19,6 +19,7 @@ import dev.queueautoscale.domain.saturation.HeldBack;
 import dev.queueautoscale.domain.saturation.UsefulLimit;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.share.Surges;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.domain.tuning.Tuning;
 import java.time.Duration;
@@ -101,7 +102,9 @@ public record Sizer(WorkloadSettings settings, Tuning tuning) {
       useful = outcome.memory();
     }
     Decision decision = limit.map(wanted::cappedBy).orElse(wanted).within(pool);
-    return new Result(decision, Optional.of(known.with(idle, useful)));
+    boolean needed = measured.latest().hasJobs() || decision.target() > pool.min();
+    Surges surges = known.surges().with(needed ? decision.target() : 0, measured.at());
+    return new Result(decision, Optional.of(known.with(idle, useful, surges)));
   }
 
   private SizingState learn(Optional<SizingState> before, Observation seen, QueueReading queue) {

@@ -6,6 +6,7 @@ import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.hybrid.HybridMemory;
 import dev.queueautoscale.domain.saturation.HeldBack;
 import dev.queueautoscale.domain.saturation.UsefulLimit;
+import dev.queueautoscale.domain.share.Surges;
 import java.util.Optional;
 
 /**
@@ -18,6 +19,7 @@ public record SizingState(
     Optional<DeadlineMemory> deadline,
     HeldBack heldBack,
     UsefulLimit limit,
+    Surges surges,
     SlaState sla) {
   static SizingState of(Measurements first) {
     return new SizingState(
@@ -26,26 +28,29 @@ public record SizingState(
         Optional.empty(),
         HeldBack.NONE,
         UsefulLimit.NONE,
+        Surges.NONE,
         SlaState.UNKNOWN);
   }
 
   SizingState with(Measurements next) {
-    return new SizingState(next, hybrid, deadline, heldBack, limit, sla);
+    return new SizingState(next, hybrid, deadline, heldBack, limit, surges, sla);
   }
 
   SizingState with(DeadlineMemory memory) {
-    return new SizingState(measured, Optional.empty(), Optional.of(memory), heldBack, limit, sla);
+    return new SizingState(
+        measured, Optional.empty(), Optional.of(memory), heldBack, limit, surges, sla);
   }
 
   SizingState with(HybridMemory memory) {
-    return new SizingState(measured, Optional.of(memory), Optional.empty(), heldBack, limit, sla);
+    return new SizingState(
+        measured, Optional.of(memory), Optional.empty(), heldBack, limit, surges, sla);
   }
 
-  SizingState with(HeldBack idle, UsefulLimit useful) {
-    return new SizingState(measured, hybrid, deadline, idle, useful, sla);
+  SizingState with(HeldBack idle, UsefulLimit useful, Surges needs) {
+    return new SizingState(measured, hybrid, deadline, idle, useful, needs, sla);
   }
 
   public SizingState with(SlaState next) {
-    return new SizingState(measured, hybrid, deadline, heldBack, limit, next);
+    return new SizingState(measured, hybrid, deadline, heldBack, limit, surges, next);
   }
 }

@@ -15,6 +15,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ScaleSignalTest {
   private static final List<Integer> HOSTS = List.of(10, 20, 10);
 
+  private static ScaleSignal advice(
+      List<Integer> hosts, int demand, int workers, boolean strained) {
+    int placed = Math.min(demand, hosts.stream().mapToInt(Integer::intValue).sum());
+    return ScaleSignal.of(
+        new HostGroup(List.of(), hosts, workers, placed, demand - placed, 0), strained);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "0, 0, false, SCALE_DOWN, 1",
@@ -28,7 +35,7 @@ class ScaleSignalTest {
   })
   void advisesByDemandAgainstCapacity(
       int demand, int workers, boolean strained, Action action, int hosts) {
-    assertThat(ScaleSignal.of(HOSTS, demand, workers, strained))
+    assertThat(advice(HOSTS, demand, workers, strained))
         .extracting(ScaleSignal::action, ScaleSignal::recommendedHosts)
         .containsExactly(action, hosts);
   }
@@ -45,8 +52,7 @@ class ScaleSignalTest {
       Action action =
           signal
               .next(
-                  ScaleSignal.of(HOSTS, demand, Math.min(40, demand), false),
-                  Instant.ofEpochSecond(second))
+                  advice(HOSTS, demand, Math.min(40, demand), false), Instant.ofEpochSecond(second))
               .action();
       changes += action == last ? 0 : 1;
       last = action;
@@ -58,18 +64,16 @@ class ScaleSignalTest {
   @Test
   void asksOnceAShortfallLastsGivesBackLateAndStartsAfreshWhenTheHostsChange() {
     SteadySignal signal = new SteadySignal(ofSeconds(120));
-    ScaleSignal idle = ScaleSignal.of(HOSTS, 0, 0, false);
+    ScaleSignal idle = advice(HOSTS, 0, 0, false);
     assertThat(signal.next(idle, Instant.ofEpochSecond(0)).action()).isEqualTo(Action.HOLD);
-    assertThat(signal.next(ScaleSignal.of(HOSTS, 41, 40, true), Instant.ofEpochSecond(1)).action())
+    assertThat(signal.next(advice(HOSTS, 41, 40, true), Instant.ofEpochSecond(1)).action())
         .isEqualTo(Action.HOLD);
-    assertThat(signal.next(ScaleSignal.of(HOSTS, 41, 40, true), Instant.ofEpochSecond(11)).action())
+    assertThat(signal.next(advice(HOSTS, 41, 40, true), Instant.ofEpochSecond(11)).action())
         .isEqualTo(Action.SCALE_UP);
     assertThat(signal.next(idle, Instant.ofEpochSecond(130)).action()).isEqualTo(Action.SCALE_UP);
     assertThat(signal.next(idle, Instant.ofEpochSecond(131))).isEqualTo(idle);
     assertThat(
-            signal
-                .next(ScaleSignal.of(List.of(10, 20), 0, 0, false), Instant.ofEpochSecond(132))
-                .action())
+            signal.next(advice(List.of(10, 20), 0, 0, false), Instant.ofEpochSecond(132)).action())
         .isEqualTo(Action.HOLD);
   }
 }
