@@ -55,7 +55,7 @@ public final class SummaryGauges implements AutoCloseable {
         "sla.target",
         "s",
         "The longest wait that the SLA allows",
-        each -> Optional.of(each.slaTargetSeconds()));
+        each -> Optional.of(each.slaTargetSeconds()).filter(known -> known > 0));
     perWorkload(
         "sla.predicted_pickup",
         "s",

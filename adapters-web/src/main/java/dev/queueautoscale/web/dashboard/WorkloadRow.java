@@ -12,6 +12,7 @@ import java.util.Optional;
  * A workload in the list.
  *
  * @param saturated whether more workers would not help
+ * @param unserved whether no host runs it
  * @param blind whether its queues can't be read
  */
 public record WorkloadRow(
@@ -25,6 +26,7 @@ public record WorkloadRow(
     int targetWorkers,
     boolean crashing,
     boolean saturated,
+    boolean unserved,
     boolean blind,
     boolean paused,
     boolean pinned) {
@@ -47,6 +49,7 @@ public record WorkloadRow(
         workload.targetWorkers(),
         !workload.crashingOn().isEmpty(),
         workload.saturation().isPresent(),
+        workload.unserved().isPresent(),
         workload.sourceError().isPresent(),
         workload.paused(),
         workload.pin().isPresent());
@@ -55,7 +58,7 @@ public record WorkloadRow(
   private int rank() {
     if (slaState == SlaState.BREACHED) {
       return 0;
-    } else if (crashing || slaState == SlaState.AT_RISK) {
+    } else if (crashing || unserved || slaState == SlaState.AT_RISK) {
       return 1;
     } else if (slaState == SlaState.UNKNOWN) {
       return 2;

@@ -28,6 +28,7 @@ function present(manager, now) {
     "li",
     name(manager),
     manager.is_leader && badge("info", "leader"),
+    ...manager.labels.map((label) => badge("plain", label)),
     silence >= SILENT_SECONDS && badge("warn", `silent for ${duration(Math.round(silence))}`),
     manager.leaving && badge("plain", "leaving"),
     manager.config_differs && badge("warn", "config differs"),
@@ -53,7 +54,7 @@ export function showCluster(overview) {
   fill(
     "cluster",
     el("h2", "Hosts"),
-    overview.taking_turns && el("div.notice.warn", "Even the minimums don't fit, so workloads take turns."),
+    overview.taking_turns && el("div.notice.warn", "The minimums and a worker for each workload with jobs don't fit, so they take turns."),
     el(
       "ul.hosts",
       departures.filter((each) => each.lost).map(gone),

@@ -8,7 +8,7 @@ import { count, duration, estimate, number, time, wait } from "./format.js";
 
 const notice = (tone, ...content) => el(`div.notice.${tone}`, content);
 
-function notices({ name, source_error, crash, crashing_on, paused, pin, saturation, explanation }, managers) {
+function notices({ name, source_error, crash, crashing_on, paused, pin, saturation, unserved, explanation }, managers) {
   const halted = managers.filter((each) => each.restart_halted.includes(name)).map((each) => each.manager_id);
   return [
     source_error && notice("warn", el("strong", "It can't be read, so its workers are held: "), source_error),
@@ -21,6 +21,7 @@ function notices({ name, source_error, crash, crashing_on, paused, pin, saturati
       ),
     halted.length > 0 &&
       notice("bad", el("strong", `The restart has halted on ${halted.join(", ")}: `), "a new worker crashed, so the old ones stay."),
+    unserved && notice("bad", el("strong", "It has no worker: "), unserved, "."),
     saturation && notice("warn", el("strong", "More workers don't help: "), saturation, "."),
     paused && notice("info", el("strong", "Paused"), " until it is resumed."),
     pin &&
@@ -41,7 +42,7 @@ function figures(workload, savings) {
     inputs.delayed_jobs > 0 && `${number(inputs.delayed_jobs)} not due`,
   ];
   return [
-    figure("Oldest wait", wait(workload.oldest_job_age, inputs.age_is_lower_bound), `SLA ${duration(workload.sla_target_seconds)}`),
+    figure("Oldest wait", wait(workload.oldest_job_age, inputs.age_is_lower_bound), `SLA ${duration(workload.sla_target_seconds || null)}`),
     figure("Backlog", number(workload.pending), besides.filter(Boolean).join(", ") || "jobs waiting"),
     figure("Workers", workload.current_workers, `target ${workload.target_workers}${draining}`),
     figure("Jobs done", estimate(workload.throughput_per_minute), "in the last minute"),

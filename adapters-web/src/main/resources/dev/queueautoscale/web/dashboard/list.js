@@ -8,6 +8,7 @@ import { compact, count, duration, wait } from "./format.js";
 const badges = (workload) => [
   workload.blind ? badge("warn", "unreadable") : workload.sla_state !== "ok" && slaBadge(workload.sla_state),
   workload.crashing && badge("bad", "crashing"),
+  workload.unserved && badge("bad", "unserved"),
   workload.saturated && badge("warn", "saturated"),
   workload.paused && badge("info", "paused"),
   workload.pinned && badge("info", "pinned"),
@@ -22,7 +23,7 @@ function row(workload, selected) {
     el(
       "td",
       el(`span.wait.${slaTone(workload.sla_state)}`, wait(workload.oldest_job_age, workload.age_is_lower_bound)),
-      el("span.muted", ` / ${duration(workload.sla_target_seconds)}`),
+      el("span.muted", ` / ${duration(workload.sla_target_seconds || null)}`),
     ),
     el("td", compact(workload.pending)),
     el("td", current, target !== current && el("span.muted", ` → ${target}`)),

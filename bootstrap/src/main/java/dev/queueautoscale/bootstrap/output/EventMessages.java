@@ -120,10 +120,10 @@ public final class EventMessages {
 
   private static Message shortfall(Event.CapacityShortfallChanged e) {
     String text =
-        "the minimums don't fit in room for %s; workloads with jobs come first and take turns";
+        "the minimums and a worker for each workload with jobs don't fit in room for %s, so they take turns";
     return e.takingTurns()
         ? warn(MANAGER, text, count(e.capacity(), "worker"))
-        : info(MANAGER, "the minimums fit again");
+        : info(MANAGER, "no workload waits for its turn any more");
   }
 
   private static Message leader(Event.ClusterLeaderChanged e) {

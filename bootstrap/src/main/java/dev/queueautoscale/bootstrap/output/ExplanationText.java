@@ -44,7 +44,8 @@ public final class ExplanationText {
     String target = Figures.count(workload.targetWorkers(), "worker");
     int draining = workload.drainingWorkers();
     String has = workload.currentWorkers() + (draining > 0 ? " and " + draining + " draining" : "");
-    String sla = Seconds.text(workload.slaTargetSeconds());
+    String sla =
+        workload.slaTargetSeconds() > 0 ? Seconds.text(workload.slaTargetSeconds()) : "unknown";
     lines.add(
         "%s should have %s, and has %s. %s; the SLA is %s."
             .formatted(workload.name(), target, has, state, sla));

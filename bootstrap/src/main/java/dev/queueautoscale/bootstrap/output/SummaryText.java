@@ -56,7 +56,7 @@ public final class SummaryText {
       rows.add(
           List.of(
               each.name(),
-              Text.number(each.slaTargetSeconds()) + " s " + Names.of(each.slaState()),
+              sla(each),
               each.pending().map(String::valueOf).orElse(UNKNOWN),
               each.oldestJobAge().map(Seconds::text).orElse(UNKNOWN),
               workers(each.currentWorkers(), each.drainingWorkers()),
@@ -67,6 +67,12 @@ public final class SummaryText {
     return Text.table(rows);
   }
 
+  /** That of a workload which the leader's config lacks is not known. */
+  private static String sla(WorkloadSummary workload) {
+    double seconds = workload.slaTargetSeconds();
+    return seconds > 0 ? Text.number(seconds) + " s " + Names.of(workload.slaState()) : UNKNOWN;
+  }
+
   private static String managers(ClusterSummary summary) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("MANAGER", "HOST", "ROLE", "WORKERS", "CAPACITY", "CPU", "MEMORY", "VERSION"));
@@ -75,7 +81,7 @@ public final class SummaryText {
       rows.add(
           List.of(
               each.managerId(),
-              each.host(),
+              each.host() + (each.labels().isEmpty() ? "" : " [" + listed(each.labels()) + "]"),
               each.leaving() ? "leaving" : role,
               workers(each.totalWorkers(), each.drainingWorkers()),
               each.maxWorkers() + " by " + each.capacityLimiter().name().toLowerCase(Locale.ROOT),
@@ -91,7 +97,7 @@ public final class SummaryText {
     summary.lostManagers().forEach(manager -> warnings.add(lost(manager)));
     if (summary.takingTurns()) {
       warnings.add(
-          "The minimums don't fit: workloads with waiting jobs come first and take turns.");
+          "The minimums and a worker for each workload with jobs don't fit, so they take turns.");
     }
     summary.workloads().forEach(workload -> warnAbout(workload, warnings));
     summary.managers().forEach(manager -> warnAbout(manager, warnings));
@@ -119,6 +125,7 @@ public final class SummaryText {
                   Figures.count(failures, "failure"),
                   workload.failureSurge() ? ", a surge that more workers won't mend" : ""));
     }
+    workload.unserved().ifPresent(why -> warnings.add(name + " has no worker: " + why + "."));
     if (workload.crash().isPresent()) {
       warnings.add(
           "%s has workers that keep crashing on %s; the last one %s."
