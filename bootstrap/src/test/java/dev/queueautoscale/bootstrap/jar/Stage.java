@@ -172,6 +172,11 @@ final class Stage implements AutoCloseable {
         queue, Stream.generate(() -> pushed++ + ":" + seconds).limit(jobs).toArray(String[]::new));
   }
 
+  /** How many jobs have been pushed, which is the id of the next. */
+  int pushed() {
+    return pushed;
+  }
+
   /** The ids of the jobs that workers have noted as {@code start} or {@code done}. */
   List<Integer> journal(String event) {
     return read(directory.resolve("journal"))
