@@ -34,7 +34,7 @@ public final class ListFollower {
   private static final Duration KEPT_FOR = ofMinutes(1);
 
   /** So that the payloads on the wire stay a small part of what a read may cost. */
-  private static final int BUDGET_A_KEPT_BYTE = 12;
+  private static final int BUDGET_A_KEPT_BYTE = 8;
 
   /** The job at one end of the list, with its payload if that is kept. */
   @SuppressWarnings("ArrayRecordComponent") // nothing compares it

@@ -17,10 +17,10 @@ final class LookPlan {
   private static final long LEAST_BUDGET = 64_000;
 
   /** As in helpers.lua. */
-  private static final long MOST_BUDGET = 1_500_000;
+  private static final long MOST_BUDGET = 1_000_000;
 
   /** Under what makes each.lua leave queues over. */
-  private static final long BYTES_A_SCRIPT = 200_000;
+  private static final long BYTES_A_SCRIPT = 150_000;
 
   /** Redis may run a whole pipeline before it serves anybody else. */
   private static final long BYTES_A_TRIP = 10_000_000;

@@ -17,7 +17,7 @@ local function follow(key, head, known, describe)
   local before, longest, newest, oldest, size, from = string.match(known, '^(%d+) (%d+) (%x*) (%x*) (%d+) ()')
   if not before then before, longest, newest, oldest, size, from = 0, 0, '', '', 0, 1 end
   local grown = math.max(0, length - before)
-  if (length == tonumber(before) and oldest ~= '' and not thorough) or spent > 1000000 then return {length} end
+  if (length == tonumber(before) and oldest ~= '' and not thorough) or spent > MOST * 2 / 3 then return {length} end
   local newestJob, oldestJob = string.sub(known, from, from + size - 1), string.sub(known, from + size)
 
   local jobs, looks = {}, 0

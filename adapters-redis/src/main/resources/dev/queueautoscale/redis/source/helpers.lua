@@ -1,7 +1,7 @@
 -- Comes before each script that reads queues. None of them writes.
 -- Redis serves nobody else while a script runs, and a look at a job copies all of it. So work is
 -- counted in bytes, of which a million take about 2 ms, and jobs are looked at one at a time.
-local CALL, LOOK, FIELD, MOST = 600, 2000, 1000, 1500000
+local CALL, LOOK, FIELD, MOST = 600, 2000, 1000, 1000000
 local spent, limit, thorough = 0, MOST, true
 
 local function call(...)

@@ -6,7 +6,7 @@ local size, held, known = call('ZCARD', KEYS[2]), {}, {}
 for _, tag in ipairs(ARGV) do known[tag] = true end
 local early = call('ZRANGE', KEYS[2], 0, EACH_END - 1, 'WITHSCORES')
 local late = size > EACH_END and call('ZREVRANGE', KEYS[2], 0, math.min(EACH_END, size - EACH_END) - 1, 'WITHSCORES') or {}
-spent = spent + 250 * (#early + #late)
+spent = spent + 50 * (#early + #late)
 for i = 1, #early, 2 do
   for _, page in ipairs({early, late}) do
     local tag = page[i]

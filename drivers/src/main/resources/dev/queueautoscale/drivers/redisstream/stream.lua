@@ -33,7 +33,7 @@ local function count_undelivered(key, group, length, first)
   end
   -- XINFO STREAM copies the first and the last entry, which huge ones leave no time for.
   local most, read = length - delivered, group['entries-read']
-  if spent > 2 * MOST or (counted == 1 and spent > MOST / 2) then
+  if counted == 1 then
     return read and length > read and math.min(most, length - read) or most
   end
   local stream = pairs_of(call('XINFO', 'STREAM', key))

@@ -2,6 +2,7 @@ package dev.queueautoscale.drivers.laravel.redis;
 
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.drivers.laravel.Attempts;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -55,6 +56,19 @@ final class LaravelReader implements QueueLayout.Reader {
     return new LaravelQueue(name);
   }
 
+  /** A score that there was no time to look up is taken from the read before. */
+  private static Split filledIn(Split now, Split before, ReadContext context) {
+    double wallTime = Seconds.unix(context.wallTime());
+    double firstDue = before.due() > 0 ? before.firstDue() : wallTime;
+    double firstLater =
+        before.later() > 0 && before.firstLater() > wallTime ? before.firstLater() : 0;
+    return new Split(
+        now.due(),
+        now.firstDue() > 0 ? now.firstDue() : firstDue,
+        now.later(),
+        now.firstLater() > 0 ? now.firstLater() : firstLater);
+  }
+
   private final class LaravelQueue implements QueueLayout.QueueReader {
     private final String name;
     private final ListFollower list = new ListFollower();
@@ -63,20 +77,25 @@ final class LaravelReader implements QueueLayout.Reader {
     /** The earliest that a job still waiting may have fallen due while it was among the delayed. */
     private double overdueSince = Double.MAX_VALUE;
 
+    private Split delayed = Split.of(ScriptReply.EMPTY);
+    private Split reserved = delayed;
+    private long jobBytes;
+
     LaravelQueue(String name) {
       this.name = name;
     }
 
     @Override
     public List<Object> arguments(ReadContext context) {
-      return List.of(context.wallSeconds(), list.known(context));
+      return List.of(context.wallSeconds(), list.known(context), jobBytes);
     }
 
     @Override
     public ReadResult.Seen read(ScriptReply reply, ReadContext context) {
       list.saw(reply.arrayOrEmpty(0), context);
-      Split delayed = Split.of(reply.arrayOrEmpty(1));
-      Split reserved = Split.of(reply.arrayOrEmpty(2));
+      delayed = filledIn(Split.of(reply.arrayOrEmpty(1)), delayed, context);
+      reserved = filledIn(Split.of(reply.arrayOrEmpty(2)), reserved, context);
+      jobBytes = reply.isEmpty() ? 0 : reply.number(6);
       if (delayed.due() > 0) {
         overdueSince = Math.min(overdueSince, delayed.firstDue());
       } else if (list.length() == 0) {
@@ -90,7 +109,9 @@ final class LaravelReader implements QueueLayout.Reader {
               .waiting(list.length(), age(context))
               .waiting(delayed.due(), context.since(delayed.firstDue()))
               .lapsed(reserved.due(), context.since(reserved.firstDue()))
-              .delayed(delayed.later(), context.until(delayed.firstLater()))
+              .delayed(
+                  delayed.later(),
+                  delayed.firstLater() == 0 ? Backlog.NEVER : context.until(delayed.firstLater()))
               .inFlight(reserved.later())
               .failedTotal(OptionalLong.of(releases.total()));
       return layout.pauses().apply(pauses, name, backlog.seen(list.departed(), List.of()));

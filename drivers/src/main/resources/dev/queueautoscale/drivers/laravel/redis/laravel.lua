@@ -1,25 +1,24 @@
 -- keys: the list, :delayed and :reserved, once for each name that the queue may have.
--- arguments: the time, and what is known of the list.
--- Returns what follow does, the two sets as split would, and a sample of each of the three.
-local MOST_SAMPLED, LONGEST = 20, 2 ^ 32
+-- arguments: the time, what is known of the list, and the size of a job in the sets.
+-- Returns what follow does, the two sets as split would, a sample of each of the three, and that size.
+local MOST_SAMPLED = 20
+local jobBytes
 
--- Like split, which would copy a whole job for each score. These are whole seconds, so counts find them.
-local function split_jobs(key, now)
+local function member(key, rank)
+  local job, score = ranked(key, rank)
+  jobBytes = #job
+  return job, score
+end
+
+-- Like split, but a score costs a copy of its job, and so is '' unless there is time for a look.
+local function split_jobs(key, now, wantsLater)
   local size = call('ZCARD', key)
   if size == 0 then return {0, '', 0, ''} end
-  local function up_to(second) return call('ZCOUNT', key, '-inf', string.format('%.0f', second)) end
-  local second = math.floor(now)
-  local due = up_to(second)
-  local function first_beyond(count, direction)
-    local near, far = 0, 1
-    while far < LONGEST and (up_to(second + direction * far) > count) ~= (direction > 0) do near, far = far, far * 4 end
-    while far - near > 1 do
-      local middle = math.floor((near + far) / 2)
-      if (up_to(second + direction * middle) > count) ~= (direction > 0) then near = middle else far = middle end
-    end
-    return string.format('%.0f', direction > 0 and second + far or second - near)
-  end
-  return {due, due > 0 and first_beyond(0, -1) or '', size - due, size > due and first_beyond(due, 1) or ''}
+  local due = call('ZCOUNT', key, '-inf', now)
+  -- Redis compares whole members to count them.
+  if due > 0 then spent = spent + jobBytes / 4 end
+  local function score(wanted, rank) return wanted and thorough and spent < MOST and select(2, member(key, rank)) or '' end
+  return {due, score(due > 0, 0), size - due, score(wantsLater and size > due, due)}
 end
 
 local function describe(job)
@@ -46,16 +45,18 @@ end
 
 local function sample_set(key, parts, running)
   local size = thorough and parts[1] + parts[3] or 0
-  return sample(size, function(newer) return (ranked(key, -1 - newer)) end, running)
+  return sample(size, function(newer) return (member(key, -1 - newer)) end, running)
 end
 
 local function read_queue(keys, arguments)
   for i = 1, #keys, 3 do
     if call('EXISTS', keys[i], keys[i + 1], keys[i + 2]) > 0 then
+      jobBytes = tonumber(arguments[3])
       local list, job = follow(keys[i], 0, arguments[2], describe)
-      local delayed, reserved = split_jobs(keys[i + 1], arguments[1]), split_jobs(keys[i + 2], arguments[1])
+      local delayed, reserved = split_jobs(keys[i + 1], arguments[1], true), split_jobs(keys[i + 2], arguments[1])
       local arrivals = sample(job and math.max(1, list[2]) or 0, function(newer) return job(list[1] - 1 - newer) end)
-      return {list, delayed, reserved, arrivals, sample_set(keys[i + 1], delayed, 0), sample_set(keys[i + 2], reserved, 1)}
+      local released, running = sample_set(keys[i + 1], delayed, 0), sample_set(keys[i + 2], reserved, 1)
+      return {list, delayed, reserved, arrivals, released, running, jobBytes}
     end
   end
   return {}
