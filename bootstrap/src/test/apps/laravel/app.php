@@ -69,7 +69,7 @@ function bootApp(): Illuminate\Foundation\Application
                 'database' => ['driver' => 'database', 'table' => 'jobs', 'queue' => 'default', 'retry_after' => $retryAfter],
                 'redis' => ['driver' => 'redis', 'connection' => 'default', 'queue' => 'default', 'retry_after' => $retryAfter],
             ],
-            'failed' => ['driver' => 'null'],
+            'failed' => $db ? ['driver' => 'database-uuids', 'database' => 'main', 'table' => 'failed_jobs'] : ['driver' => 'null'],
         ],
     ]));
     $app->singleton(ExceptionHandler::class, StderrHandler::class);
@@ -90,6 +90,15 @@ function bootApp(): Illuminate\Foundation\Application
             $table->unsignedInteger('reserved_at')->nullable();
             $table->unsignedInteger('available_at');
             $table->unsignedInteger('created_at');
+        });
+        $schema->create('failed_jobs', function ($table) {
+            $table->id();
+            $table->string('uuid')->unique();
+            $table->text('connection');
+            $table->text('queue');
+            $table->longText('payload');
+            $table->longText('exception');
+            $table->timestamp('failed_at')->useCurrent();
         });
     }
     return $app;
