@@ -29,6 +29,9 @@ public final class ExplanationText {
     text.section("What it sees (~ marks an estimate):");
     workload.sourceError().ifPresent(error -> text.lines.add("  Nothing: " + error));
     workload.explanation().inputs().ifPresent(text::inputs);
+    if (workload.sourceError().isEmpty() && workload.explanation().inputs().isEmpty()) {
+      text.lines.add("  Nothing: the leader has not read it.");
+    }
     text.steps();
     return Text.lines(text.lines);
   }
