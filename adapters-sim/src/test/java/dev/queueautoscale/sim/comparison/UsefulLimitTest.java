@@ -138,6 +138,12 @@ class UsefulLimitTest {
     }
   }
 
+  @Test
+  void aPoolOfFourIsNotCutForATrial() {
+    Setup.Run run = Setup.of(30, 2, 4).size(OVERLOAD, View.LIST);
+    assertThat(run.targets(30, 600)).containsOnly(4);
+  }
+
   @ParameterizedTest
   @EnumSource
   void aPoolThatIsOnlyTooSmallLosesLittleToItsTrial(View view) {

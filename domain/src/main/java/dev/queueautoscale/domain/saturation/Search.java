@@ -9,6 +9,7 @@ import static dev.queueautoscale.domain.tuning.Constant.LONGEST_RETRY;
 import static dev.queueautoscale.domain.tuning.Constant.LOWER_ODDS;
 import static dev.queueautoscale.domain.tuning.Constant.NEXT_CUT;
 import static dev.queueautoscale.domain.tuning.Constant.SLOWED;
+import static dev.queueautoscale.domain.tuning.Constant.SMALL_POOL;
 import static dev.queueautoscale.domain.tuning.Constant.STRONGER;
 import static dev.queueautoscale.domain.tuning.Constant.TRIAL_CUT;
 import static dev.queueautoscale.domain.tuning.Constant.TRIAL_RISE;
@@ -36,6 +37,9 @@ public record Search(Stage stage, Curve curve, Optional<Limit.Useful> found, boo
   /** Begins with a cut, if the pool can be cut. The level {@code before} it grew may be none. */
   static Optional<Search> from(Level before, Level top, Tick tick) {
     Tuning tuning = tick.tuning();
+    if (top.slots() <= tuning.of(SMALL_POOL)) {
+      return Optional.empty();
+    }
     List<Level> known =
         before.jobs() > 0 ? List.of(before.atMost(tuning.of(LEVEL_WEIGHT))) : List.of();
     Curve curve = new Curve(known).with(top, tuning);

@@ -163,6 +163,8 @@ public enum Constant {
   DRAINED_SHARE(0.2),
   /** A cut is measured after this many job times at the latest. */
   DRAINED_JOBS(2.5),
+  /** A pool of no more slots gets no trial, which would cost it more than a limit could save. */
+  SMALL_POOL(4.5),
   /** The share of the pool that the first cut keeps. */
   TRIAL_CUT(0.4),
   /** A first cut keeps this many times the knee, if a smaller pool has hinted at one. */
