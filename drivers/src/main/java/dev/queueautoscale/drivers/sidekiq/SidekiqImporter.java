@@ -90,11 +90,7 @@ public final class SidekiqImporter implements Importer {
 
   private static ImportedPool pool(Program program, Arguments arguments, ImportContext context) {
     AppVariables variables = context.variables(program);
-    boolean daemon = arguments.drop("-d", "--daemon");
-    if (!arguments.take("-P", "--pidfile").isEmpty() || daemon) {
-      context.note(
-          program.origin(), "--daemon and --pidfile are left out: workers are our children");
-    }
+    keepInForeground(program, arguments, context);
     List<SidekiqFile.WeightedQueue> queues = takeQueues(arguments, variables);
     List<String> known = arguments.words().stream().map(variables::peek).toList();
 
@@ -136,7 +132,21 @@ public final class SidekiqImporter implements Importer {
       worker = passedOn(worker, variables.firstSet(STAGE_VARIABLES));
     }
     ImportedPool pool = onItsRedis(worker, names, variables);
-    return needsAWorker(program, app, config, context) || hidden ? pool.keepingOneWorker() : pool;
+    boolean capsules = !config.capsules().isEmpty();
+    if (capsules) {
+      context.note(
+          program.origin(), "one worker is kept, since the queues of its capsules are not watched");
+    }
+    return capsules || hidden ? pool.keepingOneWorker() : pool;
+  }
+
+  private static void keepInForeground(
+      Program program, Arguments arguments, ImportContext context) {
+    boolean daemon = arguments.drop("-d", "--daemon");
+    if (!arguments.take("-P", "--pidfile").isEmpty() || daemon) {
+      context.note(
+          program.origin(), "--daemon and --pidfile are left out: workers are our children");
+    }
   }
 
   private static List<SidekiqFile.WeightedQueue> takeQueues(
@@ -183,19 +193,6 @@ public final class SidekiqImporter implements Importer {
                 Origin.of(file).at(number),
                 "its Ruby was not run, and may add queues; one worker is kept for them. List them all, and lower min"));
     return line.isPresent();
-  }
-
-  private static boolean needsAWorker(
-      Program program, SidekiqApp app, SidekiqFile config, ImportContext context) {
-    Optional<String> why =
-        app.scheduler()
-            .map(gem -> gem + " enqueues only while one runs")
-            .or(
-                () ->
-                    Optional.of("the queues of its capsules are not watched")
-                        .filter(any -> !config.capsules().isEmpty()));
-    why.ifPresent(text -> context.note(program.origin(), "one worker is kept, since " + text));
-    return why.isPresent();
   }
 
   private static ImportedPool onItsRedis(
