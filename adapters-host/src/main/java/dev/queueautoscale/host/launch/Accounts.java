@@ -18,11 +18,13 @@ import java.util.Optional;
 public final class Accounts {
   private static final Duration TIMEOUT = ofSeconds(10);
 
+  private static final long OWN_UID = Proc.owner(ProcessHandle.current().pid()).orElse(-1);
+
   private final Map<String, Optional<Account>> known = new HashMap<>();
 
   /** The manager's own, or -1 on a system that has none. */
   public static long ownUid() {
-    return Proc.owner(ProcessHandle.current().pid()).orElse(-1);
+    return OWN_UID;
   }
 
   /** By name or number. It asks {@code getent}, which also knows the users of LDAP and the like. */

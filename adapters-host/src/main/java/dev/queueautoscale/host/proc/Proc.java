@@ -11,7 +11,13 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -28,6 +34,16 @@ public final class Proc {
   public static double uptimeSeconds() throws IOException {
     String uptime = Files.readString(ROOT.resolve("uptime"));
     return Double.parseDouble(uptime.substring(0, uptime.indexOf(' ')));
+  }
+
+  /** Zero if it can't be told. */
+  public static double ageSeconds(ProcessId process) {
+    try {
+      return Math.max(
+          0, uptimeSeconds() - (double) process.startTicks() / ProcessStat.TICKS_PER_SECOND);
+    } catch (IOException e) {
+      return 0;
+    }
   }
 
   /** Pages are 4 KiB on x86, but up to 64 KiB on Arm. */
@@ -53,6 +69,51 @@ public final class Proc {
       throw new IOException(e);
     }
     return table;
+  }
+
+  /** The processes, zombies too, that a table lacks. Far quicker than a scan. */
+  public static List<ProcessStat> newerThan(ProcessTable table) throws IOException {
+    List<ProcessStat> found = new ArrayList<>();
+    for (String name : names(ROOT)) {
+      if (Character.isDigit(name.charAt(0)) && table.get(Long.parseLong(name)).isEmpty()) {
+        stat(ROOT.resolve(name)).ifPresent(found::add);
+      }
+    }
+    return found;
+  }
+
+  /** How a process ended, as a shell would say it. It shows only until its parent has reaped it. */
+  public static OptionalInt exitCode(ProcessId zombie) {
+    String line = text(zombie.pid(), "stat").strip();
+    if (line.isEmpty()
+        || !ProcessStat.parse(line).dead()
+        || !ProcessStat.parse(line).id().equals(zombie)) {
+      return OptionalInt.empty();
+    }
+    int status = Integer.parseInt(line.substring(line.lastIndexOf(' ') + 1));
+    int signal = status & 0x7f;
+    return OptionalInt.of(signal == 0 ? status >> 8 : 128 + signal);
+  }
+
+  /** A file of a process, or nothing if it can't be read. */
+  public static String text(long pid, String name) {
+    try {
+      return Files.readString(ROOT.resolve(Long.toString(pid)).resolve(name), ISO_8859_1);
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  /** What a process's descriptors point to, by their numbers. */
+  public static Map<String, String> descriptors(long pid) {
+    Map<String, String> links = new HashMap<>();
+    names(ROOT.resolve(pid + "/fd"))
+        .forEach(number -> links.put(number, link(pid, "fd/" + number)));
+    return links;
+  }
+
+  private static List<String> names(Path directory) {
+    return List.of(Objects.requireNonNullElse(directory.toFile().list(), new String[0]));
   }
 
   public static Optional<ProcessStat> stat(long pid) throws IOException {
@@ -115,10 +176,6 @@ public final class Proc {
     return ProcessHandle.allProcesses()
         .map(ProcessHandle::pid)
         .filter(pid -> pid != ProcessHandle.current().pid() && link(pid, "exe").contains("/java"))
-        .anyMatch(
-            pid ->
-                Stream.ofNullable(ROOT.resolve(pid + "/fd").toFile().list())
-                    .flatMap(Stream::of)
-                    .anyMatch(descriptor -> link(pid, "fd/" + descriptor).equals(target)));
+        .anyMatch(pid -> descriptors(pid).containsValue(target));
   }
 }

@@ -6,7 +6,10 @@ import java.util.stream.IntStream;
 /**
  * What {@code /proc/PID/stat} says of a process.
  *
+ * @param suspended whether a signal or a debugger has stopped it
  * @param cpuSeconds its own, and that of the children that it has reaped
+ * @param faults its own minor page faults
+ * @param childFaults those of the children that it has reaped, so each of them adds some
  */
 public record ProcessStat(
     ProcessId id,
@@ -14,8 +17,12 @@ public record ProcessStat(
     long group,
     long session,
     boolean dead,
+    boolean suspended,
+    long threads,
     double ownCpuSeconds,
     double cpuSeconds,
+    long faults,
+    long childFaults,
     long residentPages,
     long caughtSignals) {
   /** Fixed by the kernel's interface on every architecture that Java runs on. */
@@ -34,8 +41,12 @@ public record ProcessStat(
         field.applyAsLong(5),
         field.applyAsLong(6),
         dead,
+        rest[0].equalsIgnoreCase("T"),
+        field.applyAsLong(20),
         (double) IntStream.of(14, 15).mapToLong(field).sum() / TICKS_PER_SECOND,
         (double) IntStream.rangeClosed(14, 17).mapToLong(field).sum() / TICKS_PER_SECOND,
+        field.applyAsLong(10),
+        field.applyAsLong(11),
         field.applyAsLong(24),
         field.applyAsLong(34));
   }

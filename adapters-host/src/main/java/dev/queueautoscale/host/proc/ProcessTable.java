@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The host's live processes at one moment. */
@@ -21,6 +22,19 @@ public final class ProcessTable {
     byPid.put(process.pid(), process);
     byParent.computeIfAbsent(process.parent(), parent -> new ArrayList<>()).add(process);
     bySession.computeIfAbsent(process.session(), session -> new ArrayList<>()).add(process);
+  }
+
+  public Optional<ProcessStat> get(long pid) {
+    return Optional.ofNullable(byPid.get(pid));
+  }
+
+  public List<ProcessStat> childrenOf(long pid) {
+    return byParent.getOrDefault(pid, List.of());
+  }
+
+  /** What {@link #sessionOf} knows a process's session by, even if its founder has gone. */
+  public ProcessId leaderOf(ProcessStat process) {
+    return get(process.session()).map(ProcessStat::id).orElse(new ProcessId(process.session(), -1));
   }
 
   public Collection<ProcessStat> all() {

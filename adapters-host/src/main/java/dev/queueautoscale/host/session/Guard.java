@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,15 +42,23 @@ public final class Guard {
 
   void watchManager() throws IOException {
     if (watching == null || !watching.isAlive()) {
-      watching = sessions.script(AFTER_DEATH, command);
+      watching = sessions.start(script(AFTER_DEATH, command));
     }
   }
 
-  Process watchDeadline(Path deadlineFile, String worker) throws IOException {
+  /** The command that watches one worker's deadline. */
+  List<String> deadlineWatch(Path deadlineFile, String worker) {
     List<String> arguments = new ArrayList<>(command);
     arguments.add(0, deadlineFile.toString());
     arguments.add(worker);
-    return sessions.script(AFTER_DEADLINE, arguments);
+    return script(AFTER_DEADLINE, arguments);
+  }
+
+  /** The script gets its {@code arguments} as data. */
+  private static List<String> script(String script, List<String> arguments) {
+    return Stream.concat(
+            Stream.of("/bin/sh", "-c", script, "queue-autoscale-guard"), arguments.stream())
+        .toList();
   }
 
   /** With workers left, the guard takes this for the manager's death and awaits a successor. */

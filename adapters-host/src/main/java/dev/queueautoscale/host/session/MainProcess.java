@@ -52,15 +52,19 @@ record MainProcess(ProcessId id, boolean wrapper) {
         .toList();
   }
 
-  /** In {@code worker | tee log}, stopping tee would kill the worker; it ends with its input. */
   private static List<ProcessStat> heirs(List<ProcessStat> session) {
     Set<Long> pids = session.stream().map(ProcessStat::pid).collect(Collectors.toSet());
     List<ProcessStat> orphans =
         session.stream().filter(process -> !pids.contains(process.parent())).toList();
+    return upstream(orphans);
+  }
+
+  /** In {@code worker | tee log}, stopping tee would kill the worker; it ends with its input. */
+  static List<ProcessStat> upstream(List<ProcessStat> siblings) {
     List<ProcessStat> upstream =
-        orphans.stream()
+        siblings.stream()
             .filter(process -> !Proc.link(process.pid(), "fd/0").startsWith("pipe:"))
             .toList();
-    return upstream.isEmpty() ? orphans : upstream;
+    return upstream.isEmpty() ? siblings : upstream;
   }
 }

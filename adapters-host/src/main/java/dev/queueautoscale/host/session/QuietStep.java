@@ -5,6 +5,7 @@ import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,38 +16,53 @@ import java.util.regex.Pattern;
 /** Carries out the quiet step of one worker's stop plan. */
 final class QuietStep {
   private final StopPlan.Quiet plan;
+  private final Signals signals;
   private final Pattern title;
   private final Pattern idleTitle;
   private final Set<ProcessId> signalled = new HashSet<>();
 
-  QuietStep(StopPlan.Quiet plan) {
+  QuietStep(StopPlan.Quiet plan, Signals signals) {
     this.plan = plan;
+    this.signals = signals;
     this.title = Pattern.compile(plan.title());
     this.idleTitle = Pattern.compile(plan.idleTitle());
   }
 
+  /** The processes that have a worker's title, each with its own. */
+  Map<ProcessId, String> titles(List<ProcessStat> processes) {
+    Map<ProcessId, String> titles = new HashMap<>();
+    processes.forEach(process -> titles.put(process.id(), Proc.commandLine(process.pid())));
+    titles.values().removeIf(text -> !title.matcher(text).lookingAt());
+    return titles;
+  }
+
   /** Quiets whatever can be quieted, and returns whether the stop signal may follow. */
-  boolean advance(List<ProcessStat> session, Duration waited, Duration shutdownTimeout) {
+  boolean advance(
+      List<ProcessStat> processes, Duration waited, StopSequence.Advice advice, Instant now) {
     // A process with no handler yet would be suspended or killed by the signal, and has no job.
-    List<ProcessId> listening =
-        session.stream()
+    List<ProcessStat> listening =
+        processes.stream()
             .flatMap(process -> Signals.current(process.id()).stream())
             .filter(process -> process.catches(plan.signal().number()))
-            .map(ProcessStat::id)
             .toList();
-    Map<ProcessId, String> titles = new HashMap<>();
-    listening.forEach(id -> titles.put(id, Proc.commandLine(id.pid())));
-    titles.values().removeIf(text -> !title.matcher(text).lookingAt());
-    for (ProcessId id : titles.isEmpty() ? listening : titles.keySet()) {
-      if (!signalled.contains(id) && Signals.send(plan.signal(), id)) {
+    Map<ProcessId, String> titles = titles(listening);
+    for (ProcessStat process : listening) {
+      ProcessId id = process.id();
+      if ((titles.isEmpty() || titles.containsKey(id))
+          && !signalled.contains(id)
+          && signals.send(plan.signal(), id)) {
         signalled.add(id);
       }
     }
-    if (listening.isEmpty() || waited.plus(plan.beforeKill()).compareTo(shutdownTimeout) >= 0) {
+    if (listening.isEmpty()
+        || advice
+            .killAt()
+            .filter(kill -> !now.plus(plan.beforeKill()).isBefore(kill))
+            .isPresent()) {
       return true;
     }
     return titles.isEmpty()
-        ? waited.compareTo(plan.titleTimeout()) >= 0
+        ? waited.compareTo(plan.titleTimeout()) >= 0 && !advice.hasJob()
         : titles.values().stream().allMatch(text -> idleTitle.matcher(text).lookingAt());
   }
 }

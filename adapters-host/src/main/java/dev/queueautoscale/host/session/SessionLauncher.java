@@ -30,11 +30,11 @@ import java.util.stream.Stream;
 public final class SessionLauncher implements WorkerLauncher {
   private final Path directory;
   private final boolean recordsLost;
-  private final Sessions sessions;
+  private final SessionWorker.Tools tools;
   private final Optional<Guard> guard;
   private final Clock clock;
   private final String bootId;
-  private final double pageMb;
+
   private final List<SessionWorker> workers = new ArrayList<>();
 
   public SessionLauncher(
@@ -42,16 +42,19 @@ public final class SessionLauncher implements WorkerLauncher {
       throws IOException {
     this.recordsLost = !Files.exists(state.resolve("workers"));
     this.directory = Files.createDirectories(state.resolve("workers")).toRealPath();
-    this.sessions = sessions;
+    this.tools =
+        new SessionWorker.Tools(new Spawner(sessions, directory), guard, Proc.pageMb(), clock);
     this.guard = guard;
     this.clock = clock;
     this.bootId = Proc.bootId();
-    this.pageMb = Proc.pageMb();
   }
 
   @Override
   public WorkerProcess launch(Workload workload, String generation) throws LaunchException {
     WorkerCommand command = workload.command();
+    if (!Files.isDirectory(command.directory())) {
+      throw new LaunchException("no directory " + command.directory());
+    }
     if (Programs.find(command).isEmpty()) {
       throw new LaunchException(
           "no executable '" + command.program() + "' from " + command.directory());
@@ -62,33 +65,28 @@ public final class SessionLauncher implements WorkerLauncher {
     }
     WorkerFiles files = new WorkerFiles(directory.resolve(UUID.randomUUID().toString()));
     WorkerRecord record = WorkerRecord.starting(workload, generation, bootId, clock.now());
-    Process process;
+    Spawner.Child child;
     try {
       watchManager();
       // Recorded first, so that a manager killed in the next instant leaves no stray behind.
-
       files.save(record);
-      ProcessBuilder builder = WorkerBuilder.of(command, files.output());
-      builder.command().addAll(0, sessions.prefix());
-      process = builder.start();
+      files.createOutput(WorkerBuilder.otherUser(command));
+      child = tools.spawner().start(command, files);
     } catch (IOException e) {
       files.delete();
       throw new LaunchException(String.valueOf(e.getMessage()));
     }
-    return track(files, identify(files, record, process), Optional.of(process));
+    return track(files, identify(files, record, child.id()), Optional.of(child));
   }
 
-  private static WorkerRecord identify(WorkerFiles files, WorkerRecord record, Process process)
+  private static WorkerRecord identify(WorkerFiles files, WorkerRecord record, ProcessId id)
       throws LaunchException {
     try {
-      // A process that has exited already has no start time, and so matches no live one.
-      Optional<ProcessId> id = Proc.stat(process.pid()).map(ProcessStat::id);
-      WorkerRecord started = record.ledBy(id.orElse(new ProcessId(process.pid(), -1)));
-      files.save(started);
-      return started;
+      files.save(record.ledBy(id));
+      return record.ledBy(id);
     } catch (IOException e) {
       // It has had no time to take a job, and could not be supervised.
-      process.toHandle().destroyForcibly();
+      Signals.kill(id);
       files.delete();
       throw new LaunchException(String.valueOf(e.getMessage()));
     }
@@ -151,9 +149,7 @@ public final class SessionLauncher implements WorkerLauncher {
     return table.all().stream()
         .filter(process -> files.outputOf(process).isPresent())
         .min(Comparator.comparingLong(process -> process.id().startTicks()))
-        .map(
-            first ->
-                first.session() == first.pid() ? first.id() : new ProcessId(first.session(), -1))
+        .map(table::leaderOf)
         .map(record::ledBy)
         .orElse(record);
   }
@@ -181,6 +177,7 @@ public final class SessionLauncher implements WorkerLauncher {
   @Override
   public void close() {
     workers.stream().filter(worker -> !worker.gone()).forEach(SessionWorker::save);
+    tools.spawner().close();
     guard.ifPresent(
         watching -> watching.release(workers.stream().anyMatch(worker -> !worker.gone())));
   }
@@ -191,9 +188,9 @@ public final class SessionLauncher implements WorkerLauncher {
     }
   }
 
-  private SessionWorker track(WorkerFiles files, WorkerRecord record, Optional<Process> child) {
-    SessionWorker worker =
-        new SessionWorker(files, record, child, guard, new UsageMeter(pageMb), clock);
+  private SessionWorker track(
+      WorkerFiles files, WorkerRecord record, Optional<Spawner.Child> child) {
+    SessionWorker worker = new SessionWorker(files, record, child, tools);
     workers.add(worker);
     return worker;
   }

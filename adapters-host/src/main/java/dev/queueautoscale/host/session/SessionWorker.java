@@ -1,11 +1,12 @@
 package dev.queueautoscale.host.session;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.ProcessSigns;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
-import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.host.launch.OutputTail;
@@ -13,23 +14,28 @@ import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
 import dev.queueautoscale.host.proc.ProcessTable;
+import dev.queueautoscale.host.proc.Sockets;
 import dev.queueautoscale.host.state.StateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** A worker as a Linux session: it is gone when the last process of the session is. */
 final class SessionWorker implements WorkerProcess {
   private static final Duration AT_ONCE = ofSeconds(3);
+
+  /** An earlier manager's spawner notes an exit code within this time. */
+  private static final Duration EXIT_CODE_WAIT = ofMillis(900);
 
   /**
    * How often the read position in the output is saved. A write for each line would cost more than
@@ -37,78 +43,129 @@ final class SessionWorker implements WorkerProcess {
    */
   private static final Duration OFFSET_SAVED_EVERY = ofSeconds(30);
 
+  /** What all of a launcher's workers share. */
+  record Tools(Spawner spawner, Optional<Guard> guard, double pageMb, Clock clock) {}
+
   private final WorkerFiles files;
-  private final Optional<Process> child;
-  private final Optional<Guard> guard;
+  private final Optional<Spawner.Child> child;
+  private final Tools tools;
   private final Clock clock;
   private final OutputTail output;
   private final UsageMeter meter;
-  private final Optional<QuietStep> quietStep;
-  private final Set<ProcessId> signalled = new HashSet<>();
+  private final Wrappers wrappers;
+  private final StopSequence stop;
   private WorkerRecord record;
+  private ProcessTable table = new ProcessTable();
   private List<ProcessStat> session = List.of();
 
   /** The session, and descendants that have sessions of their own, as some workers' jobs do. */
   private List<ProcessStat> family = List.of();
 
+  /** The worker itself, behind any wrappers. */
+  private List<ProcessStat> workers = List.of();
+
+  private OptionalInt commandsExitCode = OptionalInt.empty();
+  private Optional<Instant> emptySince = Optional.empty();
   private boolean gone;
   private long savedBytes;
-
   private Instant offsetDue = Instant.MIN;
-  private @Nullable Process deadlineGuard;
+  private Optional<ProcessId> deadlineGuard = Optional.empty();
 
-  /** An adopted worker is no {@code child} of ours. */
+  /** An adopted worker is no {@code child} of our spawner. */
   SessionWorker(
-      WorkerFiles files,
-      WorkerRecord record,
-      Optional<Process> child,
-      Optional<Guard> guard,
-      UsageMeter meter,
-      Clock clock) {
+      WorkerFiles files, WorkerRecord record, Optional<Spawner.Child> child, Tools tools) {
     this.files = files;
     this.record = record;
     this.savedBytes = files.savedBytes();
     this.child = child;
-    this.guard = guard;
-    this.meter = meter;
-    this.clock = clock;
+    this.tools = tools;
+    this.clock = tools.clock();
+    this.meter = new UsageMeter(tools.pageMb());
     this.output = new OutputTail(this::outputFile, record.outputOffset());
-    this.quietStep = record.stopPlan().quiet().map(QuietStep::new);
+    this.wrappers = new Wrappers(record.stopPlan());
+    this.stop =
+        new StopSequence(record.stopPlan(), wrappers, files, new Signals(tools.spawner()), clock);
   }
 
   boolean gone() {
     return gone;
   }
 
-  List<ProcessStat> sessionIn(ProcessTable table) {
-    return gone ? List.of() : record.leader().map(table::sessionOf).orElse(List.of());
+  List<ProcessStat> sessionIn(ProcessTable processes) {
+    if (gone || emptySince.isPresent()) {
+      return List.of();
+    }
+    return Stream.concat(record.leader().stream(), record.detached().stream())
+        .flatMap(leader -> processes.sessionOf(leader).stream())
+        .toList();
   }
 
-  void see(List<ProcessStat> processes, ProcessTable table) {
+  void see(List<ProcessStat> processes, ProcessTable all) {
+    table = all;
     session = processes;
     family = table.withDescendants(processes);
-    gone = processes.isEmpty();
-    if (gone) {
+    followIfDetached();
+    if (session.isEmpty()) {
+      noteEnd();
       return;
     }
     meter.see(family, clock.now());
     if (savedBytes == 0 || files.savedBytes() != savedBytes) {
       save();
     }
-    boolean draining = record.drainingSince().isPresent();
+    followMains();
+    List<ProcessStat> mains =
+        record.mains().stream().flatMap(main -> table.get(main.id().pid()).stream()).toList();
+    workers = isDraining() && record.asked() ? mains : wrappers.below(mains, table).workers();
+    stop.watch(workers, table);
+    if (isDraining()) {
+      advanceStop();
+    }
+  }
+
+  private void followIfDetached() {
+    BooleanSupplier succeeded = () -> commandsExitCode().equals(OptionalInt.of(0));
+    List<ProcessStat> found =
+        Detached.find(record, files, wrappers, family, succeeded, table, clock.now());
+    if (!found.isEmpty()) {
+      List<MainProcess> mains = new ArrayList<>(record.mains());
+      mains.removeIf(main -> Signals.current(main.id()).isEmpty());
+      WorkerRecord next = record;
+      for (ProcessStat process : found) {
+        mains.add(MainProcess.of(process, record.stopPlan().signal()));
+        next = next.alsoIn(table.leaderOf(process));
+      }
+      update(next.withMains(mains));
+      emptySince = Optional.empty();
+      session = sessionIn(table);
+      family = table.withDescendants(session);
+    }
+  }
+
+  private void noteEnd() {
+    emptySince = emptySince.or(() -> Optional.of(clock.now()));
+    workers = List.of();
+    boolean codeToCome =
+        commandsExitCode().isEmpty()
+            && child.isEmpty()
+            && !record.asked()
+            && Files.exists(files.child());
+    gone = !codeToCome || clock.now().isAfter(emptySince.orElseThrow().plus(EXIT_CODE_WAIT));
+  }
+
+  private void followMains() {
+    List<ProcessStat> unwrapped =
+        session.stream().filter(process -> !record.wrappers().contains(process.id())).toList();
     WorkerRecord next =
-        record.withMains(MainProcess.succeeding(record.mains(), processes, draining, stopSignal()));
-    boolean mainsDied =
-        next.mains().stream()
-            .noneMatch(main -> record.mains().stream().anyMatch(old -> old.id().equals(main.id())));
+        record.withMains(
+            MainProcess.succeeding(
+                record.mains(), unwrapped, isDraining(), record.stopPlan().signal()));
+    boolean mainsDied = next.mains().stream().noneMatch(main -> record.names(main.id()));
     // What a crashed worker leaves may be only a helper, which must not pass for the worker.
     update(
         mainsDied && (next.mains().isEmpty() || !backgrounded())
             ? next.draining(clock.now(), false)
             : next);
-    if (record.drainingSince().isPresent()) {
-      signalMains();
-    }
   }
 
   /**
@@ -116,12 +173,25 @@ final class SessionWorker implements WorkerProcess {
    */
   private boolean backgrounded() {
     return clock.now().isBefore(record.startedAt().plus(AT_ONCE))
-        && exitCode().equals(OptionalInt.of(0));
+        && commandsExitCode().equals(OptionalInt.of(0));
+  }
+
+  private boolean isDraining() {
+    return record.drainingSince().isPresent();
   }
 
   @Override
   public long pid() {
     return record.leader().map(ProcessId::pid).orElse(0L);
+  }
+
+  @Override
+  public String identity() {
+    return record.bootId()
+        + "/"
+        + pid()
+        + "/"
+        + record.leader().map(ProcessId::startTicks).orElse(0L);
   }
 
   @Override
@@ -140,8 +210,46 @@ final class SessionWorker implements WorkerProcess {
   }
 
   @Override
-  public boolean owns(long pid) {
-    return family.stream().anyMatch(process -> process.pid() == pid);
+  public OptionalInt slot() {
+    return record.slot();
+  }
+
+  @Override
+  public List<Long> pids() {
+    return family.stream().map(ProcessStat::pid).toList();
+  }
+
+  @Override
+  public Set<Integer> ports() {
+    return Sockets.localPorts(pids());
+  }
+
+  @Override
+  public ProcessSigns signs() {
+    Optional<Instant> horseStartedAt =
+        horses().stream()
+            .map(horse -> clock.now().minus(Seconds.duration(Proc.ageSeconds(horse.id()))))
+            .min(Comparator.naturalOrder());
+    boolean forks = record.stopPlan().horses().isPresent();
+    return new ProcessSigns(
+        stop.titles(family),
+        horseStartedAt,
+        forks ? workers.stream().mapToLong(ProcessStat::childFaults).sum() : 0,
+        family.stream()
+            .mapToLong(
+                each ->
+                    each.faults()
+                        + each.childFaults()
+                        + Math.round(each.cpuSeconds() * ProcessStat.TICKS_PER_SECOND))
+            .sum(),
+        workers.stream().anyMatch(ProcessStat::suspended),
+        !workers.isEmpty() && workers.stream().allMatch(wrappers::lacksHandler));
+  }
+
+  private List<ProcessStat> horses() {
+    return record.stopPlan().horses().isEmpty()
+        ? List.of()
+        : workers.stream().flatMap(worker -> HorseStep.horsesOf(worker, table).stream()).toList();
   }
 
   @Override
@@ -153,7 +261,9 @@ final class SessionWorker implements WorkerProcess {
   @Override
   public WorkerState state() {
     if (gone) {
-      return new WorkerState.Gone(exitCode(), record.asked());
+      boolean commandTells = record.detached().isEmpty();
+      return new WorkerState.Gone(
+          stop.exitCode(commandTells ? commandsExitCode : OptionalInt.empty()), record.asked());
     }
     return record
         .drainingSince()
@@ -191,27 +301,25 @@ final class SessionWorker implements WorkerProcess {
   void save() {
     offsetDue = clock.now().plus(OFFSET_SAVED_EVERY);
     write(record.readTo(output.offset()));
-    signalled.forEach(files::claimSignal);
+    stop.save();
   }
 
   @Override
   public void askToStop() {
-    if (!gone) {
-      List<MainProcess> mains = record.mains().stream().map(this::refreshed).toList();
-      update(record.withMains(mains).draining(clock.now(), true));
-      signalMains();
+    if (!gone && emptySince.isEmpty() && !record.asked()) {
+      update(record.draining(clock.now(), true));
+      advanceStop();
     }
   }
 
-  /** Since the last sweep it may have become another program, or set up its handler. */
-  private MainProcess refreshed(MainProcess main) {
-    return signalled.contains(main.id())
-        ? main
-        : Signals.current(main.id()).map(now -> MainProcess.of(now, stopSignal())).orElse(main);
+  private void advanceStop() {
+    update(stop.aimed(record, table));
+    stop.advance(record, family, table);
   }
 
-  private Signal stopSignal() {
-    return record.stopPlan().signal();
+  @Override
+  public void advise(boolean hasJob, Optional<Instant> killAt) {
+    stop.advise(new StopSequence.Advice(hasJob, killAt));
   }
 
   @Override
@@ -219,8 +327,13 @@ final class SessionWorker implements WorkerProcess {
     try {
       long uptime = (long) (Proc.uptimeSeconds() + Seconds.between(clock.now(), deadline));
       StateFiles.writeText(files.deadline(), uptime + "\n");
-      if (guard.isPresent() && (deadlineGuard == null || !deadlineGuard.isAlive())) {
-        deadlineGuard = guard.get().watchDeadline(files.deadline(), files.name());
+      if (tools.guard().isPresent() && deadlineGuard.flatMap(Signals::current).isEmpty()) {
+        deadlineGuard =
+            Optional.of(
+                tools
+                    .spawner()
+                    .startHelper(
+                        tools.guard().get().deadlineWatch(files.deadline(), files.name())));
       }
     } catch (IOException e) {
       // An earlier deadline stands, and a manager that runs stops the worker in time by itself.
@@ -228,48 +341,31 @@ final class SessionWorker implements WorkerProcess {
   }
 
   @Override
+  public void killJob() {
+    List<ProcessStat> horses = horses();
+    (horses.isEmpty() ? family : table.withDescendants(horses))
+        .forEach(process -> Signals.kill(process.id()));
+  }
+
+  @Override
   public void kill() {
-    family.forEach(
-        process -> Signals.handle(process.id()).ifPresent(ProcessHandle::destroyForcibly));
+    family.forEach(process -> Signals.kill(process.id()));
   }
 
   @Override
   public void forget() {
-
     files.delete();
   }
 
-  private void signalMains() {
-    Duration waited = Duration.between(record.drainingSince().orElseThrow(), clock.now());
-    if (!quietStep
-        .map(step -> step.advance(session, waited, record.shutdownTimeout()))
-        .orElse(true)) {
-      return;
+  /** That of the process that was started, once it has ended. */
+  private OptionalInt commandsExitCode() {
+    if (commandsExitCode.isEmpty() && child.isPresent()) {
+      commandsExitCode = tools.spawner().exitCode(child.get());
+    } else if (commandsExitCode.isEmpty()) {
+      OptionalInt unreaped = Proc.exitCode(record.leader().orElseThrow());
+      commandsExitCode = unreaped.isPresent() ? unreaped : files.exitCode();
     }
-    record.mains().forEach(main -> signalOnce(main.id()));
-    if (record.stopPlan().horses().isPresent() && record.mains().isEmpty()) {
-      session.stream()
-          .filter(process -> process.group() == pid())
-          .forEach(helper -> signalOnce(helper.id()));
-    }
-  }
-
-  private void signalOnce(ProcessId id) {
-    if (Signals.current(id).isPresent() && signalled.add(id) && files.claimSignal(id)) {
-      Signals.send(stopSignal(), id);
-    }
-  }
-
-  private OptionalInt exitCode() {
-    if (child.isEmpty()) {
-      return OptionalInt.empty();
-    }
-    Process process = child.get();
-    if (process.isAlive()) {
-      // The JVM may be a moment behind /proc in reaping it.
-      process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join();
-    }
-    return process.isAlive() ? OptionalInt.empty() : OptionalInt.of(process.exitValue());
+    return commandsExitCode;
   }
 
   private void update(WorkerRecord next) {

@@ -6,15 +6,18 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Starts processes in sessions of their own, out of reach of the terminal and the manager's end.
  */
 public final class Sessions {
-  private final List<String> prefix;
+  private final List<String> env;
+  private final Path setsid;
 
-  private Sessions(List<String> prefix) {
-    this.prefix = prefix;
+  private Sessions(List<String> env, Path setsid) {
+    this.env = env;
+    this.setsid = setsid;
   }
 
   /** Finds {@code setsid} and {@code env} on PATH. */
@@ -22,36 +25,31 @@ public final class Sessions {
     String missing =
         "running workers needs Linux and its setsid program (package util-linux), which is not on PATH";
     Path setsid = Programs.tool("setsid").orElseThrow(() -> new IOException(missing));
-    List<String> prefix = new ArrayList<>();
+    String env = Programs.tool("env").map(Path::toString).orElse("/usr/bin/env");
     // Java's children start with SIGQUIT blocked, and under nohup they ignore further signals.
     // Only GNU env resets that.
-    Programs.tool("env")
-        .map(env -> List.of(env.toString(), "--default-signal"))
-        .filter(Sessions::succeeds)
-        .ifPresent(prefix::addAll);
-    prefix.addAll(List.of(setsid.toString(), "--"));
-    return new Sessions(List.copyOf(prefix));
+    List<String> resetting = List.of(env, "--default-signal");
+    return new Sessions(
+        silent(resetting).start().onExit().join().exitValue() == 0 ? resetting : List.of(env),
+        setsid);
   }
 
-  List<String> prefix() {
+  /**
+   * What goes before a command, to give it a session and these further {@code NAME=VALUE} pairs.
+   */
+  List<String> prefix(List<String> variables) {
+    List<String> prefix = new ArrayList<>(env);
+    prefix.add("--");
+    prefix.addAll(variables);
+    prefix.addAll(List.of(setsid.toString(), "--"));
     return prefix;
   }
 
-  /** Starts a shell script that gets {@code arguments} as data, and a pipe from us as its input. */
-  Process script(String script, List<String> arguments) throws IOException {
-    List<String> command = new ArrayList<>(prefix);
-    command.addAll(List.of("/bin/sh", "-c", script, "queue-autoscale-guard"));
-    command.addAll(arguments);
-    return silent(command).directory(new File("/")).start();
-  }
-
-  /** Runs a short command to its end. */
-  static boolean succeeds(List<String> command) {
-    try {
-      return silent(command).start().onExit().join().exitValue() == 0;
-    } catch (IOException e) {
-      return false;
-    }
+  /** Starts a command with a pipe from us as its input. */
+  Process start(List<String> command) throws IOException {
+    return silent(Stream.concat(prefix(List.of()).stream(), command.stream()).toList())
+        .directory(new File("/"))
+        .start();
   }
 
   private static ProcessBuilder silent(List<String> command) {

@@ -3,17 +3,24 @@ package dev.queueautoscale.host.session;
 import static java.time.Duration.ofDays;
 
 import dev.queueautoscale.application.workload.StopPlan;
+import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.host.proc.ProcessId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * What the next manager needs to adopt a worker.
  *
  * @param leader the founder of its session; absent for the moment before it has started
+ * @param detached the founders of further sessions that its command has moved the worker into
+ * @param mains the processes that stand for it: the topmost while it runs, and the worker itself
+ *     once it is to stop
+ * @param wrappers those above the worker, which have their turn once it has ended
  * @param asked whether it was asked to stop
  */
 record WorkerRecord(
@@ -23,8 +30,11 @@ record WorkerRecord(
     Duration shutdownTimeout,
     String generation,
     StopPlan stopPlan,
+    OptionalInt slot,
     Optional<ProcessId> leader,
+    List<ProcessId> detached,
     List<MainProcess> mains,
+    List<ProcessId> wrappers,
     Optional<Instant> drainingSince,
     boolean asked,
     long outputOffset) {
@@ -33,66 +43,90 @@ record WorkerRecord(
 
   static WorkerRecord starting(Workload workload, String generation, String bootId, Instant now) {
     Duration timeout = workload.settings().workers().timeouts().shutdown().orElse(NEVER);
-    return withoutProcess(
-        workload.name(), bootId, now, timeout, generation, workload.command().conduct().stopPlan());
-  }
-
-  /** For a worker whose record is spoilt. It belongs to no workload, and so is drained. */
-  static WorkerRecord unknown(String bootId, Instant now) {
-    return withoutProcess("", bootId, now, NEVER, "", StopPlan.TERM);
-  }
-
-  private static WorkerRecord withoutProcess(
-      String workload,
-      String bootId,
-      Instant now,
-      Duration timeout,
-      String generation,
-      StopPlan plan) {
+    WorkerCommand command = workload.command();
     return new WorkerRecord(
-        workload,
+        workload.name(),
         bootId,
         now,
         timeout,
         generation,
-        plan,
+        command.conduct().stopPlan(),
+        OptionalInt.of(command.slot()),
         Optional.empty(),
+        List.of(),
+        List.of(),
         List.of(),
         Optional.empty(),
         false,
         0);
   }
 
-  /** Whether the process is its leader or one of its main processes. */
+  /** For a worker whose record is spoilt. It belongs to no workload, and so is drained. */
+  static WorkerRecord unknown(String bootId, Instant now) {
+    return new WorkerRecord(
+        "",
+        bootId,
+        now,
+        NEVER,
+        "",
+        StopPlan.TERM,
+        OptionalInt.empty(),
+        Optional.empty(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        false,
+        0);
+  }
+
+  /** Whether the process is one of those that it lists. */
   boolean names(ProcessId id) {
-    return leader.equals(Optional.of(id)) || mains.stream().anyMatch(main -> main.id().equals(id));
+    return leader.equals(Optional.of(id))
+        || wrappers.contains(id)
+        || mains.stream().anyMatch(main -> main.id().equals(id));
   }
 
   /** Until it has been looked at, a process counts as a wrapper. */
   WorkerRecord ledBy(ProcessId id) {
-    return with(
-        Optional.of(id), List.of(new MainProcess(id, true)), drainingSince, asked, outputOffset);
+    return with(Optional.of(id), detached, List.of(new MainProcess(id, true)), wrappers);
   }
 
   WorkerRecord withMains(List<MainProcess> next) {
-    return with(leader, next, drainingSince, asked, outputOffset);
+    return with(leader, detached, next, wrappers);
+  }
+
+  WorkerRecord behind(List<ProcessId> more) {
+    return with(
+        leader,
+        detached,
+        mains,
+        Stream.concat(wrappers.stream(), more.stream()).distinct().toList());
+  }
+
+  WorkerRecord alsoIn(ProcessId session) {
+    boolean known =
+        Stream.concat(leader.stream(), detached.stream())
+            .anyMatch(each -> each.pid() == session.pid());
+    return known
+        ? this
+        : with(
+            leader, Stream.concat(detached.stream(), Stream.of(session)).toList(), mains, wrappers);
   }
 
   WorkerRecord draining(Instant now, boolean byRequest) {
-    return with(
-        leader, mains, drainingSince.or(() -> Optional.of(now)), asked || byRequest, outputOffset);
+    return with(drainingSince.or(() -> Optional.of(now)), asked || byRequest, outputOffset);
   }
 
   WorkerRecord readTo(long offset) {
-    return with(leader, mains, drainingSince, asked, offset);
+    return with(drainingSince, asked, offset);
   }
 
   private WorkerRecord with(
       Optional<ProcessId> leader,
+      List<ProcessId> detached,
       List<MainProcess> mains,
-      Optional<Instant> drainingSince,
-      boolean asked,
-      long outputOffset) {
+      List<ProcessId> wrappers) {
     return new WorkerRecord(
         workload,
         bootId,
@@ -100,8 +134,29 @@ record WorkerRecord(
         shutdownTimeout,
         generation,
         stopPlan,
+        slot,
         leader,
+        detached,
         mains,
+        wrappers,
+        drainingSince,
+        asked,
+        outputOffset);
+  }
+
+  private WorkerRecord with(Optional<Instant> drainingSince, boolean asked, long outputOffset) {
+    return new WorkerRecord(
+        workload,
+        bootId,
+        startedAt,
+        shutdownTimeout,
+        generation,
+        stopPlan,
+        slot,
+        leader,
+        detached,
+        mains,
+        wrappers,
         drainingSince,
         asked,
         outputOffset);

@@ -16,8 +16,10 @@ import dev.queueautoscale.application.worker.WorkerLauncher;
 import dev.queueautoscale.application.worker.WorkerLauncher.LaunchException;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
+import dev.queueautoscale.application.workload.Conduct;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
+import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
@@ -28,8 +30,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
@@ -43,6 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SessionLauncherTest extends WorkerLauncherContract {
   private final Clock clock = new SystemClock();
+  private final List<SessionLauncher> earlier = new ArrayList<>();
   private StateDirectory state;
   private SessionLauncher launcher;
 
@@ -63,7 +68,20 @@ class SessionLauncherTest extends WorkerLauncherContract {
     await().pollInSameThread().pollInterval(ofMillis(20)).until(condition);
   }
 
+  @Override
+  protected void closeLaunchers() {
+    earlier.forEach(SessionLauncher::close);
+    launcher.close();
+    // A spawner writes to the directory for as long as it lingers.
+    waitUntil(
+        () ->
+            ProcessHandle.current()
+                .children()
+                .noneMatch(child -> Proc.commandLine(child.pid()).contains(directory.toString())));
+  }
+
   private List<WorkerProcess> nextManagerAdopts() throws IOException {
+    earlier.add(launcher);
     launcher = new SessionLauncher(state, Sessions.find(), Optional.empty(), clock);
     List<WorkerProcess> adopted = launcher.adopt();
     started.addAll(adopted);
@@ -89,7 +107,11 @@ class SessionLauncherTest extends WorkerLauncherContract {
         "sh patient | tee copy",
         "sh patient & exit 0",
         "exec bash -c 'trap : EXIT; sh patient; :'",
-        "flock lock sh patient; :"
+        "flock lock sh patient; :",
+        "exec timeout 100 sh patient",
+        "while :; do sh patient; done",
+        "setsid -f sh patient",
+        "setsid -w sh patient; :"
       })
   void theWorkerBehindAWrapperIsAskedOnceAndWaitedFor(String wrapper) throws Exception {
     WorkerProcess worker = script(wrapper);
@@ -102,6 +124,160 @@ class SessionLauncherTest extends WorkerLauncherContract {
     awaitGone(worker);
     assertThat(linesOf(worker)).endsWith("done");
     assertThat(directory.resolve("signals")).hasContent("term");
+  }
+
+  @Test
+  void aWrapperCleansUpOnlyOnceItsWorkerHasEnded() throws Exception {
+    WorkerProcess worker = launch("bash", "-c", "trap 'echo cleaned' EXIT; sh patient; :");
+    awaitLine(worker, "ready");
+    worker.askToStop();
+    awaitSignal();
+    finishJob();
+
+    assertThat(awaitGone(worker)).isEqualTo(new WorkerState.Gone(OptionalInt.of(0), true));
+    assertThat(linesOf(worker)).endsWith("done", "cleaned");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "trap : TERM; perl -e \"$0\" the-program",
+        "perl -e \"$0\" the-program & trap \"kill $!\" TERM; wait; wait"
+      })
+  void aFrameworksWorkerGetsOneSignalWhateverItsScriptDoesWithIt(String script) throws Exception {
+    stop = StopPlan.TERM.to("the-program$");
+    WorkerProcess worker =
+        launch(
+            "sh",
+            "-c",
+            script,
+            "$| = 1; $SIG{TERM} = sub { `echo term >>signals` }; print qq(ready\\n); select(undef, undef, undef, 0.05) until -e 'finish'");
+    awaitLine(worker, "ready");
+    worker.askToStop();
+    awaitSignal();
+    finishJob();
+
+    awaitGone(worker);
+    assertThat(directory.resolve("signals")).hasContent("term");
+  }
+
+  @Test
+  void aWorkerThatDiesOfItsSignalShowsThatBehindAWrapperToo() throws Exception {
+    WorkerProcess worker = script("sh -c 'echo ready; exec sleep 60'; exit 0");
+    awaitLine(worker, "ready");
+    waitUntil(() -> refreshed(worker).signs().lacksHandler());
+    worker.askToStop();
+
+    assertThat(awaitGone(worker)).isEqualTo(new WorkerState.Gone(OptionalInt.of(143), true));
+  }
+
+  @Test
+  void aDaemonThatHasClosedItsOutputIsFollowedAndAdopted() throws Exception {
+    WorkerProcess before = script("setsid -f sh patient >out 2>&1");
+    waitUntil(
+        () ->
+            !refreshed(before).pids().contains(before.pid())
+                && Files.exists(directory.resolve("out"))
+                && Files.size(directory.resolve("out")) > 0);
+    launcher.refresh();
+
+    WorkerProcess after = nextManagerAdopts().get(0);
+    assertThat(after.state()).isEqualTo(new WorkerState.Running());
+    after.askToStop();
+    awaitSignal();
+    finishJob();
+    awaitGone(after);
+  }
+
+  @Test
+  void theExitCodeOfAnAdoptedWorkerIsKnown() throws Exception {
+    awaitLine(script("echo ready; until [ -e finish ]; do sleep 0.05; done; exit 7"), "ready");
+    launcher.close();
+    WorkerProcess adopted = nextManagerAdopts().get(0);
+    finishJob();
+
+    assertThat(awaitGone(adopted)).isEqualTo(new WorkerState.Gone(OptionalInt.of(7), false));
+  }
+
+  @Test
+  void aWorkerCostsTheManagerNoThread() throws Exception {
+    awaitLine(script(PATIENT), "ready");
+    int threads = Thread.activeCount();
+    for (int i = 0; i < 20; i++) {
+      launch("sleep", "60");
+    }
+    assertThat(Thread.activeCount()).isLessThanOrEqualTo(threads);
+  }
+
+  @Test
+  void anyVariableAndArgumentReachesTheWorkerAsItIs() throws Exception {
+    String awkward = "it's \"$HOME\" `id` \\\n} ";
+    Map<String, String> variables =
+        Map.of("PLAIN", awkward, "with.dots", awkward, "UID", awkward, "--", awkward);
+    String compare =
+        "print join(' ', grep { $ENV{$_} eq $ARGV[0] } sort keys %ENV), ' nice ', getpriority(0, 0) - $ARGV[1], qq(\\n)";
+    String ownNice =
+        Proc.text(ProcessHandle.current().pid(), "stat")
+            .replaceFirst(".*\\) (\\S+ ){16}(\\S+) (?s).*", "$2");
+    var command =
+        new WorkerCommand(
+            List.of("perl", "-e", compare, awkward, ownNice),
+            directory,
+            variables,
+            Optional.empty(),
+            1,
+            Conduct.PLAIN,
+            4);
+    WorkerProcess worker = launcher.launch(Workloads.running(command), "");
+
+    awaitGone(worker);
+    assertThat(linesOf(worker)).containsExactly("-- PLAIN UID with.dots nice 1");
+    assertThat(worker.slot()).hasValue(4);
+  }
+
+  /**
+   * Like RQ: it drops its job unless the signal finds it busy, and waits for its helper with its
+   * pop open.
+   */
+  private static final String FORKING =
+      """
+    $| = 1;
+    $helper = fork or do { $SIG{TERM} = sub { print "helper ended\\n"; exit }; sleep 60 };
+    $SIG{TERM} = sub { $stop = 1; return if $busy; print waitpid($helper, 1) ? "idle\\n" : "lost\\n"; exit };
+    print "ready\\n";
+    sleep 60 unless @ARGV;
+    until ($stop) {
+      select(undef, undef, undef, 0.004);
+      $busy = 1;
+      $horse = fork or do { setpgrp; select(undef, undef, undef, 0.002); exit };
+      waitpid $horse, 0;
+      $busy = 0 unless $stop;
+      print "worked\\n";
+    }
+    print "busy\\n";
+    """;
+
+  @Test
+  void aForkingWorkerUnderLoadGetsItsSignalWhileAHorseRuns() throws Exception {
+    stop = StopPlan.TERM.minding(new StopPlan.Horses("pool"));
+    for (int round = 0; round < 10; round++) {
+      WorkerProcess worker = launch("perl", "-e", FORKING, "loaded");
+      waitUntil(() -> Collections.frequency(linesOf(worker), "worked") > 5);
+      worker.askToStop();
+      awaitGone(worker);
+      assertThat(linesOf(worker)).contains("busy").doesNotContain("lost", "idle");
+    }
+  }
+
+  @Test
+  void aForkingWorkerAtRestGetsItsSignalOnceItsHelperHasEnded() throws Exception {
+    stop = StopPlan.TERM.minding(new StopPlan.Horses("pool"));
+    WorkerProcess worker = launch("perl", "-e", FORKING);
+    awaitLine(worker, "ready");
+    worker.askToStop();
+
+    awaitGone(worker);
+    assertThat(linesOf(worker)).containsExactly("ready", "helper ended", "idle");
   }
 
   /** Not a shell: it handles the signal, and may exit before the job that it forked. */
@@ -143,7 +319,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
     waitUntil(() -> Proc.stat(worker.pid()).orElseThrow().catches(15));
     worker.askToStop();
     awaitSignal();
-    waitUntil(() -> Proc.stat(worker.pid()).isEmpty());
+    waitUntil(() -> Signals.stat(worker.pid()).filter(process -> !process.dead()).isEmpty());
     launcher.refresh();
     finishJob();
     awaitGone(worker);
@@ -200,7 +376,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
         .containsExactly(before.pid(), "jobs", before.state());
     after.askToStop();
     finishJob();
-    assertThat(awaitGone(after)).isEqualTo(new WorkerState.Gone(OptionalInt.empty(), true));
+    assertThat(awaitGone(after)).isEqualTo(new WorkerState.Gone(OptionalInt.of(0), true));
     assertThat(linesOf(after)).containsExactly("done");
     assertThat(directory.resolve("signals")).hasContent("term");
     after.forget();
@@ -363,7 +539,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
     long child = Long.parseLong(linesOf(worker).get(0));
     waitUntil(() -> Proc.stat(child).orElseThrow().session() == child);
     launcher().refresh();
-    assertThat(worker.owns(child)).isTrue();
+    assertThat(worker.pids()).contains(child);
     worker.kill();
     waitUntil(() -> Proc.stat(child).filter(process -> !process.dead()).isEmpty());
   }
@@ -418,7 +594,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
     long child = Long.parseLong(linesOf(worker).get(0));
     waitUntil(() -> Proc.stat(child).map(ProcessStat::dead).orElse(true));
     launcher().refresh();
-    assertThat(worker.owns(child)).isFalse();
+    assertThat(worker.pids()).doesNotContain(child);
   }
 
   @Test
@@ -461,7 +637,7 @@ class SessionLauncherTest extends WorkerLauncherContract {
   void whatAForgottenWorkerHasDetachedIsNotTakenForAWorker() throws Exception {
     WorkerProcess worker =
         script(
-            "setsid sh -c 'echo ready; while [ -e patient ]; do sleep 0.05; done' & until [ -e go ]; do sleep 0.05; done");
+            "setsid sh -c 'echo ready; while [ -e patient ]; do sleep 0.05; done' & until [ -e go ]; do sleep 0.05; done; exit 1");
     awaitLine(worker, "ready");
     Files.createFile(directory.resolve("go"));
     awaitGone(worker);

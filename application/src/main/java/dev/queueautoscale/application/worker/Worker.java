@@ -82,7 +82,7 @@ final class Worker {
 
   /** Picks its own out of what the store says of a host's workers. */
   void see(List<WorkerStatus> all) {
-    workerStatuses = all.stream().filter(each -> process.owns(each.pid())).toList();
+    workerStatuses = all.stream().filter(each -> process.pids().contains(each.pid())).toList();
   }
 
   boolean busy() {

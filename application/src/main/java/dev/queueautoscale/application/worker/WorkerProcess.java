@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 
 /** One worker: its main process and all that it starts. */
 public interface WorkerProcess {
@@ -17,9 +19,29 @@ public interface WorkerProcess {
   /** As given to the launcher. */
   String generation();
 
-  /** Whether a pid is that of one of its processes. */
-  default boolean owns(long process) {
-    return process == pid();
+  /** Absent if the launcher keeps none, or the release that started it did not. */
+  default OptionalInt slot() {
+    return OptionalInt.empty();
+  }
+
+  /** Tells it from any other process that has had, or will have, its pid. */
+  default String identity() {
+    return pid() + "@" + startedAt().toEpochMilli();
+  }
+
+  /** Those of all its processes. */
+  default List<Long> pids() {
+    return List.of(pid());
+  }
+
+  /** The local ports of its TCP connections. Finding them is slow. */
+  default Set<Integer> ports() {
+    return Set.of();
+  }
+
+  /** As of the launcher's last refresh. */
+  default ProcessSigns signs() {
+    return ProcessSigns.NONE;
   }
 
   /** As configured when it was started. It serves if the workload has since left the config. */
@@ -38,6 +60,17 @@ public interface WorkerProcess {
 
   /** Has it asked to stop at {@code deadline} even if this manager hangs, unless called again. */
   void stopAt(Instant deadline);
+
+  /**
+   * What its pool knows that a stop plan with several steps should: whether its store shows a job,
+   * and when it will be killed.
+   */
+  default void advise(boolean hasJob, Optional<Instant> killAt) {}
+
+  /** Ends its job at once, and the worker too unless the job has a process of its own. */
+  default void killJob() {
+    kill();
+  }
 
   /** Ends all its processes at once. */
   void kill();

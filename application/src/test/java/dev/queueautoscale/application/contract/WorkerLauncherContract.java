@@ -99,6 +99,11 @@ public abstract class WorkerLauncherContract {
   void leaveNothingBehind() {
     launcher().refresh();
     started.forEach(WorkerProcess::kill);
+    closeLaunchers();
+  }
+
+  protected void closeLaunchers() {
+    launcher().close();
   }
 
   @Test

@@ -35,9 +35,6 @@ import java.util.Optional;
 public final class GuardDuty {
   private static final Duration SWEEP = ofMillis(250);
 
-  /** Long enough to reach a worker behind a few layers of wrapper shells. */
-  private static final int SWEEPS_FOR_ONE = 20;
-
   private final StateDirectory state;
   private final Clock clock = new SystemClock();
 
@@ -84,10 +81,7 @@ public final class GuardDuty {
     SessionLauncher launcher = launcher();
     Optional<WorkerProcess> worker = launcher.adopt(name);
     worker.ifPresent(WorkerProcess::askToStop);
-    for (int sweep = 0;
-        sweep < SWEEPS_FOR_ONE
-            && worker.filter(each -> !(each.state() instanceof WorkerState.Gone)).isPresent();
-        sweep++) {
+    while (worker.filter(each -> !(each.state() instanceof WorkerState.Gone)).isPresent()) {
       clock.sleep(SWEEP);
       launcher.refresh();
     }

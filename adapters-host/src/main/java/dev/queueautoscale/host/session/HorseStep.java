@@ -1,0 +1,155 @@
+package dev.queueautoscale.host.session;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.proc.ProcessId;
+import dev.queueautoscale.host.proc.ProcessStat;
+import dev.queueautoscale.host.proc.ProcessTable;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Picks the moment for the stop signal of one process that forks a work horse for each job. */
+final class HorseStep {
+  /** With no job for this long, the next is unlikely to come in the instant of the signal. */
+  private static final Duration REST = ofSeconds(3);
+
+  /** Longer than a process that has taken a job waits for its store. */
+  private static final Duration STILL = ofMillis(200);
+
+  /** A worker that runs its jobs in its own process has no horse, and may never be still. */
+  private static final Duration PATIENCE = ofSeconds(15);
+
+  /** A younger child may be a horse that has yet to leave the group. */
+  private static final double HELPER_AGE_SECONDS = 1;
+
+  private static final List<Integer> RUNS_MILLIS = List.of(1, 1, 2, 2, 4, 8, 16);
+  private static final int MOST_MILLIS_TO_SUSPEND = 50;
+
+  private final Signals signals;
+  private final Clock clock;
+  private long childFaults = -1;
+  private Instant workedAt = Instant.MIN;
+  private String switches = "";
+  private Instant stillSince = Instant.MAX;
+
+  HorseStep(Signals signals, Clock clock) {
+    this.signals = signals;
+    this.clock = clock;
+  }
+
+  static List<ProcessStat> horsesOf(ProcessStat main, ProcessTable table) {
+    return table.childrenOf(main.pid()).stream().filter(child -> isHorse(child, main)).toList();
+  }
+
+  private static boolean isHorse(ProcessStat process, ProcessStat main) {
+    return process.parent() == main.pid() && process.group() != main.group();
+  }
+
+  /** On every sweep, so that a worker that is at rest need not be watched before its signal. */
+  void see(ProcessStat main, ProcessTable table) {
+    if ((childFaults >= 0 && main.childFaults() != childFaults)
+        || !horsesOf(main, table).isEmpty()) {
+      workedAt = clock.now();
+    }
+    childFaults = main.childFaults();
+    noteSwitches(main);
+  }
+
+  /**
+   * Runs {@code signal} if this is a safe moment, and has {@code stopHelper} end what is in the way
+   * of one.
+   */
+  void advance(
+      ProcessStat main,
+      ProcessTable table,
+      Duration waited,
+      Runnable signal,
+      Consumer<ProcessId> stopHelper) {
+    if (clock.now().isBefore(workedAt.plus(REST))) {
+      signalDuringAHorse(main, table, signal);
+      return;
+    }
+    if (main.suspended()) {
+      signals.resume(main.id());
+    }
+    List<ProcessStat> helpers = helpersOf(main, table);
+    helpers.stream().filter(HorseStep::oldEnough).forEach(helper -> stopHelper.accept(helper.id()));
+    noteSwitches(main);
+    boolean still = !main.suspended() && !clock.now().minus(STILL).isBefore(stillSince);
+    if ((helpers.isEmpty() && still) || waited.compareTo(PATIENCE) > 0) {
+      signal.run();
+    }
+  }
+
+  /**
+   * A suspended worker can't move on to its next job, so a horse, even one that has just ended,
+   * proves that it knows itself busy. If none is caught, the worker stays suspended: the job that
+   * its pop brings meanwhile gives it a horse as soon as it next runs.
+   */
+  private void signalDuringAHorse(ProcessStat main, ProcessTable table, Runnable signal) {
+    for (int millis : RUNS_MILLIS) {
+      if (suspend(main.id()) && hasHorse(main, table)) {
+        signal.run();
+        signals.resume(main.id());
+        return;
+      }
+      signals.resume(main.id());
+      clock.sleep(ofMillis(millis));
+    }
+    signals.suspend(main.id());
+  }
+
+  private boolean suspend(ProcessId main) {
+    boolean sent = signals.suspend(main);
+    for (int millis = 0; sent && millis < MOST_MILLIS_TO_SUSPEND; millis++) {
+      if (Signals.current(main).filter(ProcessStat::suspended).isPresent()) {
+        return true;
+      }
+      clock.sleep(ofMillis(1));
+    }
+    return false;
+  }
+
+  private static boolean hasHorse(ProcessStat main, ProcessTable table) {
+    try {
+      Stream<ProcessStat> known =
+          table.childrenOf(main.pid()).stream()
+              .flatMap(child -> Signals.stat(child.pid()).stream());
+      return Stream.concat(known, Proc.newerThan(table).stream())
+          .anyMatch(process -> isHorse(process, main));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static List<ProcessStat> helpersOf(ProcessStat main, ProcessTable table) {
+    String program = Proc.link(main.pid(), "exe");
+    return table.childrenOf(main.pid()).stream()
+        .filter(child -> !isHorse(child, main) && Proc.link(child.pid(), "exe").equals(program))
+        .toList();
+  }
+
+  private static boolean oldEnough(ProcessStat helper) {
+    return Proc.ageSeconds(helper.id()) >= HELPER_AGE_SECONDS;
+  }
+
+  /** The counts of context switches stand for as long as its main thread sleeps. */
+  private void noteSwitches(ProcessStat main) {
+    String status = Proc.text(main.pid(), "status");
+    String now =
+        status.contains("State:\tS")
+            ? status.substring(Math.max(0, status.indexOf("voluntary_ctxt")))
+            : "";
+    if (now.isEmpty() || !now.equals(switches)) {
+      stillSince = now.isEmpty() ? Instant.MAX : clock.now();
+    }
+    switches = now;
+  }
+}
