@@ -232,6 +232,7 @@ final class SessionWorker implements WorkerProcess {
             .min(Comparator.naturalOrder());
     boolean forks = record.stopPlan().horses().isPresent();
     return new ProcessSigns(
+        !workers.isEmpty(),
         stop.titles(family),
         horseStartedAt,
         forks ? workers.stream().mapToLong(ProcessStat::childFaults).sum() : 0,

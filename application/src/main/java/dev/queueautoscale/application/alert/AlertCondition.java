@@ -1,12 +1,15 @@
 package dev.queueautoscale.application.alert;
 
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import dev.queueautoscale.domain.time.Seconds;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -24,6 +27,7 @@ record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
       found.add(new AlertCondition(Alert.Kind.CAPACITY_SHORTFALL, "", hosts.reason()));
     }
     for (WorkloadSummary each : summary.workloads()) {
+      found.addAll(ofWorkers(each));
       // Whoever paused a workload knows that its jobs wait.
       if (!each.paused()) {
         in(each, (kind, detail) -> found.add(new AlertCondition(kind, each.name(), detail)));
@@ -71,5 +75,22 @@ record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
     String remedies = String.join(" ", each.explanation().remedies());
     return "%s; the SLA is %s. %s"
         .formatted(Seconds.text(wait.orElse(0.0)), Seconds.text(each.slaTargetSeconds()), remedies);
+  }
+
+  private static List<AlertCondition> ofWorkers(WorkloadSummary workload) {
+    Map<Alert.Kind, String> texts = new EnumMap<>(Alert.Kind.class);
+    for (Trouble trouble : workload.workerTroubles()) {
+      Alert.Kind kind =
+          switch (trouble.kind()) {
+            case DEATHS -> Alert.Kind.CRASH_LOOP;
+            case JOB_CUT -> Alert.Kind.JOB_CUT;
+            case RESTART_HALTED -> Alert.Kind.RESTART_HALTED;
+            case STUCK, SLOW, BLOCKING, UNKNOWN -> Alert.Kind.STUCK_WORKER;
+          };
+      texts.merge(kind, trouble.text(), (first, next) -> first + "; " + next);
+    }
+    List<AlertCondition> found = new ArrayList<>();
+    texts.forEach((kind, text) -> found.add(new AlertCondition(kind, workload.name(), text)));
+    return found;
   }
 }

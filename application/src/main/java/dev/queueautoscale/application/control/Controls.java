@@ -4,9 +4,11 @@ import dev.queueautoscale.application.plan.Restart;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Everything that operators have ordered and not taken back.
@@ -19,9 +21,10 @@ public record Controls(
     Set<String> exceptions,
     Map<String, Pin> pins,
     Restart restart,
+    List<KillOrder> kills,
     Optional<Origin> origin) {
   public static final Controls NONE =
-      new Controls(false, Set.of(), Map.of(), Restart.NONE, Optional.empty());
+      new Controls(false, Set.of(), Map.of(), Restart.NONE, List.of(), Optional.empty());
 
   /**
    * When the record was begun in an empty store, and what has been resumed since. A store may be
@@ -43,17 +46,18 @@ public record Controls(
   }
 
   public Controls pausingAll() {
-    return new Controls(true, Set.of(), pins, restart, origin);
+    return new Controls(true, Set.of(), pins, restart, kills, origin);
   }
 
   public Controls pausing(String workload) {
-    return new Controls(allPaused, having(exceptions, workload, !allPaused), pins, restart, origin);
+    return new Controls(
+        allPaused, having(exceptions, workload, !allPaused), pins, restart, kills, origin);
   }
 
   /** Ends every pause and pin. */
   public Controls resumingAll() {
     Optional<Origin> noted = origin.map(old -> new Origin(old.since, true, Set.of()));
-    return new Controls(false, Set.of(), Map.of(), restart, noted);
+    return new Controls(false, Set.of(), Map.of(), restart, kills, noted);
   }
 
   /** Ends a workload's pause and its pin. */
@@ -63,13 +67,24 @@ public record Controls(
     Optional<Origin> noted =
         origin.map(
             old -> new Origin(old.since, old.allResumed, having(old.resumed, workload, true)));
-    return new Controls(allPaused, having(exceptions, workload, allPaused), others, restart, noted);
+    return new Controls(
+        allPaused, having(exceptions, workload, allPaused), others, restart, kills, noted);
   }
 
   public Controls pinning(String workload, Pin pin) {
     Map<String, Pin> all = new HashMap<>(pins);
     all.put(workload, pin);
-    return new Controls(allPaused, exceptions, all, restart, origin);
+    return new Controls(allPaused, exceptions, all, restart, kills, origin);
+  }
+
+  public Controls killing(KillOrder order) {
+    return new Controls(
+        allPaused,
+        exceptions,
+        pins,
+        restart,
+        Stream.concat(kills.stream(), Stream.of(order)).toList(),
+        origin);
   }
 
   public Controls restarting(String id) {
@@ -83,11 +98,17 @@ public record Controls(
     return id.equals(restart.id()) ? with(new Restart(id, halted)) : this;
   }
 
-  /** These controls without the pins that have run out. */
+  /** These controls without the pins and kills that have run out. */
   public Controls at(Instant now) {
     Map<String, Pin> current = new HashMap<>(pins);
     current.values().removeIf(pin -> !pin.until().isAfter(now));
-    return new Controls(allPaused, exceptions, current, restart, origin);
+    return new Controls(
+        allPaused,
+        exceptions,
+        current,
+        restart,
+        kills.stream().filter(kill -> kill.until().isAfter(now)).toList(),
+        origin);
   }
 
   /** If this record was begun after {@code lost}, then that one with this one's orders applied. */
@@ -114,15 +135,18 @@ public record Controls(
     for (Map.Entry<String, Pin> pin : pins.entrySet()) {
       next = next.pinning(pin.getKey(), pin.getValue());
     }
+    for (KillOrder kill : kills) {
+      next = next.killing(kill);
+    }
     return restart.id().isEmpty() ? next : next.with(restart);
   }
 
   private Controls with(Restart next) {
-    return new Controls(allPaused, exceptions, pins, next, origin);
+    return new Controls(allPaused, exceptions, pins, next, kills, origin);
   }
 
   private Controls with(Optional<Origin> next) {
-    return new Controls(allPaused, exceptions, pins, restart, next);
+    return new Controls(allPaused, exceptions, pins, restart, kills, next);
   }
 
   private static Set<String> having(Set<String> names, String name, boolean included) {

@@ -1,6 +1,8 @@
 package dev.queueautoscale.application.event;
 
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.observation.Observation;
 import dev.queueautoscale.domain.signal.ScaleSignal;
@@ -88,11 +90,27 @@ public sealed interface Event {
   record WorkerOrphaned(String workload, long pid) implements Event {}
 
   /** A worker that was asked to stop a while ago is still there. */
-  record WorkerSlowToStop(String workload, long pid, Duration waited, Duration timeout)
-      implements Event {}
+  record WorkerSlowToStop(String workload, long pid, Duration waited) implements Event {}
 
-  /** A worker outlasted its shutdown timeout. */
-  record WorkerKilled(String workload, long pid, Duration waited) implements Event {}
+  /** A worker, or only the process of its job, got SIGKILL. */
+  record WorkerKilled(String workload, long pid, Duration waited, Cause cause) implements Event {
+    /** Why it did. */
+    public enum Cause {
+      SHUTDOWN_TIMEOUT,
+      MAX_JOB_SECONDS,
+      /** It had no job, and did not stop. */
+      IGNORED_STOP,
+      /** Its main process had died. */
+      LEFT_BEHIND,
+      ORDERED
+    }
+  }
+
+  /** A pool has a trouble that it did not have a moment ago. */
+  record WorkerTroubleFound(String workload, Trouble trouble) implements Event {}
+
+  /** A pool's workers have turned out to die of their stop signal. */
+  record StopSignalUnhandled(String workload, Signal signal) implements Event {}
 
   /** A worker could not be started. */
   record WorkerLaunchFailed(String workload, String reason, Duration backoff) implements Event {}

@@ -32,4 +32,13 @@ public interface Fleet {
    * @param leases until when each exclusive workload may have a worker; one with none may not
    */
   void resize(Optional<Recommendation> recommendation, Map<String, Instant> leases, Instant now);
+
+  /** From now on, workers that are asked to stop are not waited for without end. */
+  default void shutDown(Instant now) {}
+
+  /**
+   * Kills the worker of that {@linkplain WorkerReport#identity identity}, if it is one of this
+   * fleet's.
+   */
+  default void kill(String worker, Instant now) {}
 }

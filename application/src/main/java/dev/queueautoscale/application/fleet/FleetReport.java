@@ -4,7 +4,9 @@ import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.plan.Restart;
+import dev.queueautoscale.application.plan.WorkerReport;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -26,6 +28,11 @@ public record FleetReport(
   public Recommendation toZero() {
     Map<String, Grant> none = new HashMap<>();
     pools.keySet().forEach(workload -> none.put(workload, Grant.NONE));
-    return new Recommendation(none, 0, "", new Restart(restart, Set.of()), Map.of());
+    return new Recommendation(
+        none, 0, "", new Restart(restart, Set.of()), Map.of(), Map.of(), Set.of());
+  }
+
+  public List<WorkerReport> workers() {
+    return PoolReport.workersOf(pools);
   }
 }

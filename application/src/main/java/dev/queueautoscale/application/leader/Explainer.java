@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.leader;
 
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.Explanation;
 import dev.queueautoscale.application.summary.Explanation.Step;
 import dev.queueautoscale.domain.decision.Decision;
@@ -8,12 +9,13 @@ import dev.queueautoscale.domain.forecast.ArrivalEstimate;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.time.Seconds;
+import java.util.List;
 
 /** Spells a decision out, and says what would help where the SLA can't be met. */
 final class Explainer {
   private Explainer() {}
 
-  static Explanation explain(AssessedDecision assessed, boolean crashing) {
+  static Explanation explain(AssessedDecision assessed, boolean crashing, List<Trouble> troubles) {
     Decision decision = assessed.sized().decision();
     return new Explanation(
         assessed.measured().map(measured -> inputs(assessed.sized(), measured)),
@@ -21,7 +23,7 @@ final class Explainer {
         decision.limits().stream()
             .map(limit -> new Step(limit.workers(), limit.describe()))
             .toList(),
-        Remedies.of(assessed, crashing));
+        Remedies.of(assessed, crashing, troubles));
   }
 
   private static Explanation.Inputs inputs(WorkloadDecision sized, Measurements measured) {

@@ -4,16 +4,20 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.cluster.StoreStatus;
 import dev.queueautoscale.application.control.ControlStore;
+import dev.queueautoscale.application.control.KillOrder;
 import dev.queueautoscale.application.event.Faults;
 import dev.queueautoscale.application.plan.Plan;
+import dev.queueautoscale.application.plan.Recommendation;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +38,7 @@ public final class Leader {
   private Optional<Lease> lease = Optional.empty();
   private @Nullable LeaderTerm term;
   private Instant controlsDue = Instant.MIN;
+  private List<KillOrder> kills = List.of();
 
   @Inject
   public Leader(
@@ -52,6 +57,22 @@ public final class Leader {
   /** False for a moment after it has stepped down. */
   public boolean willing(Instant now) {
     return !stepDown.justNow(now);
+  }
+
+  /** The orders to kill that were in force when the controls were read, once for each reading. */
+  public List<KillOrder> newKillOrders() {
+    List<KillOrder> read = kills;
+    kills = List.of();
+    return read;
+  }
+
+  /** For a manager that has left the leading to others: what its own sources say of its pools. */
+  public Recommendation withOwnReading(
+      Recommendation recommendation, ManagerConfig config, Instant now) {
+    return faults
+        .attempt(
+            "", "reading the queues", () -> observer.withOwnReading(recommendation, config, now))
+        .orElse(recommendation);
   }
 
   /** Leads for one tick if the reply grants the lease, and returns any plan that it published. */
@@ -80,9 +101,10 @@ public final class Leader {
       Optional<Plan> plan = Optional.empty();
       if (term != null) {
         plan = term.tick(lease.orElseThrow(), peers, reply.now(), now);
-      } else if (!now.isBefore(controlsDue)) {
+      }
+      if (!now.isBefore(controlsDue)) {
         // With a copy, any manager can put back the controls that an emptied store has lost.
-        controls.read();
+        kills = controls.read().map(read -> read.at(reply.now()).kills()).orElse(List.of());
         controlsDue = now.plus(CONTROLS_COPIED_EVERY);
       }
       stepDown.note(amongOthers && observer.whollyBlind(), now);

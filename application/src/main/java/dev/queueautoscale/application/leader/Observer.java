@@ -1,7 +1,10 @@
 package dev.queueautoscale.application.leader;
 
+import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.Faults;
+import dev.queueautoscale.application.plan.QueueStatus;
+import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.samples.SampleRelay;
 import dev.queueautoscale.application.samples.SampleStores;
@@ -16,10 +19,13 @@ import dev.queueautoscale.domain.observation.Samples;
 import dev.queueautoscale.domain.observation.WorkerCounts;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * The first step of leading: reads the queues, and makes an observation of each active workload.
@@ -60,8 +66,7 @@ public final class Observer {
     List<ObservedWorkload> observed = new ArrayList<>();
     for (Workload workload : workloads) {
       String name = workload.name();
-
-      WorkerCounts own = cluster.pools().workers(name);
+      WorkerCounts own = ownWorkers(workload, cluster);
       // In a trial the queue moves by the other supervisor's workers, so sizing learns from those.
       WorkerCounts workers =
           Optional.ofNullable(others.get(name)).map(WorkerCounts::of).orElse(own);
@@ -86,6 +91,43 @@ public final class Observer {
               seen.map(ReadResult.Seen::notices).orElse(List.of())));
     }
     return observed;
+  }
+
+  /**
+   * The boot of a worker that never says when it is ready is only guessed, which sizing does
+   * better.
+   */
+  private static WorkerCounts ownWorkers(Workload workload, ClusterSnapshot cluster) {
+    WorkerCounts own = cluster.pools().workers(workload.name());
+    return workload.command().conduct().signs().saysWhenReady()
+        ? own
+        : new WorkerCounts(
+            own.running(), own.draining(), own.pending(), OptionalInt.empty(), own.busy());
+  }
+
+  Recommendation withOwnReading(Recommendation recommendation, ManagerConfig config, Instant now) {
+    List<Workload> workloads =
+        recommendation.grants().keySet().stream()
+            .flatMap(name -> config.catalog().resolve(name).stream())
+            .toList();
+    Map<String, List<WorkerStatus>> statuses = new HashMap<>();
+    Map<String, QueueStatus> queues = new HashMap<>();
+    String host = config.me().identity().host();
+    watcher
+        .read(config.sources(), List.of(), workloads, now)
+        .seen()
+        .forEach(
+            (name, seen) -> {
+              statuses.put(
+                  name,
+                  seen.workerStatuses().stream().filter(worker -> worker.mayBeOn(host)).toList());
+              // A job whose reservation has lapsed may still be running here.
+              queues.put(
+                  name,
+                  QueueStatus.of(
+                      seen.given(Integer.MAX_VALUE).reading(), now, Optional.empty(), false));
+            });
+    return recommendation.seeing(statuses, queues);
   }
 
   /** Passes the waits and boot times that sizing inferred on to the next observation. */

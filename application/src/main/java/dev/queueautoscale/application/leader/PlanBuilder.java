@@ -5,7 +5,6 @@ import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
-import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.domain.placement.Assignment;
 import dev.queueautoscale.domain.placement.Cap;
 import dev.queueautoscale.domain.placement.Ceilings;
@@ -27,7 +26,7 @@ final class PlanBuilder {
   /** By manager, then by workload. */
   private final Map<String, Map<String, Grant>> grants = new HashMap<>();
 
-  private final Map<String, Map<String, List<WorkerStatus>>> statuses = new HashMap<>();
+  private final Map<String, HostNews> news = new HashMap<>();
 
   PlanBuilder(ClusterSnapshot cluster, Assignment assignment) {
     this.cluster = cluster;
@@ -57,6 +56,7 @@ final class PlanBuilder {
     Map<String, Recommendation> recommendations = new HashMap<>();
     for (int i = 0; i < members.size(); i++) {
       String id = members.get(i).id();
+      HostNews told = news.getOrDefault(id, new HostNews());
       recommendations.put(
           id,
           new Recommendation(
@@ -64,7 +64,9 @@ final class PlanBuilder {
               totals.get(i),
               pools.leadersDigest(),
               cluster.controls().restart(),
-              statuses.getOrDefault(id, Map.of())));
+              told.statuses,
+              told.queues,
+              told.sparing));
     }
     return new Plan(recommendations);
   }
@@ -80,18 +82,13 @@ final class PlanBuilder {
     }
     List<Integer> ceilings =
         Ceilings.split(decision.pinnedAt().orElse(decision.bounds().max()), needs);
+    int granted = members.stream().mapToInt(member -> target(member, name)).sum();
     for (int i = 0; i < members.size(); i++) {
       Member member = members.get(i);
       Grant grant = new Grant(target(member, name), ceilings.get(i));
       grants.computeIfAbsent(member.id(), id -> new HashMap<>()).put(name, grant);
-      String host = member.heartbeat().manager().identity().host();
-      List<WorkerStatus> there =
-          decision.observed().workerStatuses().stream()
-              .filter(worker -> worker.host().equals(host))
-              .toList();
-      if (!there.isEmpty()) {
-        statuses.computeIfAbsent(member.id(), id -> new HashMap<>()).put(name, there);
-      }
+      news.computeIfAbsent(member.id(), id -> new HostNews())
+          .add(decision, granted, member, cluster);
     }
   }
 

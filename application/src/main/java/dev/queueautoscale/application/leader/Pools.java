@@ -5,6 +5,8 @@ import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.plan.Trouble;
+import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.domain.observation.WorkerCounts;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,12 +15,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Each workload's workers on each host: what is reported, and what is planned. */
 final class Pools {
+  private static final int MOST_TROUBLES = 10;
+
   private final Roster roster;
   private final String runnable;
   private final boolean settling;
@@ -83,11 +88,43 @@ final class Pools {
     for (Member member : involved(workload)) {
       PoolReport pool = member.heartbeat().pool(workload);
       size += adopting && grant(member, workload).isEmpty() ? pool.grant().target() : 0;
-      running += Math.min(pool.running(), target(member, workload));
+      int target = target(member, workload);
+      // A worker that took a job as it was to go has been spared, and is part of the pool again.
+      int spared =
+          spares(member, workload) ? Math.max(0, pool.count(WorkerReport.State.BUSY) - target) : 0;
+      size += spared;
+      running += Math.min(pool.running(), target + spared);
       live += pool.live();
     }
     running = Math.min(running, size);
-    return new WorkerCounts(running, live - running, size - running);
+    int busy = Math.min(running, count(workload, WorkerReport.State.BUSY));
+    int booting = Math.min(running - busy, count(workload, WorkerReport.State.BOOTING));
+    boolean known =
+        running > 0 && running <= busy + booting + count(workload, WorkerReport.State.IDLE);
+    return new WorkerCounts(
+        running,
+        live - running,
+        size - running,
+        known ? OptionalInt.of(booting) : OptionalInt.empty(),
+        known || busy > 0 ? OptionalInt.of(busy) : OptionalInt.empty());
+  }
+
+  /** Its workers in that state, on all hosts. */
+  int count(String workload, WorkerReport.State state) {
+    return involved(workload).stream()
+        .mapToInt(member -> member.heartbeat().pool(workload).count(state))
+        .sum();
+  }
+
+  private boolean spares(Member member, String workload) {
+    return recommendation(member).filter(given -> given.sparing().contains(workload)).isPresent();
+  }
+
+  List<Trouble> troubles(String workload) {
+    return involved(workload).stream()
+        .flatMap(member -> member.heartbeat().pool(workload).troubles().stream())
+        .limit(MOST_TROUBLES)
+        .toList();
   }
 
   List<Duration> boots(String workload) {

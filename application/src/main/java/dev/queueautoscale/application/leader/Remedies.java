@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.leader;
 
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.decision.Shortage;
@@ -17,15 +18,24 @@ final class Remedies {
   private final WorkloadDecision sized;
   private final List<String> remedies = new ArrayList<>();
 
+  /** A higher maximum is poor advice while workers take no jobs. */
+  private boolean stuck;
+
   private Remedies(AssessedDecision assessed) {
     this.assessed = assessed;
     this.sized = assessed.sized();
   }
 
-  static List<String> of(AssessedDecision assessed, boolean crashing) {
+  static List<String> of(AssessedDecision assessed, boolean crashing, List<Trouble> troubles) {
     Remedies found = new Remedies(assessed);
     if (crashing) {
       found.add(Remedy.MEND_WORKER);
+    }
+    found.stuck =
+        troubles.stream().anyMatch(trouble -> trouble.kind() == Trouble.Kind.STUCK)
+            && assessed.sized().decision().finding().isEmpty();
+    if (found.stuck) {
+      found.add(Remedy.END_STUCK_WORKER);
     }
     found.forLimits();
     found.forDelays();
@@ -56,7 +66,7 @@ final class Remedies {
       String key = limit instanceof Limit.Maximum ? "workers.max" : "the schedule's max";
       if (sized.state().filter(state -> state.limit().suspected()).isPresent()) {
         add(Remedy.RAISE_MAX_UNLESS_CROWDED, key, limit.workers());
-      } else {
+      } else if (!stuck) {
         add(Remedy.RAISE_MAX, key, limit.workers(), needs());
       }
     } else if (limit instanceof Limit.Capacity cut) {

@@ -3,6 +3,8 @@ package dev.queueautoscale.application.leader;
 /** What an operator can do about late jobs. A test applies each, to show that it helps. */
 enum Remedy {
   MEND_WORKER("Mend the worker, which keeps crashing; status shows its last output."),
+  END_STUCK_WORKER(
+      "Some workers take no jobs; status names them. Kill those that hang. If they are in long jobs, allow more workers."),
   RESUME("Run resume to give it the %s that it needs."),
   RAISE_MAX("Raise %s from %s, or make jobs shorter.%s"),
   RAISE_MAX_UNLESS_CROWDED(

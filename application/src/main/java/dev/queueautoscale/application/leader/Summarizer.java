@@ -5,6 +5,7 @@ import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.cluster.Member;
+import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Restart;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ManagerSummary;
@@ -132,6 +133,7 @@ final class Summarizer {
         new ManagerSummary.Restart(
             beat.restart(),
             beat.poolsIn(Restart.State.ROLLING),
-            beat.poolsIn(Restart.State.HALTED)));
+            beat.poolsIn(Restart.State.HALTED)),
+        PoolReport.workersOf(beat.pools()));
   }
 }

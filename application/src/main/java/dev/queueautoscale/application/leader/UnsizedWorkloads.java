@@ -66,6 +66,7 @@ final class UnsizedWorkloads {
             Optional.empty(),
             false,
             Optional.empty(),
+            List.of(),
             Optional.empty(),
             List.of(),
             held == 0 ? Optional.of(why) : Optional.empty()));

@@ -61,6 +61,17 @@ record WorkloadDecision(
     return settings().workersAt(observed.observation().at());
   }
 
+  /**
+   * Whether no order, ceiling or lack of room has cut the pool, so that its workers may finish in
+   * their own time.
+   */
+  boolean followsLoad(int granted) {
+    return granted >= Math.min(decision.winner().workers(), bounds().max())
+        && before() <= bounds().max()
+        && decision.limits().stream()
+            .noneMatch(limit -> limit instanceof Limit.Paused || limit instanceof Limit.Pinned);
+  }
+
   WorkloadDecision limitedBy(Limit limit) {
     return new WorkloadDecision(observed, decision.limitedBy(limit), state, demand, pinnedAt);
   }

@@ -3,6 +3,7 @@ package dev.queueautoscale.application.leader;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.PoolReport;
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.Resources;
@@ -62,6 +63,7 @@ final class WorkloadSummaries {
       crash = crash.or(pool::crash);
       usage = Stream.concat(usage.stream(), pool.usage().stream()).reduce(Resources::atLeast);
     }
+    List<Trouble> troubles = cluster.pools().troubles(name);
     return new WorkloadSummary(
         new WorkloadSummary.Identity(
             workload.kind(),
@@ -89,13 +91,14 @@ final class WorkloadSummaries {
             action(sized.before(), sized.target()),
             decision.reason(),
             decision.arrivalRateSource(),
-            Explainer.explain(read, crash.isPresent())),
+            Explainer.explain(read, crash.isPresent(), troubles)),
         new WorkloadSummary.Conditions(
             sized.observed().sourceError(),
             crashingOn,
             crash,
             cluster.controls().paused(name),
             cluster.controls().pin(name),
+            troubles,
             decision.finding(),
             read.sized().observed().notices(),
             decision.limits().stream()

@@ -3,6 +3,7 @@ package dev.queueautoscale.application.manager;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.application.time.Clock;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -55,6 +56,11 @@ public final class ControlLoop {
       intent = manager.drained() ? intent : sleepUntil(due, intent, intents);
     }
     manager.stop();
+  }
+
+  /** This host's workers as of the last tick. Any thread may ask. */
+  public List<WorkerReport> workers() {
+    return manager.workers();
   }
 
   /** How long ago the last tick ended. Any thread may ask. */

@@ -5,17 +5,21 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.cluster.CurrentConfig;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.ManagerConfig;
+import dev.queueautoscale.application.control.KillOrder;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.fleet.Fleet;
+import dev.queueautoscale.application.fleet.FleetReport;
 import dev.queueautoscale.application.leader.Leader;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.application.time.Clock;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,6 +36,7 @@ public final class Manager {
   private final Clock clock;
   private final EventSink events;
   private boolean leaving;
+  private volatile List<WorkerReport> workers = List.of();
 
   @Inject
   public Manager(
@@ -57,15 +62,30 @@ public final class Manager {
   public void tick() {
     Instant now = clock.now();
     fleet.tend(now);
+    FleetReport report = fleet.report();
+    workers = report.workers();
     Optional<HeartbeatReply.Admitted> reply =
-        membership.report(fleet.report(), fleet.room(), leaving, leader.willing(now), now);
+        membership.report(report, fleet.room(), leaving, leader.willing(now), now);
     Optional<Plan> plan = leader.lead(reply, membership.peers(), now);
+    for (KillOrder order : leader.newKillOrders()) {
+      if (order.managerId().equals(id())) {
+        fleet.kill(order.worker(), now);
+      }
+    }
     reconcile(membership.recommendation(reply, plan), now);
   }
 
   private void reconcile(Optional<Recommendation> recommendation, Instant askedAt) {
+    if (leaving) {
+      // There may be no leader left to say which workers are idle.
+      fleet.resize(
+          Optional.of(leader.withOwnReading(fleet.report().toZero(), config.get(), askedAt)),
+          membership.exclusiveLeases(),
+          clock.now());
+      return;
+    }
     Instant now = clock.now();
-    boolean usable = !leaving && now.isBefore(askedAt.plus(FRESH));
+    boolean usable = now.isBefore(askedAt.plus(FRESH));
     fleet.resize(usable ? recommendation : Optional.empty(), membership.exclusiveLeases(), now);
   }
 
@@ -85,9 +105,15 @@ public final class Manager {
   public void drain() {
     if (!leaving) {
       leaving = true;
+      fleet.shutDown(clock.now());
       fleet.resize(Optional.of(fleet.report().toZero()), Map.of(), clock.now());
       events.accept(new Event.AutoscaleManagerDraining(id(), fleet.report().live()));
     }
+  }
+
+  /** This host's workers as of the last tick. Any thread may ask. */
+  public List<WorkerReport> workers() {
+    return workers;
   }
 
   public boolean drained() {

@@ -1,22 +1,51 @@
 package dev.queueautoscale.application.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * What a framework's store says of one worker process.
  *
+ * @param port where the store knows no pid: the worker's own end of its connection
  * @param readyAt when it had booted, by its host's clock
+ * @param jobSince when its oldest job began, by the same
+ * @param jobsTaken since it started; 0 if the store doesn't count them
  */
 public record WorkerStatus(
-    String host, long pid, Optional<Instant> readyAt, boolean busy, Role role) {
+    String host,
+    long pid,
+    OptionalInt port,
+    Optional<Instant> readyAt,
+    boolean busy,
+    Optional<Instant> jobSince,
+    long jobsTaken,
+    Role role) {
   /** One that a plugin gets wrong must fail in its source, and not in the plan of all workloads. */
   public WorkerStatus {
-    requireNonNull(host);
-    requireNonNull(readyAt);
-    requireNonNull(role);
+    Stream.of(host, port, readyAt, jobSince, role).forEach(Objects::requireNonNull);
+  }
+
+  public WorkerStatus(String host, long pid, Optional<Instant> readyAt, boolean busy, Role role) {
+    this(host, pid, OptionalInt.empty(), readyAt, busy, Optional.empty(), 0, role);
+  }
+
+  public static WorkerStatus ofConnection(int port, boolean busy) {
+    return new WorkerStatus(
+        "", 0, OptionalInt.of(port), Optional.empty(), busy, Optional.empty(), 0, Role.UNKNOWN);
+  }
+
+  public WorkerStatus withJobs(Optional<Instant> oldestSince, long taken) {
+    return new WorkerStatus(host, pid, port, readyAt, busy, oldestSince, taken, role);
+  }
+
+  /** A worker may give its host's name without the domain, or with one that the host leaves out. */
+  public boolean mayBeOn(String hostName) {
+    return port.isPresent()
+        || (hostName + ".").startsWith(host + ".")
+        || host.startsWith(hostName + ".");
   }
 
   /** Its part in releasing delayed jobs. */

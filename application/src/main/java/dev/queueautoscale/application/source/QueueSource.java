@@ -20,6 +20,14 @@ public interface QueueSource extends AutoCloseable {
     return DiscoveryResult.failed("this source can't list its queues");
   }
 
+  /**
+   * What its last read could not see for want of a permission, and which to grant, for {@code
+   * check}.
+   */
+  default List<String> limitations() {
+    return List.of();
+  }
+
   @Override
   default void close() {}
 }

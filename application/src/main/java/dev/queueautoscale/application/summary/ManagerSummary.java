@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.summary;
 
+import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +38,8 @@ public record ManagerSummary(
     List<String> unsizedWorkloads,
     Map<String, Integer> queueWorkers,
     Map<String, Integer> groupWorkers,
-    Restart restart) {
+    Restart restart,
+    List<WorkerReport> workers) {
   /** The latest restart that it has heard of, and the workloads that are not through with it. */
   public record Restart(String id, List<String> rolling, List<String> halted) {}
 }

@@ -2,6 +2,7 @@ package dev.queueautoscale.application.summary;
 
 import dev.queueautoscale.application.control.Pin;
 import dev.queueautoscale.application.plan.Crash;
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.signal.ScaleSignal;
@@ -81,6 +82,7 @@ public record WorkloadSummary(
       Optional<Crash> crash,
       boolean paused,
       Optional<Pin> pin,
+      List<Trouble> workerTroubles,
       Optional<String> saturation,
       List<String> notices,
       Optional<String> unserved) {}
@@ -228,5 +230,9 @@ public record WorkloadSummary(
 
   public Optional<String> unserved() {
     return conditions.unserved;
+  }
+
+  public List<Trouble> workerTroubles() {
+    return conditions.workerTroubles;
   }
 }

@@ -52,9 +52,15 @@ final class CrashBackoff {
     return allows(now) ? Duration.ZERO : Duration.between(now, retryAt);
   }
 
-  /** Only a worker started since the trouble began can end it: older ones may run older code. */
   void stillRunning(Instant startedAt, Instant now) {
-    if (proven(startedAt, now) && !startedAt.isBefore(failingSince)) {
+    if (proven(startedAt, now)) {
+      worked(startedAt);
+    }
+  }
+
+  /** Only a worker started since the trouble began can end it: older ones may run older code. */
+  void worked(Instant startedAt) {
+    if (!startedAt.isBefore(failingSince)) {
       reset();
     }
   }

@@ -16,6 +16,7 @@ import dev.queueautoscale.application.host.MemoryBudget;
 import dev.queueautoscale.application.host.WorkerUsage;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.PoolReport;
+import dev.queueautoscale.application.plan.QueueStatus;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.HostCapacity;
@@ -23,12 +24,15 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -37,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 /** The fleet of this host's own processes: a pool for each workload. */
 @Singleton
 public final class LocalFleet implements Fleet {
+  /** Discovered queues come and go. */
+  private static final int MOST_HABITS = 10_000;
+
   private final CurrentConfig config;
   private final WorkerLauncher launcher;
   private final CapacityMeter meter;
@@ -46,6 +53,10 @@ public final class LocalFleet implements Fleet {
   /** A workload has a pool only while it has workers, a grant or trouble here. */
   private final Map<String, Pool> pools = new LinkedHashMap<>();
 
+  /** By workload, the one that has gone longest without a pool first. */
+  private final Map<String, Habits> habits = new LinkedHashMap<>();
+
+  private Optional<Instant> shuttingDownSince = Optional.empty();
   private @Nullable ManagerConfig applied;
   private CapacityMeter.@Nullable Measure host;
   private int totalCeiling;
@@ -68,7 +79,7 @@ public final class LocalFleet implements Fleet {
   @Override
   public void tend(Instant now) {
     if (applied == null) {
-      adopt();
+      adopt(now);
     } else if (!applied.equals(config.get())) {
       pools.forEach((name, pool) -> pool.reconfigure(configOf(name), now));
     }
@@ -82,10 +93,13 @@ public final class LocalFleet implements Fleet {
   /**
    * Takes over an earlier manager's workers. Those of workloads no longer configured will drain.
    */
-  private void adopt() {
+  private void adopt(Instant now) {
     Map<String, Integer> alive = new TreeMap<>();
-    for (WorkerProcess worker : launcher.adopt()) {
-      pool(worker.workload()).adopt(worker);
+    List<WorkerProcess> found = new ArrayList<>(launcher.adopt());
+    // Those that have a slot keep it, and the others get what is left.
+    found.sort(Comparator.comparing(worker -> worker.slot().isEmpty()));
+    for (WorkerProcess worker : found) {
+      pool(worker.workload()).adopt(worker, now);
       if (!(worker.state() instanceof WorkerState.Gone)) {
         alive.merge(worker.workload(), 1, Integer::sum);
         totalCeiling++;
@@ -94,7 +108,8 @@ public final class LocalFleet implements Fleet {
     alive.forEach((name, workers) -> events.accept(new Event.WorkersAdopted(name, workers)));
     pools
         .values()
-        .forEach(pool -> pool.follow(new Grant(pool.running().size(), pool.running().size())));
+        .forEach(
+            pool -> pool.follow(new Grant(pool.running().size(), pool.running().size()), true));
   }
 
   private void measure(Instant now) {
@@ -129,7 +144,8 @@ public final class LocalFleet implements Fleet {
   public void resize(
       Optional<Recommendation> recommendation, Map<String, Instant> leases, Instant now) {
     pools.values().forEach(Pool::reported);
-    recommendation.ifPresent(next -> follow(next, now));
+    recommendation.ifPresent(this::follow);
+    see(recommendation, now);
     Deque<Pool> mayGrow = new ArrayDeque<>();
     for (Pool pool : pools.values()) {
       boolean barred =
@@ -142,7 +158,7 @@ public final class LocalFleet implements Fleet {
       faults.contain(
           pool.name(),
           "stopping workers",
-          () -> pool.shrinkTo(barred ? 0 : pool.grant().target(), now));
+          barred ? () -> pool.stopAll(now) : () -> pool.shrink(now));
     }
     grow(mayGrow, now);
     if (config.get().cluster().enabled()) {
@@ -152,15 +168,34 @@ public final class LocalFleet implements Fleet {
     }
   }
 
-  private void follow(Recommendation recommendation, Instant now) {
+  private void follow(Recommendation recommendation) {
     new TreeMap<>(recommendation.grants())
-        .forEach((workload, grant) -> pool(workload).follow(grant));
+        .forEach(
+            (workload, grant) ->
+                pool(workload).follow(grant, recommendation.sparing().contains(workload)));
     totalCeiling = recommendation.totalCeiling();
     restart = recommendation.restart().id();
+    pools.values().forEach(pool -> pool.restart(recommendation.restart()));
+  }
+
+  private void see(Optional<Recommendation> recommendation, Instant now) {
+    WorkerStatuses statuses =
+        new WorkerStatuses(recommendation.map(Recommendation::workerStatuses).orElse(Map.of()));
     for (Pool pool : pools.values()) {
-      pool.restart(recommendation.restart());
-      pool.see(recommendation.workerStatuses().getOrDefault(pool.name(), List.of()), now);
+      Optional<QueueStatus> queue = recommendation.map(told -> told.queues().get(pool.name()));
+      faults.contain(
+          pool.name(), "watching workers", () -> pool.see(queue, statuses, shuttingDownSince, now));
     }
+  }
+
+  @Override
+  public void shutDown(Instant now) {
+    shuttingDownSince = shuttingDownSince.or(() -> Optional.of(now));
+  }
+
+  @Override
+  public void kill(String worker, Instant now) {
+    pools.values().forEach(pool -> pool.kill(worker, now));
   }
 
   /** One start per pool in turn, so that when room runs out each has had some. */
@@ -186,7 +221,17 @@ public final class LocalFleet implements Fleet {
   }
 
   private Pool pool(String workload) {
-    return pools.computeIfAbsent(workload, name -> new Pool(configOf(name), events));
+    return pools.computeIfAbsent(
+        workload, name -> new Pool(configOf(name), habitsOf(name), events));
+  }
+
+  private Habits habitsOf(String workload) {
+    Habits known = Objects.requireNonNullElseGet(habits.remove(workload), Habits::new);
+    habits.put(workload, known);
+    if (habits.size() > MOST_HABITS) {
+      habits.remove(habits.keySet().iterator().next());
+    }
+    return known;
   }
 
   private PoolConfig configOf(String name) {
@@ -194,6 +239,7 @@ public final class LocalFleet implements Fleet {
         faults
             .attempt(name, "setting it up", () -> config.get().catalog().resolve(name))
             .flatMap(found -> found);
-    return new PoolConfig(name, workload, config.get().secrets());
+    return new PoolConfig(
+        name, config.get().me().identity().host(), workload, config.get().secrets());
   }
 }

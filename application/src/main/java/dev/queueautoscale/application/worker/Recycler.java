@@ -40,7 +40,7 @@ final class Recycler {
    */
   Optional<String> due(Worker worker, boolean replacing, Instant now) {
     Duration age = worker.age(now);
-    if (age.compareTo(boot) < 0 || worker.was(Worker.Once.RECYCLED)) {
+    if (age.compareTo(boot) < 0) {
       return Optional.empty();
     }
     if (limits.maxAge().filter(most -> age.compareTo(most) > 0).isPresent()) {

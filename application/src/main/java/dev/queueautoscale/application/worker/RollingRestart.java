@@ -4,12 +4,15 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.Restart;
+import dev.queueautoscale.application.plan.Trouble;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 
 /**
@@ -36,6 +39,7 @@ final class RollingRestart {
   private String generation = "";
   private boolean confirmed = true;
   private boolean halted;
+  private Optional<Crash> haltedBy = Optional.empty();
   private int instantExits;
   private Optional<Instant> blockedSince = Optional.empty();
 
@@ -57,6 +61,7 @@ final class RollingRestart {
       generation = order.id();
       confirmed = workers.stream().noneMatch(this::old);
       halted = false;
+      haltedBy = Optional.empty();
       instantExits = 0;
     }
     // The failure may have been on another host, or seen by an earlier manager.
@@ -65,9 +70,10 @@ final class RollingRestart {
   }
 
   /** Notes that a worker of some generation failed young, which halts that generation's restart. */
-  void failed(String ofGeneration) {
+  void failed(String ofGeneration, Crash crash) {
     if (!halted && ofGeneration.equals(generation) && (!confirmed || oldRunning() > 0)) {
       halted = true;
+      haltedBy = Optional.of(crash);
       events.accept(new Event.RestartHalted(workload, oldRunning()));
     }
   }
@@ -76,11 +82,32 @@ final class RollingRestart {
   void exitedCleanly(Worker worker, boolean beforeBoot) {
     if (old(worker)) {
       instantExits = 0;
-    } else if (!beforeBoot || oldRunning() == 0) {
+    } else if (!beforeBoot) {
       confirmed = true;
-    } else if (++instantExits >= MOST_INSTANT_EXITS) {
-      failed(generation);
+    } else if (oldRunning() > 0 && ++instantExits >= MOST_INSTANT_EXITS) {
+      failed(generation, new Crash("kept exiting right after its start", List.of()));
     }
+  }
+
+  /** A new worker that has taken jobs shows that the release runs, however it then ends. */
+  void worked(Worker worker) {
+    confirmed |=
+        !halted && !old(worker) && (worker.activity.lastJobAt().isPresent() || oldRunning() == 0);
+  }
+
+  /** On the host where a new worker failed, for as long as the restart stands halted. */
+  Optional<Trouble> trouble(String host, boolean failing) {
+    String text =
+        "The restart has halted on %s, since a new worker %s. Mend or roll back the release, then restart again.";
+    return haltedBy
+        .filter(crash -> state(failing) == Restart.State.HALTED)
+        .map(
+            crash ->
+                new Trouble(
+                    Trouble.Kind.RESTART_HALTED,
+                    OptionalLong.empty(),
+                    text.formatted(host, crash.cause()),
+                    crash.lastOutput()));
   }
 
   private int oldRunning() {

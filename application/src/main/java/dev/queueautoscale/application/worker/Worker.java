@@ -1,21 +1,25 @@
 package dev.queueautoscale.application.worker;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.queueautoscale.application.host.WorkerUsage;
+import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.application.plan.WorkerStatus;
-import dev.queueautoscale.application.workload.Secrets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A worker, and what its pool has noted about it. */
 final class Worker {
-  private static final int LINES_KEPT = 5;
-  private static final int LONGEST_KEPT = 300;
+  private static final Duration PORTS_LOOKED_UP_EVERY = ofSeconds(3);
+
+  /** A status that is this much older than a worker is that of an earlier process with its pid. */
+  private static final Duration CLOCK_DOUBT = ofSeconds(60);
 
   /** Things that are said or done once in a worker's life. */
   enum Once {
@@ -29,17 +33,49 @@ final class Worker {
 
   final WorkerProcess process;
   final int slot;
+  final Activity activity;
+  final LastOutput lastOutput = new LastOutput();
   private final Set<Once> done = EnumSet.noneOf(Once.class);
-  private List<String> lastOutput = List.of();
-  private List<WorkerStatus> workerStatuses = List.of();
+  private List<WorkerStatus> statuses = List.of();
+  private Instant statusesAt = Instant.MIN;
+  private Set<Integer> ports = Set.of();
+  private Instant portsDue = Instant.MIN;
+  private Optional<Instant> stopWantedAt = Optional.empty();
 
-  Worker(WorkerProcess process, int slot) {
-    this.slot = slot;
+  Worker(WorkerProcess process, int slot, boolean adopted, Instant now) {
     this.process = process;
+    this.slot = slot;
+    this.activity = new Activity(process.startedAt(), adopted, now);
+    if (adopted) {
+      done.add(Once.BOOT_TIMED);
+    }
+  }
+
+  /** One whose signal is held back counts as draining. */
+  WorkerState state() {
+    return awaitsSignal()
+        ? new WorkerState.Draining(stopWantedAt.orElseThrow(), true)
+        : process.state();
   }
 
   boolean running() {
-    return process.state() instanceof WorkerState.Running;
+    return stopWantedAt.isEmpty() && process.state() instanceof WorkerState.Running;
+  }
+
+  void wantStop(Instant now) {
+    stopWantedAt = stopWantedAt.or(() -> Optional.of(now));
+  }
+
+  boolean awaitsSignal() {
+    return stopWantedAt.isPresent() && process.state() instanceof WorkerState.Running;
+  }
+
+  boolean is(WorkerReport.State state) {
+    return activity.state() == state;
+  }
+
+  boolean is(WorkerStatus.Role role) {
+    return statuses.stream().anyMatch(each -> each.role() == role);
   }
 
   Duration age(Instant now) {
@@ -60,48 +96,63 @@ final class Worker {
         process.workload(), !process.startedAt().isAfter(bootedIfBefore), process.usage());
   }
 
-  /** The lines written since the last call, of which it keeps the latest. */
-  List<String> newOutput() {
-    List<String> lines = process.newOutput();
-    if (!lines.isEmpty()) {
-      lastOutput =
-          Stream.concat(lastOutput.stream(), lines.stream())
-              .skip(Math.max(0, lastOutput.size() + lines.size() - LINES_KEPT))
-              .toList();
+  /**
+   * Picks its own out of what the stores say of a host's workers. They stand through a slow read.
+   */
+  List<WorkerStatus> statuses(WorkerStatuses all, boolean fresh, Instant now) {
+    if (fresh) {
+      statuses = new ArrayList<>(all.ofProcesses(process.pids()));
+      statuses.removeIf(
+          each ->
+              each.readyAt()
+                  .filter(at -> at.plus(CLOCK_DOUBT).isBefore(process.startedAt()))
+                  .isPresent());
+      statuses.addAll(byConnection(all, now));
+      statusesAt = now;
+    } else if (now.isAfter(statusesAt.plus(QueueView.REMEMBERED))) {
+      statuses = List.of();
     }
-    return lines;
+    return statuses;
   }
 
-  /** Masked before it is cut, or half a secret could be left. */
-  List<String> lastOutput(Secrets secrets) {
-    return lastOutput.stream()
-        .map(secrets::mask)
-        .map(line -> line.substring(0, Math.min(line.length(), LONGEST_KEPT)))
-        .toList();
-  }
-
-  /** Picks its own out of what the store says of a host's workers. */
-  void see(List<WorkerStatus> all) {
-    workerStatuses = all.stream().filter(each -> process.pids().contains(each.pid())).toList();
-  }
-
-  boolean busy() {
-    return workerStatuses.stream().anyMatch(WorkerStatus::busy);
-  }
-
-  boolean is(WorkerStatus.Role role) {
-    return workerStatuses.stream().anyMatch(each -> each.role() == role);
+  private List<WorkerStatus> byConnection(WorkerStatuses all, Instant now) {
+    if (all.hasConnectionsOf(process.workload())
+        && all.ofPorts(ports).isEmpty()
+        && !now.isBefore(portsDue)) {
+      ports = process.ports();
+      portsDue = now.plus(ports.isEmpty() ? Duration.ZERO : PORTS_LOOKED_UP_EVERY);
+    }
+    return all.ofPorts(ports);
   }
 
   /**
    * How long it took to boot, once. An answer that can't be right comes of a clock that was set.
    */
   Optional<Duration> newlyTimedBoot(Instant now) {
-    return workerStatuses.stream()
+    return statuses.stream()
         .flatMap(each -> each.readyAt().stream())
         .min(Comparator.naturalOrder())
         .filter(readyAt -> first(Once.BOOT_TIMED))
         .filter(readyAt -> readyAt.isAfter(process.startedAt()) && !readyAt.isAfter(now))
         .map(this::age);
+  }
+
+  WorkerReport report() {
+    WorkerReport.State shown = activity.state();
+    Instant since = activity.since();
+    if (state() instanceof WorkerState.Draining draining) {
+      shown = WorkerReport.State.DRAINING;
+      since = draining.since();
+    }
+    return new WorkerReport(
+        process.workload(),
+        process.pid(),
+        process.identity(),
+        slot,
+        process.startedAt(),
+        shown,
+        since,
+        activity.jobSince(),
+        process.usage().map(usage -> Math.round(usage.memoryMb())));
   }
 }

@@ -40,7 +40,9 @@ class AlerterTest {
   }
 
   private List<String> told() {
+    // Fake workers take no jobs, so a flood always finds them stuck.
     return alerts.stream()
+        .filter(alert -> alert.kind() != Alert.Kind.STUCK_WORKER)
         .map(
             alert ->
                 alert.kind()

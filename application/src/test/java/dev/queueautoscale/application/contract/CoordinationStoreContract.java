@@ -23,8 +23,11 @@ import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.Grant;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.PoolReport;
+import dev.queueautoscale.application.plan.QueueStatus;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.plan.Restart;
+import dev.queueautoscale.application.plan.Trouble;
+import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.testing.Specimens;
@@ -33,10 +36,12 @@ import dev.queueautoscale.application.workload.RunnableWorkloads;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLoad;
 import dev.queueautoscale.domain.capacity.Resources;
+import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -77,7 +82,21 @@ public abstract class CoordinationStoreContract {
                 Restart.State.ROLLING,
                 false,
                 List.of(ofMillis(1500)),
-                Optional.of(new Resources(0.1, 30)))),
+                Optional.of(new Resources(0.1, 30)),
+                List.of(
+                    new WorkerReport(
+                        "emails",
+                        7,
+                        "boot/7/1",
+                        0,
+                        TestClock.START,
+                        WorkerReport.State.BUSY,
+                        TestClock.START,
+                        Optional.of(TestClock.START),
+                        Optional.of(30L))),
+                List.of(
+                    new Trouble(
+                        Trouble.Kind.SLOW, OptionalLong.of(7), "It is slow.", List.of("oops"))))),
         3,
         Set.of(exclusive),
         new Capabilities(
@@ -111,7 +130,16 @@ public abstract class CoordinationStoreContract {
                             7,
                             Optional.of(TestClock.START),
                             true,
-                            WorkerStatus.Role.SCHEDULER))))));
+                            WorkerStatus.Role.SCHEDULER),
+                        WorkerStatus.ofConnection(40_000, false))),
+                Map.of(
+                    "emails",
+                    QueueStatus.of(
+                        QueueReading.of(3, ofMillis(1500)),
+                        TestClock.START,
+                        Optional.of(ofMillis(200)),
+                        true)),
+                Set.of("emails"))));
   }
 
   protected final boolean publish(Lease lease, int workers) {

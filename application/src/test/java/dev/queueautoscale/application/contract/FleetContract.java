@@ -13,6 +13,7 @@ import dev.queueautoscale.application.testing.TestClock;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** What every fleet promises. Its config has the workloads a and b, and the exclusive one, cron. */
@@ -32,7 +33,9 @@ public abstract class FleetContract {
 
   private FleetReport grant(Map<String, Grant> grants, int totalCeiling) {
     return resize(
-        Optional.of(new Recommendation(grants, totalCeiling, "", Restart.NONE, Map.of())),
+        Optional.of(
+            new Recommendation(
+                grants, totalCeiling, "", Restart.NONE, Map.of(), Map.of(), Set.of())),
         Map.of());
   }
 

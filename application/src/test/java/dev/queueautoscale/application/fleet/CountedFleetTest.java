@@ -70,7 +70,9 @@ class CountedFleetTest extends FleetContract {
                       Restart.State.DONE,
                       false,
                       List.of(),
-                      Optional.empty())));
+                      Optional.empty(),
+                      List.of(),
+                      List.of())));
       return new FleetReport(
           pools, totalCeiling, grants.containsKey("cron") ? Set.of("cron") : Set.of(), "");
     }

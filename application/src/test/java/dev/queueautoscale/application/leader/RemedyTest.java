@@ -251,6 +251,11 @@ class RemedyTest {
             shop -> shop.host.processes.onLaunch = worker -> worker.exit(1),
             List.of(shop -> shop.host.processes.onLaunch = worker -> {})),
         new Case(
+            Remedy.END_STUCK_WORKER,
+            "Kill those that hang.",
+            shop -> shop.jobs.hung = worker -> worker.pid() <= 20,
+            List.of(shop -> shop.host.processes.alive().forEach(FakeWorker::kill))),
+        new Case(
             Remedy.RELIEVE_SHARED,
             "More workers would not help.",
             shop -> shop.jobs.steady(12, 0.5).knee = 3,

@@ -106,7 +106,9 @@ class SingleHostTest {
     assertThat(cluster.alive("jobs")).isEqualTo(1);
     cluster.run(2);
     assertThat(host.log.of(Event.WorkerKilled.class))
-        .containsExactly(new Event.WorkerKilled("jobs", 1, ofSeconds(30)));
+        .containsExactly(
+            new Event.WorkerKilled(
+                "jobs", 1, ofSeconds(30), Event.WorkerKilled.Cause.SHUTDOWN_TIMEOUT));
     assertThat(host.managed()).isFalse();
   }
 
@@ -139,6 +141,7 @@ class SingleHostTest {
     for (int round = 0; round < 10; round++) {
       cluster.run(1);
       assertThat(host.running("jobs")).isEqualTo(1);
+      cluster.run(3);
       host.processes.running("jobs").get(0).exit(0);
     }
   }

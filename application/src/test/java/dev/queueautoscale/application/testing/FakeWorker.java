@@ -1,6 +1,7 @@
 package dev.queueautoscale.application.testing;
 
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.ProcessSigns;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
 import dev.queueautoscale.application.workload.Workload;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /** A worker that is only a state. */
 public final class FakeWorker implements WorkerProcess {
@@ -22,6 +24,11 @@ public final class FakeWorker implements WorkerProcess {
   private final Instant startedAt;
   private final List<String> output = new ArrayList<>();
   public Optional<Resources> usage = Optional.empty();
+  public ProcessSigns signs = ProcessSigns.NONE;
+
+  /** Otherwise the stop signal ends it at once. */
+  public boolean handlesSignal = true;
+
   private WorkerState state = new WorkerState.Running();
   private Instant stopAt = Instant.MAX;
   private Instant busyUntil = Instant.MIN;
@@ -102,6 +109,22 @@ public final class FakeWorker implements WorkerProcess {
   }
 
   @Override
+  public ProcessSigns signs() {
+    return signs;
+  }
+
+  @Override
+  public OptionalInt slot() {
+    return OptionalInt.of(workload.command().slot());
+  }
+
+  /** Its one connection has its pid as the port. */
+  @Override
+  public Set<Integer> ports() {
+    return Set.of((int) pid);
+  }
+
+  @Override
   public String generation() {
     return generation;
   }
@@ -118,6 +141,9 @@ public final class FakeWorker implements WorkerProcess {
     if (running()) {
       state = new WorkerState.Draining(clock.now(), true);
       host.stops++;
+      if (!handlesSignal) {
+        exit(143);
+      }
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.function.Predicate;
 
 /**
  * A queue's jobs, which a cluster's fake workers take first in, first out. Times are in seconds.
@@ -39,6 +40,9 @@ public final class Traffic {
 
   /** Whether the source says so when that limit has been reached. */
   public boolean showsThrottling;
+
+  /** The workers that take no jobs. */
+  public Predicate<FakeWorker> hung = worker -> false;
 
   /** Whether the framework hands due jobs to workers. */
   public boolean released = true;
@@ -92,7 +96,10 @@ public final class Traffic {
       waiting.add(at);
     }
     List<FakeWorker> workers =
-        cluster.hosts.stream().flatMap(host -> host.processes.running(queue).stream()).toList();
+        cluster.hosts.stream()
+            .flatMap(host -> host.processes.running(queue).stream())
+            .filter(hung.negate())
+            .toList();
     while (released && !waiting.isEmpty() && !workers.isEmpty()) {
       FakeWorker worker = Collections.min(workers, Comparator.comparingDouble(this::nextPickup));
       double start = nextPickup(worker);

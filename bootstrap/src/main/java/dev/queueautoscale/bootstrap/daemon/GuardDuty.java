@@ -66,6 +66,7 @@ public final class GuardDuty {
           new LocalFleet(
               noWorkloads, launcher(), HostProbe.unlimited(), new Faults(events), events);
       fleet.tend(clock.now());
+      fleet.shutDown(clock.now());
       while (fleet.report().live() > 0 && !lock.handoverRequested()) {
         fleet.resize(Optional.of(fleet.report().toZero()), Map.of(), clock.now());
         clock.sleep(SWEEP);

@@ -5,6 +5,7 @@ import static dev.queueautoscale.domain.time.Seconds.text;
 
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.bootstrap.output.LogLine.Level;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.text.Text;
@@ -97,6 +98,14 @@ public final class EventMessages {
     on(Event.WorkerOrphaned.class, EventMessages::orphaned);
     on(Event.WorkerSlowToStop.class, EventMessages::slowToStop);
     on(Event.WorkerKilled.class, EventMessages::killed);
+    on(Event.WorkerTroubleFound.class, EventMessages::trouble);
+    on(
+        Event.StopSignalUnhandled.class,
+        e ->
+            warn(
+                e.workload(),
+                "its workers die of SIG%s, so they get it only while idle; have them finish their job and exit with 0",
+                e.signal()));
     on(
         Event.WorkerLaunchFailed.class,
         e -> error(e.workload(), "can't start a worker: %s%s", e.reason(), nextStart(e.backoff())));
@@ -155,19 +164,35 @@ public final class EventMessages {
 
   private static Message orphaned(Event.WorkerOrphaned e) {
     String text =
-        "worker %s died and left processes behind; they count against workers.max until they end or the shutdown timeout passes";
+        "worker %s died and left processes behind; they count against workers.max until they end or are killed";
     return warn(e.workload(), text, e.pid());
   }
 
   private static Message slowToStop(Event.WorkerSlowToStop e) {
-    String text =
-        "worker %s is still there %s after it was asked to stop; waiting up to %s (if it has no job and its command is a script, end that with exec)";
-    return info(e.workload(), text, e.pid(), e.waited(), e.timeout());
+    return info(
+        e.workload(),
+        "worker %s is still there %s after it was asked to stop; waiting for it",
+        e.pid(),
+        e.waited());
   }
 
   private static Message killed(Event.WorkerKilled e) {
-    String text = "worker %s did not stop within %s and was killed; its job may be lost";
+    String text =
+        switch (e.cause()) {
+          case SHUTDOWN_TIMEOUT ->
+              "worker %s did not stop within %s and was killed; its job may be lost";
+          case MAX_JOB_SECONDS ->
+              "a job of worker %s ran past workers.max_job_seconds (%s) and was killed";
+          case IGNORED_STOP -> "worker %s had no job, ignored its stop for %s and was killed";
+          case LEFT_BEHIND -> "what worker %s left behind was still there after %s and was killed";
+          case ORDERED -> "worker %s was killed on an operator's order";
+        };
     return error(e.workload(), text, e.pid(), e.waited());
+  }
+
+  private static Message trouble(Event.WorkerTroubleFound e) {
+    Level level = e.trouble().kind() == Trouble.Kind.JOB_CUT ? Level.ERROR : Level.WARN;
+    return message(level, e.workload(), "%s", e.trouble().text());
   }
 
   private static String nextStart(Duration backoff) {

@@ -32,6 +32,12 @@ public final class ExplanationText {
     if (workload.sourceError().isEmpty() && workload.explanation().inputs().isEmpty()) {
       text.lines.add("  Nothing: the leader has not read it.");
     }
+    if (!workload.workerTroubles().isEmpty()) {
+      text.section("Its workers:");
+      workload
+          .workerTroubles()
+          .forEach(trouble -> text.lines.addAll(SummaryText.lines("  ", trouble)));
+    }
     text.steps();
     return Text.lines(text.lines);
   }

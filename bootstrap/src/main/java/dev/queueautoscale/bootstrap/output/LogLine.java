@@ -24,7 +24,7 @@ record LogLine(
     ERROR
   }
 
-  /** The text format. A worker's output keeps its colours and tabs. */
+  /** The text format. A worker's output keeps its tabs. */
   String text() {
     Instant second = time.truncatedTo(ChronoUnit.SECONDS);
     if (pid.isPresent()) {

@@ -1,6 +1,7 @@
 package dev.queueautoscale.bootstrap.output;
 
 import dev.queueautoscale.application.control.Pin;
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.LostManager;
 import dev.queueautoscale.application.summary.ManagerSummary;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The cluster summary for people. */
 public final class SummaryText {
@@ -111,6 +113,7 @@ public final class SummaryText {
     }
     workload.pin().ifPresent(pin -> warnings.add(name + " is pinned " + pin(pin) + "."));
     workload.sourceError().ifPresent(error -> warnings.add(name + " can't be read: " + error));
+    workload.workerTroubles().forEach(trouble -> warnings.addAll(lines(name + ": ", trouble)));
     workload
         .saturation()
         .ifPresent(
@@ -153,6 +156,13 @@ public final class SummaryText {
       warnings.add(
           unsized + " of " + id + " will not scale until a manager with that config leads.");
     }
+  }
+
+  public static List<String> lines(String start, Trouble trouble) {
+    return Stream.concat(
+            Stream.of(start + trouble.text()),
+            trouble.lastOutput().stream().map(line -> "  | " + line))
+        .toList();
   }
 
   public static String lost(LostManager lost) {

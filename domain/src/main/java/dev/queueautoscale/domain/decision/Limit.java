@@ -197,6 +197,19 @@ public sealed interface Limit {
     }
   }
 
+  /** A worker with threads may have a job, and no other could start while it drained. */
+  record LastPlace() implements Limit {
+    @Override
+    public int workers() {
+      return 1;
+    }
+
+    @Override
+    public String describe() {
+      return "held at 1, since it may have a job and would fill workers.max while it drained";
+    }
+  }
+
   /** The hosts have room for more workers, but not for one as large as this workload's. */
   record Memory(int workers) implements Limit {
     @Override

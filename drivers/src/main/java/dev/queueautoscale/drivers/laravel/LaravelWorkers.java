@@ -31,8 +31,8 @@ public final class LaravelWorkers implements WorkerType {
   /** As Laravel 8 prints them, as later releases do, and with {@code --json}. */
   private static final JobSigns.Lines JOB_LINES =
       new JobSigns.Lines(
-          "] Processing: | RUNNING$|\"status\":\"starting\"",
-          "] (Processed|Failed): | (DONE|FAIL)$|\"status\":\"(success|failed|released_after_exception)\"");
+          "] Processing: |:\\d\\d .* RUNNING$|\"status\":\"starting\"",
+          "] (Processed|Failed): |:\\d\\d .* (DONE|FAIL)$|\"status\":\"(success|failed|released_after_exception)\"");
 
   private final String usualConnection;
   private final ProgramRunner runner;

@@ -1,0 +1,170 @@
+package dev.queueautoscale.application.worker;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.plan.Trouble;
+import dev.queueautoscale.application.plan.WorkerReport.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
+/**
+ * Asks a pool's workers to stop, but holds the signal back from one that may die of it in mid-job.
+ * Whether they do is learned from those that get it.
+ */
+final class Stops {
+  /** A process without a handler dies well within this. */
+  private static final Duration AT_ONCE = ofMillis(700);
+
+  /** How long a worker that may well have a handler can go on taking jobs after it was to stop. */
+  private static final Duration PATIENCE = ofSeconds(30);
+
+  /** A store shows a dead worker's job as abandoned within this. */
+  private static final Duration ABANDONED_WITHIN = ofSeconds(45);
+
+  private static final Duration CUT_SHOWN_FOR = ofMinutes(10);
+
+  private record Signalled(Instant at, boolean inAJob) {}
+
+  private record Death(long pid, Instant at) {}
+
+  private final Habits habits;
+  private final QueueView queue;
+  private final EventSink events;
+
+  /** Those of which it has yet to show whether they survive it. */
+  private final Map<Worker, Signalled> signalled = new HashMap<>();
+
+  private Optional<Death> suspected = Optional.empty();
+  private Optional<Death> cut = Optional.empty();
+
+  Stops(Habits habits, QueueView queue, EventSink events) {
+    this.habits = habits;
+    this.queue = queue;
+    this.events = events;
+  }
+
+  /**
+   * Whether it is left out of a scale-down, since it has a job, or would lose one that it may have.
+   */
+  boolean spares(Worker worker, PoolConfig pool) {
+    return worker.is(State.BUSY) || (mayDie(worker, pool) && !hasNoJob(worker));
+  }
+
+  /**
+   * Signals the workers that are to stop, where that is safe or, as for a lease that runs out,
+   * {@code urgent}.
+   */
+  void signal(List<Worker> workers, PoolConfig pool, boolean urgent, Instant now) {
+    noteSurvivors(now);
+    for (Worker worker : workers) {
+      if (worker.awaitsSignal()
+          && (urgent || !mayDie(worker, pool) || hasNoJob(worker) || worthTrying(worker, now))) {
+        if (pool.stopPlan().mayLackHandler()) {
+          signalled.put(worker, new Signalled(now, worker.is(State.BUSY)));
+        }
+        worker.process.askToStop();
+      }
+    }
+    suspected = suspected.filter(death -> now.isBefore(death.at().plus(ABANDONED_WITHIN)));
+    if (suspected.isPresent() && queue.parked()) {
+      noteCut(suspected.get(), pool);
+    }
+    cut = cut.filter(death -> now.isBefore(death.at().plus(CUT_SHOWN_FOR)));
+  }
+
+  private boolean mayDie(Worker worker, PoolConfig pool) {
+    return (pool.stopPlan().mayLackHandler() && habits.handler != Habits.Handler.PRESENT)
+        || (worker.activity.signs().lacksHandler() && worker.is(State.BUSY));
+  }
+
+  private boolean hasNoJob(Worker worker) {
+    return queue.fresh() && (worker.is(State.IDLE) || queue.noneRunning());
+  }
+
+  /**
+   * A worker that is never idle can't be stopped otherwise, so one at a time gets the benefit of
+   * the doubt.
+   */
+  private boolean worthTrying(Worker worker, Instant now) {
+    boolean overdue =
+        worker.state() instanceof WorkerState.Draining wanted
+            && now.isAfter(wanted.since().plus(PATIENCE));
+    return habits.handler == Habits.Handler.UNKNOWN
+        && !worker.activity.signs().lacksHandler()
+        && signalled.isEmpty()
+        && (queue.jobsWait() || (overdue && (queue.takenLately() > 0 || !queue.known())));
+  }
+
+  private void noteSurvivors(Instant now) {
+    boolean any =
+        signalled
+            .entrySet()
+            .removeIf(
+                each ->
+                    now.isAfter(each.getValue().at().plus(AT_ONCE))
+                        && each.getKey().activity.signs().present());
+    habits.handler = any ? Habits.Handler.PRESENT : habits.handler;
+  }
+
+  void gone(Worker worker, WorkerState.Gone gone, PoolConfig pool, Instant now) {
+    Signalled stop = signalled.remove(worker);
+    if (stop == null || worker.was(Worker.Once.KILLED)) {
+      return;
+    }
+    Death death = new Death(worker.process.pid(), now);
+    // A script between us and the worker can hide how it ended, but its store won't.
+    suspected = queue.parked() ? suspected : Optional.of(death);
+    if (gone.exitCode().equals(OptionalInt.of(128 + pool.stopPlan().signal().number()))) {
+      noteMissingHandler(pool);
+      if (stop.inAJob()) {
+        noteCut(death, pool);
+      }
+    } else if (gone.exitCode().equals(OptionalInt.of(0)) && cut.isEmpty()) {
+      habits.handler = Habits.Handler.PRESENT;
+    }
+  }
+
+  private void noteCut(Death death, PoolConfig pool) {
+    noteMissingHandler(pool);
+    cut = Optional.of(death);
+    suspected = Optional.empty();
+  }
+
+  private void noteMissingHandler(PoolConfig pool) {
+    if (habits.handler != Habits.Handler.MISSING) {
+      events.accept(new Event.StopSignalUnhandled(pool.name(), pool.stopPlan().signal()));
+    }
+    habits.handler = Habits.Handler.MISSING;
+  }
+
+  /** Whether there is still something to watch for, or to show. */
+  boolean eventful() {
+    return suspected.isPresent() || cut.isPresent();
+  }
+
+  Optional<Trouble> trouble(PoolConfig pool) {
+    String text = "Worker %s on %s died of SIG%s in mid-job. %s";
+    return cut.map(
+        death ->
+            new Trouble(
+                Trouble.Kind.JOB_CUT,
+                OptionalLong.empty(),
+                text.formatted(death.pid(), pool.host(), pool.stopPlan().signal(), remedy(pool)),
+                List.of()));
+  }
+
+  static String remedy(PoolConfig pool) {
+    return "Have the worker handle SIG%s: finish the job, then exit with 0."
+        .formatted(pool.stopPlan().signal());
+  }
+}
