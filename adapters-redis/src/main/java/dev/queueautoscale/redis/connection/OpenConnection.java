@@ -80,11 +80,16 @@ record OpenConnection(
               .build());
       return connect(client, () -> client.connect(ByteArrayCodec.INSTANCE).async());
     }
+    RedisClient client = oneServer(endpoint);
+    return connect(client, () -> client.connect(ByteArrayCodec.INSTANCE).async());
+  }
+
+  static RedisClient oneServer(RedisEndpoint endpoint) {
     RedisClient client =
         RedisClient.create(
             THREADS, secured(address(endpoint).withDatabase(endpoint.database()), endpoint));
     client.setOptions(options(endpoint));
-    return connect(client, () -> client.connect(ByteArrayCodec.INSTANCE).async());
+    return client;
   }
 
   void close() {
@@ -108,7 +113,7 @@ record OpenConnection(
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // the loop must not wait for a dead socket
-  private static void shutDown(AbstractRedisClient client) {
+  static void shutDown(AbstractRedisClient client) {
     client.shutdownAsync();
   }
 

@@ -43,6 +43,11 @@ public interface QueueLayout {
       return Set.of();
     }
 
+    /** As {@code QueueSource} has them. */
+    default List<String> limitations() {
+      return List.of();
+    }
+
     @Override
     default void close() {}
   }

@@ -80,6 +80,11 @@ public final class RedisSource implements QueueSource {
   }
 
   @Override
+  public List<String> limitations() {
+    return reader.limitations();
+  }
+
+  @Override
   public void close() {
     reader.close();
     link.close();

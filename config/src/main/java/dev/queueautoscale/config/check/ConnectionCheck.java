@@ -54,6 +54,7 @@ record ConnectionCheck(
       discovered = discover(source, patterns);
       queues.addAll(discovered);
       results = queues.isEmpty() ? Map.of() : source.read(queues, Instant.now());
+      source.limitations().forEach(text -> report.warning("  ", text));
       // A source may list its queues only now and then.
       Instant later = Instant.now().plus(Duration.ofMinutes(1));
       near =

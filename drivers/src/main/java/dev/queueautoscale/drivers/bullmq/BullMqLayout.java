@@ -38,7 +38,7 @@ public record BullMqLayout(String prefix) implements QueueLayout {
 
   @Override
   public Reader reader(RedisEndpoint endpoint) {
-    return queue -> new BullMqReader(base(queue));
+    return new WorkerConnections(prefix, endpoint);
   }
 
   private String base(String queue) {

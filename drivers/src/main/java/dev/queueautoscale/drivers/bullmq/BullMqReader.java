@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 
 /** Makes sense of bullmq.lua, for one queue. */
 final class BullMqReader implements QueueLayout.QueueReader {
@@ -24,6 +25,7 @@ final class BullMqReader implements QueueLayout.QueueReader {
   private static final long SCORE_SCALE = 4096;
 
   private final String base;
+  private final BiFunction<ReadResult.Seen, Instant, ReadResult.Seen> withWorkers;
   private final ListFollower list = new ListFollower();
   private final Growth failedSet = new Growth();
   private Map<String, Instant> firstOfPrioritySince = Map.of();
@@ -37,8 +39,9 @@ final class BullMqReader implements QueueLayout.QueueReader {
   private long failed;
 
   /** The {@code base} is what the queue's keys start with. */
-  BullMqReader(String base) {
+  BullMqReader(String base, BiFunction<ReadResult.Seen, Instant, ReadResult.Seen> withWorkers) {
     this.base = base;
+    this.withWorkers = withWorkers;
   }
 
   @Override
@@ -72,7 +75,7 @@ final class BullMqReader implements QueueLayout.QueueReader {
       addPrioritized(jobs.array(2), backlog, context);
       addActive(jobs.array(4), backlog, context.now());
     }
-    return backlog.seen(list.departed(), List.of());
+    return withWorkers.apply(backlog.seen(list.departed(), List.of()), context.now());
   }
 
   private void addDelayed(Split delayed, Backlog backlog, ReadContext context) {

@@ -42,7 +42,7 @@ public record CeleryLayout(
 
   @Override
   public Reader reader(RedisEndpoint endpoint) {
-    return new CeleryReader(this);
+    return new CeleryReader(this, endpoint);
   }
 
   @Override

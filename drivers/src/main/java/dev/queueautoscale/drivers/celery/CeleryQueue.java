@@ -67,7 +67,7 @@ final class CeleryQueue implements QueueLayout.QueueReader {
     }
     held.saw(shared.heldOf(name), lastWait, context);
     held.addTo(backlog, listed, shared.allSeen(), context);
-    return backlog.seen(OptionalLong.empty(), List.of());
+    return backlog.seen(OptionalLong.empty(), shared.workers());
   }
 
   /**

@@ -1,7 +1,10 @@
 package dev.queueautoscale.drivers.celery;
 
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
+import dev.queueautoscale.redis.connection.Subscription;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
 import dev.queueautoscale.redis.source.ReadContext;
@@ -13,7 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Reads the tasks that workers hold, which Celery keeps for all queues together. */
+/**
+ * Reads what Celery has for all queues together: the tasks that workers hold, and their heartbeats.
+ */
 final class CeleryReader implements QueueLayout.Reader {
   private static final Script OVERVIEW = Scripts.whole(CeleryLayout.class, "celery-overview.lua");
 
@@ -21,12 +26,17 @@ final class CeleryReader implements QueueLayout.Reader {
   record Held(String tag, String queue, double fetchedAt, Optional<Double> eta) {}
 
   private final CeleryLayout layout;
+  private final Heartbeats heartbeats = new Heartbeats();
+  private final CeleryEvents events;
+  private Subscription.State hearing = Subscription.State.FAILED;
+  private List<WorkerStatus> workers = List.of();
   private Map<String, Held> byTag = Map.of();
   private Map<String, List<Held>> byQueue = Map.of();
   private boolean allSeen;
 
-  CeleryReader(CeleryLayout layout) {
+  CeleryReader(CeleryLayout layout, RedisEndpoint endpoint) {
     this.layout = layout;
+    this.events = new CeleryEvents(endpoint, layout.prefix(), heartbeats::heard);
   }
 
   @Override
@@ -37,6 +47,8 @@ final class CeleryReader implements QueueLayout.Reader {
 
   @Override
   public void saw(List<ScriptReply> overview, List<String> queues, ReadContext context) {
+    hearing = events.keepOpen(context.now());
+    workers = heartbeats.statuses(context.now());
     Map<String, Held> held = new HashMap<>();
     for (ScriptReply row : overview.get(0).array(1).arrays()) {
       String tag = row.text(0);
@@ -64,5 +76,23 @@ final class CeleryReader implements QueueLayout.Reader {
   /** Whether there was time to inspect every held task. */
   boolean allSeen() {
     return allSeen;
+  }
+
+  List<WorkerStatus> workers() {
+    return workers;
+  }
+
+  @Override
+  public List<String> limitations() {
+    return hearing == Subscription.State.FORBIDDEN
+        ? List.of(
+            "which workers are busy is unknown, since their heartbeats can't be heard; grant the Redis user "
+                + events.grant())
+        : List.of();
+  }
+
+  @Override
+  public void close() {
+    events.close();
   }
 }

@@ -24,11 +24,12 @@ record SidekiqProcess(
     }
     WorkerStatus status =
         new WorkerStatus(
-            row.text(0),
-            row.number(1),
-            Payloads.unix(row.decimal(2)).map(Seconds::instant),
-            row.number(3) > 0,
-            WorkerStatus.Role.UNKNOWN);
+                row.text(0),
+                row.number(1),
+                Payloads.unix(row.decimal(2)).map(Seconds::instant),
+                row.number(3) > 0,
+                WorkerStatus.Role.UNKNOWN)
+            .withJobs(Payloads.unix((double) row.number(7)).map(Seconds::instant), 0);
     return new SidekiqProcess(status, queues, running, row.number(6) == 1);
   }
 }
