@@ -2,6 +2,7 @@ package dev.queueautoscale.host.state;
 
 import static java.time.Duration.ofMillis;
 
+import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.time.Clock;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -21,6 +23,9 @@ import java.util.function.Supplier;
 public final class FileRequest<T> {
   /** The manager's summary, or else why it has none. */
   public record Status(Optional<ClusterSummary> summary, String problem) {}
+
+  /** This host's live workers, which its manager knows even while there is no summary. */
+  public record Workers(String managerId, String host, Instant at, List<WorkerReport> workers) {}
 
   /** Why the config was rejected, if it was. */
   public record Reload(Optional<String> rejection) {}
@@ -37,6 +42,10 @@ public final class FileRequest<T> {
 
   public static FileRequest<Status> status(StateDirectory directory) {
     return new FileRequest<>(directory, "status", Status.class);
+  }
+
+  public static FileRequest<Workers> workers(StateDirectory directory) {
+    return new FileRequest<>(directory, "live-workers", Workers.class);
   }
 
   public static FileRequest<Reload> reload(StateDirectory directory) {

@@ -15,7 +15,7 @@ public record StateDirectory(Path path) {
   private static final Pattern FILES =
       Pattern.compile("handover|(.*\\.)?lock|.*\\.wanted|(?!controls).*\\.json");
 
-  private static final Pattern DIRECTORIES = Pattern.compile("workers|history");
+  private static final Pattern DIRECTORIES = Pattern.compile("workers|history|logs");
 
   /** Creates the directory, for its owner alone: whoever can write here can steer the manager. */
   public StateDirectory create() throws IOException {

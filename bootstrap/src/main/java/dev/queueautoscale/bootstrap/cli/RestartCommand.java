@@ -1,13 +1,18 @@
 package dev.queueautoscale.bootstrap.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.LostManager;
 import dev.queueautoscale.application.summary.ManagerSummary;
+import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.bootstrap.output.SummaryText;
 import dev.queueautoscale.bootstrap.remote.Remote;
 import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,24 +27,47 @@ import picocli.CommandLine.Mixin;
     description =
         "New workers start before old ones stop, where workers.max leaves room, and old ones finish their jobs. If a new worker fails, it halts, and the old ones that are left stay.")
 final class RestartCommand extends Subcommand {
+  private static final int MOST_LISTED = 20;
+
   @Mixin private WaitOptions wait = new WaitOptions();
 
   @Override
   public Integer call() throws IOException {
     try (Remote remote = cli().remote()) {
       // Fails, with the reason, if no manager is there to do it.
-      Instant before = remote.summary().generatedAt();
+      ClusterSummary first = remote.summary();
       String id = UUID.randomUUID().toString();
       remote.order((controls, now) -> controls.restarting(id));
       say("Restarting.");
       if (wait.isOn()) {
         Set<String> heard = new HashSet<>();
-        wait.until(remote, summary -> unfinished(summary, id, before, heard), terminal());
+        Set<String> untried = new TreeSet<>();
+        first.workloads().forEach(each -> untried.add(each.name()));
+        wait.until(
+            remote,
+            summary -> {
+              summary.workloads().stream()
+                  .filter(each -> each.currentWorkers() > 0)
+                  .forEach(each -> untried.remove(each.name()));
+              return unfinished(summary, id, first.generatedAt(), heard);
+            },
+            terminal());
         List<LostManager> lost = remote.summary().lostManagers();
         lost.forEach(manager -> terminal().err().println(Text.plain(SummaryText.lost(manager))));
-        say(
-            "Every worker%s has been replaced."
-                .formatted(lost.isEmpty() ? "" : " of the other managers"));
+        if (untried.size() == first.workloads().size()) {
+          say(
+              "No worker was running, so nothing was replaced, and nothing was tried on the new release.");
+        } else {
+          say(
+              "Every worker%s has been replaced."
+                  .formatted(lost.isEmpty() ? "" : " of the other managers"));
+          if (!untried.isEmpty()) {
+            say(
+                "Not tried, since they had no workers: "
+                    + untried.stream().limit(MOST_LISTED).collect(joining(", "))
+                    + (untried.size() > MOST_LISTED ? " and others." : "."));
+          }
+        }
       }
     }
     return 0;
@@ -59,10 +87,7 @@ final class RestartCommand extends Subcommand {
       if (restart.id().equals(id)) {
         heard.add(manager.managerId());
         if (!restart.halted().isEmpty()) {
-          String halt =
-              "the restart has halted on %s, since a new worker of %s failed; see status, or the log there";
-          throw new IOException(
-              Text.plain(halt.formatted(manager.managerId(), String.join(", ", restart.halted()))));
+          throw new IOException(halt(manager, summary));
         }
         unfinished.addAll(restart.rolling());
       } else if (heard.contains(manager.managerId()) && !restart.id().isEmpty()) {
@@ -72,5 +97,19 @@ final class RestartCommand extends Subcommand {
       }
     }
     return List.copyOf(unfinished);
+  }
+
+  private static String halt(ManagerSummary manager, ClusterSummary summary) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "the restart has halted on %s, since a new worker of %s failed"
+            .formatted(manager.managerId(), String.join(", ", manager.restart().halted())));
+    for (WorkloadSummary workload : summary.workloads()) {
+      workload.workerTroubles().stream()
+          .filter(trouble -> trouble.kind() == Trouble.Kind.RESTART_HALTED)
+          .findFirst()
+          .ifPresent(trouble -> lines.addAll(SummaryText.lines(workload.name() + ": ", trouble)));
+    }
+    return Text.lines(lines).stripTrailing();
   }
 }

@@ -6,9 +6,11 @@ import com.google.inject.Guice;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
 import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.manager.ControlLoop;
 import dev.queueautoscale.application.manager.ControlLoop.Intent;
+import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.PortsModule;
@@ -33,12 +35,14 @@ public record Daemon(
     Reloader reloader,
     Provider<LockKeeper> hostLock,
     Provider<ControlLoop> loop,
+    Provider<ManagerIdentity> identity,
+    Clock clock,
     ClusterApi api,
     Telemetry telemetry,
     ConsoleLog log,
     Closeables resources) {
   /** How often the state directory is looked at for other processes' requests. */
-  private static final Duration POLL = ofMillis(250);
+  static final Duration POLL = ofMillis(250);
 
   @Inject
   public Daemon {}
@@ -74,7 +78,7 @@ public record Daemon(
     ControlLoop running = loop.get();
     if (lock.isPresent()) {
       config.rootWarning().ifPresent(log::warn);
-      watch(config.home().state(), lock.get());
+      watch(config.home().state(), lock.get(), running);
     } else {
       log.note("dry run: no process will be started, and the workers below are only counted");
       resources.add(new Periodic("reload", POLL, this::reloadIfSignalled));
@@ -96,11 +100,22 @@ public record Daemon(
     return stop ? Intent.DRAIN : Intent.RUN;
   }
 
-  private void watch(StateDirectory state, LockKeeper lock) {
+  private void watch(StateDirectory state, LockKeeper lock, ControlLoop running) {
     FileRequest<FileRequest.Status> status = FileRequest.status(state);
     FileRequest<FileRequest.Reload> reload = FileRequest.reload(state);
     resources.add(new Periodic("lock", POLL, lock));
-    resources.add(new Periodic("status", POLL, () -> status.serve(this::status)));
+    FileRequest<FileRequest.Workers> workers = FileRequest.workers(state);
+    ManagerIdentity me = identity.get();
+    resources.add(
+        new Periodic(
+            "status",
+            POLL,
+            () -> {
+              workers.serve(
+                  () ->
+                      new FileRequest.Workers(me.id(), me.host(), clock.now(), running.workers()));
+              status.serve(this::status);
+            }));
     resources.add(
         new Periodic(
             "reload",

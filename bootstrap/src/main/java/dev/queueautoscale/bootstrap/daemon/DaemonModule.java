@@ -16,8 +16,10 @@ import dev.queueautoscale.config.ConnectionConfig;
 import dev.queueautoscale.host.session.Sessions;
 import dev.queueautoscale.host.state.HostLock;
 import dev.queueautoscale.host.state.HostLock.LockHeldException;
+import dev.queueautoscale.host.state.KeptOutput;
 import dev.queueautoscale.host.state.LockHolder;
 import dev.queueautoscale.host.state.StateDirectory;
+import dev.queueautoscale.host.time.WallClock;
 import dev.queueautoscale.otel.counter.EventCounters;
 import dev.queueautoscale.otel.gauge.SummaryGauges;
 import dev.queueautoscale.otel.sdk.Telemetry;
@@ -71,6 +73,16 @@ final class DaemonModule extends AbstractModule {
     Telemetry telemetry = resources.add(new Telemetry(environment, scraped, log::error));
     resources.add(new SummaryGauges(telemetry.meter(), api, cluster.enabled()));
     return telemetry;
+  }
+
+  @Provides
+  @Singleton
+  KeptOutput keptOutput(StateDirectory state) {
+    KeptOutput kept = resources.add(new KeptOutput(state, new WallClock()));
+    if (!options.dryRun()) {
+      resources.add(new Periodic("output", Daemon.POLL, kept::write));
+    }
+    return kept;
   }
 
   @Provides

@@ -8,6 +8,7 @@ import dev.queueautoscale.application.control.ControlStore;
 import dev.queueautoscale.application.control.Controls;
 import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.config.AppHome;
 import dev.queueautoscale.config.ClusterConfig;
 import dev.queueautoscale.domain.time.Seconds;
@@ -19,6 +20,8 @@ import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
@@ -63,6 +66,37 @@ public final class Remote implements AutoCloseable {
     } catch (IOException | StoreException e) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * Those of the cluster. A manager that is alone, or shuts down as the last, is asked for its own.
+   */
+  public List<LiveWorker> workers() throws IOException {
+    List<LiveWorker> workers = new ArrayList<>();
+    boolean local =
+        shared.isEmpty() || (summaryIfAny().isEmpty() && HostLock.holder(home.state()).isPresent());
+    if (local) {
+      String manager = runningManager(home);
+      FileRequest.Workers own =
+          FileRequest.workers(home.state())
+              .ask(STATUS_TIMEOUT, new SystemClock())
+              .orElseThrow(() -> new IOException(manager + " does not answer"));
+      own.workers()
+          .forEach(
+              worker -> workers.add(new LiveWorker(own.managerId(), own.host(), own.at(), worker)));
+      return workers;
+    }
+    ClusterSummary summary = summary();
+    for (ManagerSummary manager : summary.managers()) {
+      manager
+          .workers()
+          .forEach(
+              worker ->
+                  workers.add(
+                      new LiveWorker(
+                          manager.managerId(), manager.host(), summary.generatedAt(), worker)));
+    }
+    return workers;
   }
 
   public Controls order(BiFunction<Controls, Instant, Controls> change) throws IOException {

@@ -7,7 +7,14 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.queueautoscale.application.control.Controls;
+import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.state.FileControlStore;
+import dev.queueautoscale.host.state.FileRequest;
+import dev.queueautoscale.host.state.StateDirectory;
+import dev.queueautoscale.host.time.SystemClock;
+import dev.queueautoscale.host.time.WallClock;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.Resp;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -24,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -228,6 +236,20 @@ final class Stage implements AutoCloseable {
         .collect(Collectors.toSet());
   }
 
+  /** As the running manager of a single host lists them. Asking the jar would take seconds. */
+  List<WorkerReport> listed(String state) throws IOException {
+    return FileRequest.workers(new StateDirectory(directory.resolve(state)))
+        .ask(PATIENCE, new SystemClock())
+        .orElseThrow()
+        .workers();
+  }
+
+  /** Gives a single host an order, as quickly. */
+  void order(String state, UnaryOperator<Controls> change) {
+    new FileControlStore(new StateDirectory(directory.resolve(state)), new WallClock(), event -> {})
+        .update((controls, now) -> change.apply(controls));
+  }
+
   Set<Long> awaitWorkers(int count) {
     return await().atMost(PATIENCE).until(this::workers, pids -> pids.size() == count);
   }
@@ -244,7 +266,7 @@ final class Stage implements AutoCloseable {
     return output.startsWith(directory + "/") && output.contains("/workers/");
   }
 
-  private static String read(Path file) {
+  static String read(Path file) {
     try {
       return Files.exists(file) ? Files.readString(file) : "";
     } catch (IOException e) {
