@@ -14,11 +14,14 @@ class SleepJob implements Illuminate\Contracts\Queue\ShouldQueue
     {
         $started = microtime(true);
         if ($log = getenv('JOB_LOG')) {
-            file_put_contents("$log.started", "started\n", FILE_APPEND);
+            file_put_contents("$log.started", getenv('AUTOSCALE_WORKER_ID')."\n", FILE_APPEND);
         }
         // A handled signal cuts usleep() short, so sleep against a deadline.
         while (($left = $started + abs($this->seconds) - microtime(true)) > 0) {
             usleep((int) ceil($left * 1e6));
+        }
+        for (; file_exists(getenv('JOB_LOG').'.hold'); clearstatcache()) {
+            usleep(100000);
         }
         if ($this->seconds < 0) {
             throw new RuntimeException('asked to fail');

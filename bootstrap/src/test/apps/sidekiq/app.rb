@@ -10,8 +10,9 @@ class SleepJob
 
   def perform(seconds, enqueued)
     started = Time.now.to_f
-    File.write("#{ENV["JOB_LOG"]}.started", "#{jid}\n", mode: "a") if ENV["JOB_LOG"]
+    File.write("#{ENV["JOB_LOG"]}.started", "#{ENV["AUTOSCALE_WORKER_ID"]}\n", mode: "a") if ENV["JOB_LOG"]
     sleep seconds.abs
+    sleep 0.1 while File.exist?("#{ENV["JOB_LOG"]}.hold")
     raise "asked to fail" if seconds < 0
     return if ENV["JOB_LOG"].to_s.empty?
     File.write(ENV["JOB_LOG"], format("%s %.3f %.3f %.3f\n", jid, enqueued, started, Time.now.to_f), mode: "a")

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.state.StateFiles;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,14 +22,14 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.CleanupMode;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Three real managers and real jobs under seeded faults. {@code benchmarks/chaos} runs it at full
- * size.
+ * Three real managers under seeded faults, with workers of our own and of each framework. A run
+ * that fails leaves its files in target/chaos. {@code benchmarks/chaos} runs it at full size.
  */
+@Tag("frameworks")
 class ChaosIT {
   private static final int JOBS = Integer.getInteger("chaos.jobs", 1500);
   private static final int FAULTS = Integer.getInteger("chaos.faults", 14);
@@ -59,14 +61,29 @@ class ChaosIT {
   private final Map<Fault, Integer> dealt = new EnumMap<>(Fault.class);
   private LocalRedis queues;
   private LocalRedis coordination;
+
+  /**
+   * It is spared, since the frameworks lose jobs by themselves when their store restarts or
+   * freezes.
+   */
+  private LocalRedis frameworks;
+
+  private final List<App> apps = new ArrayList<>();
+  private boolean passed;
   private Stage stage;
   private int second;
 
   @BeforeEach
-  void open(
-      @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory,
-      @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path data)
-      throws IOException {
+  void open() throws IOException {
+    Path directory =
+        Files.createTempDirectory(
+                Files.createDirectories(Path.of("target/chaos")), "seed-" + SEED + "-")
+            .toRealPath();
+    Path data = Files.createDirectory(directory.resolve("redis"));
+    frameworks = new LocalRedis(data);
+    for (String name : App.NAMES) {
+      apps.add(new App(name, frameworks.url() + "/" + apps.size(), directory));
+    }
     // The jobs' Redis keeps its data through a restart; the managers' comes back empty.
     queues = new LocalRedis(data, "--appendonly", "yes");
     coordination = new LocalRedis(data);
@@ -75,8 +92,20 @@ class ChaosIT {
       cables.put(id, new Cable(coordination.port));
     }
     stage.configure(
-        "{sla: {target_seconds: 10}, workers: {min: 0, max: 18}}",
+        "{connection: main, sla: {target_seconds: 10}, workers: {min: 0, max: 18}}",
         "cluster: {enabled: true, heartbeat_ttl_seconds: 6, leader_lease_seconds: 6, redis_url: \"redis://127.0.0.1:${CABLE}\"}");
+    StringBuilder connections = new StringBuilder("connections:\n");
+    StringBuilder workloads = new StringBuilder("queues:\n");
+    for (App app : apps) {
+      connections.append("  " + app.connection() + "\n");
+      workloads.append(
+          "  %1$s: {connection: %1$s, sla: {target_seconds: 10}, workers: {min: 0, max: 3, linger_seconds: 1}}\n"
+              .formatted(app.name));
+    }
+    stage.write(
+        Stage.read(directory.resolve("c.yaml"))
+            .replace("connections:\n", connections)
+            .replace("queues:\n", workloads));
   }
 
   @AfterEach
@@ -87,6 +116,13 @@ class ChaosIT {
     for (Cable cable : cables.values()) {
       cable.close();
     }
+    frameworks.close();
+    if (passed) {
+      StateFiles.deleteTree(stage.directory);
+    } else {
+      System.out.println(
+          "chaos, seed " + SEED + ": the logs, journals and state are in " + stage.directory);
+    }
   }
 
   @Test
@@ -95,8 +131,17 @@ class ChaosIT {
       start(id, "run");
     }
     int pushed = 0;
+    List<Process> producers = new ArrayList<>();
     for (int faults = 0; faults < FAULTS || pushed < JOBS || !repairs.isEmpty(); second++) {
       repair();
+      if (faults < FAULTS && second % 3 == 0) {
+        // Each gets a burst in turn, with time between two to fall to zero.
+        App app = apps.get(second / 3 % apps.size());
+        producers.add(
+            random.nextInt(4) == 0
+                ? app.produce(app.name, 2, 8, 0)
+                : app.produce(app.name, 20, 0.3, 0.1));
+      }
       if (sound(queues)) {
         int due = Math.min(JOBS, (int) ((long) JOBS * (second + 1) / (FAULTS * SECONDS_APART)));
         for (; pushed < due; pushed++) {
@@ -113,16 +158,25 @@ class ChaosIT {
     await("an empty queue; see " + stage.directory)
         .atMost(ofMinutes(3))
         .until(() -> client.llen("jobs") == 0);
+    for (Process producer : producers) {
+      App.finished(producer);
+    }
+    await()
+        .atMost(ofMinutes(2))
+        .untilAsserted(() -> apps.forEach(app -> app.assertEachJobRanOnce(app.name)));
     managers.values().forEach(manager -> manager.signal("TERM"));
     managers.values().forEach(Stage.Run::finished);
 
     stage.awaitEveryJobDoneOnce();
+    apps.forEach(app -> app.assertEachJobRanOnce(app.name));
     await()
         .atMost(Stage.PATIENCE)
         .untilAsserted(() -> assertThat(stage.leftovers().map(Proc::commandLine)).isEmpty());
     assertThat(stage.logs()).noneMatch(log -> log.contains("\tat ") || log.contains("was killed"));
     System.out.printf(
-        "chaos, seed %d: %d jobs each run once under %s in %d rounds%n", SEED, JOBS, dealt, second);
+        "chaos, seed %d: %d jobs of our own and %d of the frameworks each run once under %s in %d rounds%n",
+        SEED, JOBS, apps.stream().mapToInt(app -> app.produced(app.name)).sum(), dealt, second);
+    passed = true;
   }
 
   /** Returns false if the next fault has no victim now. Every kind comes up equally often. */
