@@ -59,14 +59,7 @@ final class Activity {
       PoolConfig pool,
       Habits habits,
       Instant now) {
-    long taken = said.stream().mapToLong(WorkerStatus::jobsTaken).sum();
-    // Before it is ready, a child that ends is part of its boot.
-    if (taken > jobsTaken || (ready && next.horsesEnded() > signs.horsesEnded())) {
-      noteJob(now);
-    }
-    boolean sameJobs = taken == jobsTaken;
-    jobsTaken = Math.max(jobsTaken, taken);
-    stirredAt = next.effort() == 0 || next.effort() != signs.effort() ? now : stirredAt;
+    boolean sameJobs = noteProgress(next, said, now);
     signs = next;
     boolean speaks = !said.isEmpty() || !signs.titles().isEmpty();
     ready |= speaks;
@@ -78,8 +71,7 @@ final class Activity {
     if (busy) {
       noteJob(now);
     }
-    State judged =
-        busy ? State.BUSY : speaks ? State.IDLE : byOutputAndQueue(queue, pool, habits, now);
+    State judged = busy ? State.BUSY : speaks ? State.IDLE : byOutput(queue, pool, habits, now);
     since = judged == state ? since : now;
     state = judged;
     timeJob(jobStart(said, sameJobs, now), habits, now);
@@ -87,16 +79,30 @@ final class Activity {
     surelyIdleSince = sure ? surelyIdleSince.or(() -> Optional.of(now)) : Optional.empty();
   }
 
-  private State byOutputAndQueue(QueueView queue, PoolConfig pool, Habits habits, Instant now) {
+  /** Returns whether its store has counted no further job. */
+  private boolean noteProgress(ProcessSigns next, List<WorkerStatus> said, Instant now) {
+    long taken = said.stream().mapToLong(WorkerStatus::jobsTaken).sum();
+    // Before it is ready, a child that ends is part of its boot.
+    if (taken > jobsTaken || (ready && next.horsesEnded() > signs.horsesEnded())) {
+      noteJob(now);
+    }
+    boolean sameJobs = taken == jobsTaken;
+    jobsTaken = Math.max(jobsTaken, taken);
+    stirredAt = next.effort() == 0 || next.effort() != signs.effort() ? now : stirredAt;
+    return sameJobs;
+  }
+
+  private State byOutput(QueueView queue, PoolConfig pool, Habits habits, Instant now) {
     if (lines.mark() == JobLines.Mark.START) {
       // Its job may have been released without a word, or have outlasted its reservation.
       return queue.noneRunning() && now.isAfter(lines.markedAt().plus(QueueView.REMEMBERED))
           ? State.UNKNOWN
           : State.BUSY;
     }
-    if (lines.mark() == JobLines.Mark.END) {
-      return State.IDLE;
-    }
+    return lines.mark() == JobLines.Mark.END ? State.IDLE : bySilence(queue, pool, habits, now);
+  }
+
+  private State bySilence(QueueView queue, PoolConfig pool, Habits habits, Instant now) {
     boolean young = now.isBefore(startedAt.plus(pool.boot()));
     boolean silent = !ready && !adopted;
     if (silent
