@@ -69,6 +69,7 @@ class ChaosIT {
   private LocalRedis frameworks;
 
   private final List<App> apps = new ArrayList<>();
+  private final List<Process> producers = new ArrayList<>();
   private boolean passed;
   private Stage stage;
   private int second;
@@ -131,16 +132,11 @@ class ChaosIT {
       start(id, "run");
     }
     int pushed = 0;
-    List<Process> producers = new ArrayList<>();
+
     for (int faults = 0; faults < FAULTS || pushed < JOBS || !repairs.isEmpty(); second++) {
       repair();
-      if (faults < FAULTS && second % 3 == 0) {
-        // Each gets a burst in turn, with time between two to fall to zero.
-        App app = apps.get(second / 3 % apps.size());
-        producers.add(
-            random.nextInt(4) == 0
-                ? app.produce(app.name, 2, 8, 0)
-                : app.produce(app.name, 20, 0.3, 0.1));
+      if (faults < FAULTS) {
+        feedAFramework();
       }
       if (sound(queues)) {
         int due = Math.min(JOBS, (int) ((long) JOBS * (second + 1) / (FAULTS * SECONDS_APART)));
@@ -177,6 +173,17 @@ class ChaosIT {
         "chaos, seed %d: %d jobs of our own and %d of the frameworks each run once under %s in %d rounds%n",
         SEED, JOBS, apps.stream().mapToInt(app -> app.produced(app.name)).sum(), dealt, second);
     passed = true;
+  }
+
+  /** Each gets a burst in turn, with time between two to fall to zero. */
+  private void feedAFramework() throws IOException {
+    if (second % 3 == 0) {
+      App app = apps.get(second / 3 % apps.size());
+      producers.add(
+          random.nextInt(4) == 0
+              ? app.produce(app.name, 2, 8, 0)
+              : app.produce(app.name, 20, 0.3, 0.1));
+    }
   }
 
   /** Returns false if the next fault has no victim now. Every kind comes up equally often. */
