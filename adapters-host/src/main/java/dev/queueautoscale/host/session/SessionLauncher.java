@@ -43,7 +43,8 @@ public final class SessionLauncher implements WorkerLauncher {
     this.recordsLost = !Files.exists(state.resolve("workers"));
     this.directory = Files.createDirectories(state.resolve("workers")).toRealPath();
     this.tools =
-        new SessionWorker.Tools(new Spawner(sessions, directory), guard, Proc.pageMb(), clock);
+        new SessionWorker.Tools(
+            new Spawner(sessions, directory), new RecentScan(clock), guard, Proc.pageMb(), clock);
     this.guard = guard;
     this.clock = clock;
     this.bootId = Proc.bootId();
@@ -161,11 +162,11 @@ public final class SessionLauncher implements WorkerLauncher {
       return;
     }
     try {
-      ProcessTable first = Proc.scan();
+      ProcessTable first = tools.scan().take();
       // A scan is not atomic, and can miss a child that is forked as its parent exits.
       ProcessTable table =
           workers.stream().anyMatch(worker -> worker.sessionIn(first).isEmpty())
-              ? Proc.scan()
+              ? tools.scan().take()
               : first;
       workers.forEach(worker -> worker.see(worker.sessionIn(table), table));
       watchManager();

@@ -44,7 +44,8 @@ final class SessionWorker implements WorkerProcess {
   private static final Duration OFFSET_SAVED_EVERY = ofSeconds(30);
 
   /** What all of a launcher's workers share. */
-  record Tools(Spawner spawner, Optional<Guard> guard, double pageMb, Clock clock) {}
+  record Tools(
+      Spawner spawner, RecentScan scan, Optional<Guard> guard, double pageMb, Clock clock) {}
 
   private final WorkerFiles files;
   private final Optional<Spawner.Child> child;
@@ -309,6 +310,9 @@ final class SessionWorker implements WorkerProcess {
   public void askToStop() {
     if (!gone && emptySince.isEmpty() && !record.asked()) {
       update(record.draining(clock.now(), true));
+      // Since the sweep, a wrapper may have started the worker.
+      table = tools.scan().get();
+      family = table.withDescendants(sessionIn(table));
       advanceStop();
     }
   }

@@ -80,9 +80,12 @@ final class StopSequence {
     for (MainProcess main : record.mains()) {
       // Since the sweep it may have become another program, or set up its handler. Once it has had
       // its signal, though, a handler that is reset says nothing.
-      Optional<ProcessStat> now =
-          isSignalled(main.id()) ? Optional.empty() : Signals.current(main.id());
-      now.ifPresentOrElse(tops::add, () -> mains.add(main));
+      Signals.current(main.id())
+          .filter(
+              now ->
+                  !isSignalled(main.id())
+                      || (main.wrapper() && wrappers.hasStartedWorker(now, table)))
+          .ifPresentOrElse(tops::add, () -> mains.add(main));
     }
     if (record.mains().isEmpty()) {
       tops.addAll(leftBelow(record.wrappers(), table));
@@ -90,7 +93,7 @@ final class StopSequence {
     Wrappers.Chain chain = wrappers.below(tops, table);
     WorkerRecord next = record.behind(chain.wrappers().stream().map(ProcessStat::id).toList());
     for (ProcessStat worker : chain.workers()) {
-      mains.add(MainProcess.of(Signals.current(worker.id()).orElse(worker), plan.signal()));
+      mains.add(wrappers.asMain(Signals.current(worker.id()).orElse(worker)));
       next = worker.session() == worker.pid() ? next.alsoIn(worker.id()) : next;
     }
     for (ProcessStat wrapper : chain.wrappers()) {

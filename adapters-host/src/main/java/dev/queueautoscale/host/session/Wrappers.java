@@ -79,6 +79,25 @@ final class Wrappers {
     return handles || isProgram(process) ? List.of() : MainProcess.upstream(children);
   }
 
+  /**
+   * One that gets the signal before it has started its worker may swallow it, and then start the
+   * worker.
+   */
+  MainProcess asMain(ProcessStat process) {
+    boolean early = isKnown(process) || (program.isPresent() && isShell(process));
+    return early ? new MainProcess(process.id(), true) : MainProcess.of(process, stop);
+  }
+
+  boolean hasStartedWorker(ProcessStat wrapper, ProcessTable table) {
+    List<ProcessStat> wrapped = wrappedBy(wrapper, table);
+    return !wrapped.isEmpty()
+        && (isKnown(wrapper) || table.withDescendants(wrapped).stream().anyMatch(this::isProgram));
+  }
+
+  private static boolean isKnown(ProcessStat process) {
+    return KNOWN.matcher(Proc.commandLine(process.pid())).lookingAt();
+  }
+
   /** A fork has its parent's command line, and is no worker of its own. */
   private boolean leadsToProgram(ProcessStat child, String parentsLine, ProcessTable table) {
     return program.isPresent()

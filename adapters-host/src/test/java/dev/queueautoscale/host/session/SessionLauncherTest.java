@@ -162,6 +162,20 @@ class SessionLauncherTest extends WorkerLauncherContract {
   }
 
   @Test
+  void aWorkerThatItsScriptStartsAfterSwallowingTheSignalStillGetsOne() throws Exception {
+    stop = StopPlan.TERM.to("the-program$");
+    WorkerProcess worker =
+        launch(
+            "sh",
+            "-c",
+            "trap 'late=1' TERM; echo ready; until [ -n \"$late\" ]; do sleep 0.05; done; perl -e 'sleep 60' the-program");
+    awaitLine(worker, "ready");
+    worker.askToStop();
+
+    assertThat(awaitGone(worker)).isEqualTo(new WorkerState.Gone(OptionalInt.of(143), true));
+  }
+
+  @Test
   void aWorkerThatDiesOfItsSignalShowsThatBehindAWrapperToo() throws Exception {
     WorkerProcess worker = script("sh -c 'echo ready; exec sleep 60'; exit 0");
     awaitLine(worker, "ready");

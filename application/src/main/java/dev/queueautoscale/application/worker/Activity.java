@@ -28,6 +28,7 @@ final class Activity {
   private Optional<Instant> jobSince = Optional.empty();
   private Optional<Instant> lastJobAt = Optional.empty();
   private Optional<Instant> surelyIdleSince = Optional.empty();
+  private Optional<Instant> handlerMissingSince = Optional.empty();
   private Instant stirredAt;
   private Instant wroteAt;
 
@@ -61,6 +62,10 @@ final class Activity {
       Instant now) {
     boolean sameJobs = noteProgress(next, said, now);
     signs = next;
+    handlerMissingSince =
+        signs.lacksHandler() && lastJobAt.isPresent()
+            ? handlerMissingSince.or(() -> Optional.of(now))
+            : Optional.empty();
     boolean speaks = !said.isEmpty() || !signs.titles().isEmpty();
     ready |= speaks;
     habits.sayWhenReady |= speaks;
@@ -203,5 +208,10 @@ final class Activity {
 
   Instant wroteAt() {
     return wroteAt;
+  }
+
+  /** Present while it has taken jobs, and yet its stop signal would end it at once. */
+  Optional<Instant> handlerMissingSince() {
+    return handlerMissingSince;
   }
 }

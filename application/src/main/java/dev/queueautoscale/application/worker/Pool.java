@@ -30,6 +30,9 @@ final class Pool {
   /** Past this, the operator should know what is being waited for. */
   private static final Duration SLOW_TO_STOP = ofSeconds(30);
 
+  /** Its processes and its store are looked at in turn, and a boot can end between the two. */
+  private static final Duration HANDLER_DOUBT = ofSeconds(3);
+
   /** Those that are the least likely to have a job come first. */
   private static final List<State> STOPPING_ORDER =
       List.of(State.BOOTING, State.IDLE, State.UNKNOWN, State.BUSY);
@@ -252,10 +255,21 @@ final class Pool {
    * job.
    */
   private void refuseIfUnsafe(Worker worker, Instant now) {
-    if (worker.running()
-        && worker.is(State.BUSY)
-        && worker.activity.signs().lacksHandler()
-        && config.stopPlan().program().isPresent()) {
+    if (!worker.running() || config.stopPlan().program().isEmpty()) {
+      return;
+    }
+    if (worker.is(State.BUSY)
+        && worker.activity.signs().present()
+        && !worker.activity.signs().lacksHandler()) {
+      habits.handler = Habits.Handler.PRESENT;
+    }
+    boolean missing =
+        worker
+            .activity
+            .handlerMissingSince()
+            .filter(since -> now.isAfter(since.plus(HANDLER_DOUBT)))
+            .isPresent();
+    if (missing && habits.handler != Habits.Handler.PRESENT) {
       exits.refuse(
           "its command runs jobs in a process that dies of SIG%s, as queue:listen, --once and a PHP without pcntl do; name the worker itself in command, or end the script with exec and the worker, then reload"
               .formatted(config.stopPlan().signal()),

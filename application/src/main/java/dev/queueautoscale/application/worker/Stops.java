@@ -33,7 +33,7 @@ final class Stops {
 
   private static final Duration CUT_SHOWN_FOR = ofMinutes(10);
 
-  private record Signalled(Instant at, boolean inAJob) {}
+  private record Signalled(Instant at, boolean inAJob, boolean booted) {}
 
   private record Death(long pid, Instant at) {}
 
@@ -70,7 +70,10 @@ final class Stops {
       if (worker.awaitsSignal()
           && (urgent || !mayDie(worker, pool) || hasNoJob(worker) || worthTrying(worker, now))) {
         if (pool.stopPlan().mayLackHandler()) {
-          signalled.put(worker, new Signalled(now, worker.is(State.BUSY)));
+          // Any process dies of a signal that comes before it has set up its handler.
+          boolean booted =
+              worker.activity.ready() || worker.age(now).compareTo(CrashBackoff.PROVEN) > 0;
+          signalled.put(worker, new Signalled(now, worker.is(State.BUSY), booted));
         }
         worker.process.askToStop();
       }
@@ -124,7 +127,8 @@ final class Stops {
     Death death = new Death(worker.process.pid(), now);
     // A script between us and the worker can hide how it ended, but its store won't.
     suspected = queue.parked() ? suspected : Optional.of(death);
-    if (gone.exitCode().equals(OptionalInt.of(128 + pool.stopPlan().signal().number()))) {
+    if (stop.booted()
+        && gone.exitCode().equals(OptionalInt.of(128 + pool.stopPlan().signal().number()))) {
       noteMissingHandler(pool);
       if (stop.inAJob()) {
         noteCut(death, pool);

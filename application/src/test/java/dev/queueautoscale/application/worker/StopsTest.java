@@ -57,6 +57,19 @@ class StopsTest {
   }
 
   @Test
+  void aWorkerThatIsStoppedAsItBootsSaysNothingOfItsHandler() {
+    WorkerScene scene = new WorkerScene(MAY_LACK_HANDLER, 1, 1);
+    scene.host.processes.onLaunch = worker -> worker.handlesSignal = false;
+    scene.inFlight = OptionalLong.of(0);
+    scene.run(1);
+    scene.order(Controls::pausingAll);
+    scene.run(3);
+
+    assertThat(scene.running()).isEmpty();
+    assertThat(scene.host.log.of(Event.StopSignalUnhandled.class)).isEmpty();
+  }
+
+  @Test
   void aScaleDownWaitsWhereItCannotTellWhichWorkerIsIdle() {
     WorkerScene scene = twoBusy(false);
     scene.storeSays();
