@@ -40,12 +40,17 @@ public record SidekiqApp(WorkerApp app) {
 
   /** A file that is broken, perhaps only without its Ruby, says nothing. */
   public SidekiqFile config() {
+    return readable().orElse(SidekiqFile.NONE);
+  }
+
+  private Optional<SidekiqFile> readable() {
     try {
-      return configFile()
-          .map(file -> SidekiqFile.read(file, stage(), app.environment()))
-          .orElse(SidekiqFile.NONE);
+      return Optional.of(
+          configFile()
+              .map(file -> SidekiqFile.read(file, stage(), app.environment()))
+              .orElse(SidekiqFile.NONE));
     } catch (BadInputException e) {
-      return SidekiqFile.NONE;
+      return Optional.empty();
     }
   }
 
@@ -55,9 +60,10 @@ public record SidekiqApp(WorkerApp app) {
     if (given.isPresent()) {
       return given;
     }
-    SidekiqFile config = config();
-    if (config.main().concurrency().isPresent() || !config.rubyLines().isEmpty()) {
-      return config.main().concurrency();
+    Optional<SidekiqFile> config = readable();
+    Optional<Integer> inFile = config.flatMap(file -> file.main().concurrency());
+    if (inFile.isPresent() || config.filter(file -> file.rubyLines().isEmpty()).isEmpty()) {
+      return inFile;
     }
     int usual = BEFORE_VERSION_7.matcher(gems()).find() ? 10 : 5;
     return variable("RAILS_MAX_THREADS")

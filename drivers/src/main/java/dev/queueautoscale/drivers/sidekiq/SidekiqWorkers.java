@@ -85,7 +85,7 @@ final class SidekiqWorkers implements WorkerType {
         app.concurrency().isEmpty()
             && app.configFile().isPresent()
             && check.settings().workers().concurrency() == 1,
-        "only Ruby can tell the threads in %s, so they are taken for 1; pass -c, or set workers.concurrency"
+        "the threads can't be read from %s without running it, so they are taken for 1; pass -c, or set workers.concurrency"
             .formatted(app.configFile().map(Path::toString).orElse("")));
   }
 

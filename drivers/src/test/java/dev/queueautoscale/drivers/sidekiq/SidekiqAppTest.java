@@ -41,6 +41,7 @@ class SidekiqAppTest {
         "env RAILS_MAX_THREADS=8 sidekiq; config/sidekiq.yml; :queues: [a]; 8",
         "sidekiq; Gemfile.lock; GEM~    sidekiq (6.5.1); 10",
         "bin/sidekiq; Gemfile.lock; GEM~    sidekiq (7.3.0); 5",
+        "sidekiq; config/sidekiq.yml; :queues: [;",
         "./wrapper; Gemfile.lock; GEM;"
       })
   void findsTheThreadsWhereSidekiqDoes(String command, String file, String text, Integer threads)
