@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** What follows the {@code ?} of a Redis URL, as Celery's and other clients take it. */
+/** What follows the {@code ?} of a Redis URL, as apps' own clients take it. */
 record UrlOptions(Map<String, String> values) {
   private static final Set<String> USED =
       Set.of("db", "username", "password", "ssl_cert_reqs", "ssl_ca_certs", "ssl_check_hostname");

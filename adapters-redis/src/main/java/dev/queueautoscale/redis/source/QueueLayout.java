@@ -1,6 +1,7 @@
 package dev.queueautoscale.redis.source;
 
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.source.WorkerOwners;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.RedisFailure;
 import dev.queueautoscale.redis.connection.RedisLink;
@@ -47,6 +48,9 @@ public interface QueueLayout {
     default List<String> limitations() {
       return List.of();
     }
+
+    /** As {@code QueueSource} is told. */
+    default void knowWorkers(WorkerOwners owners) {}
 
     @Override
     default void close() {}

@@ -5,6 +5,7 @@ import static java.time.Duration.ofMinutes;
 import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.source.WorkerOwners;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.RedisFailure;
 import dev.queueautoscale.redis.connection.RedisLink;
@@ -82,6 +83,11 @@ public final class RedisSource implements QueueSource {
   @Override
   public List<String> limitations() {
     return reader.limitations();
+  }
+
+  @Override
+  public void knowWorkers(WorkerOwners owners) {
+    reader.knowWorkers(owners);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.OutsideWorkers;
 import dev.queueautoscale.application.source.QueueWatcher;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.source.WorkerOwners;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.flow.Inferred;
@@ -55,6 +56,8 @@ public final class Observer {
   List<ObservedWorkload> observe(ClusterSnapshot cluster) {
     Catalog catalog = cluster.config().catalog();
     List<Workload> workloads = active.current(catalog, cluster.pools().inUse(), cluster.now());
+    WorkerOwners owners = new ReportedOwners(cluster.roster().members(), workloads);
+    cluster.config().sources().values().forEach(source -> source.knowWorkers(owners));
     QueueWatcher.Readings readings =
         watcher.read(cluster.config().sources(), catalog.templates(), workloads, cluster.now());
     active.update(readings, cluster.now());

@@ -1,6 +1,7 @@
 package dev.queueautoscale.application.plan;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -9,6 +10,7 @@ import java.util.Optional;
  * @param identity tells it from any other process that has had, or will have, its pid
  * @param since when it was first seen in this state
  * @param jobSince when its oldest job began, where that can be seen
+ * @param innerPids those by which its store knows it, where it runs behind a wrapper
  */
 public record WorkerReport(
     String workload,
@@ -19,7 +21,8 @@ public record WorkerReport(
     State state,
     Instant since,
     Optional<Instant> jobSince,
-    Optional<Long> memoryMb) {
+    Optional<Long> memoryMb,
+    List<Long> innerPids) {
   /** What it is doing. */
   public enum State {
     BOOTING,

@@ -28,6 +28,9 @@ public interface QueueSource extends AutoCloseable {
     return List.of();
   }
 
+  /** Comes before each of the leader's reads, and may come while another thread is still in one. */
+  default void knowWorkers(WorkerOwners owners) {}
+
   @Override
   default void close() {}
 }

@@ -153,6 +153,11 @@ final class Worker {
         shown,
         since,
         activity.jobSince(),
-        process.usage().map(usage -> Math.round(usage.memoryMb())));
+        process.usage().map(usage -> Math.round(usage.memoryMb())),
+        statuses.stream()
+            .map(WorkerStatus::pid)
+            .filter(pid -> pid != 0 && pid != process.pid())
+            .distinct()
+            .toList());
   }
 }

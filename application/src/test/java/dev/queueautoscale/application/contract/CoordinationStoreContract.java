@@ -93,7 +93,8 @@ public abstract class CoordinationStoreContract {
                         WorkerReport.State.BUSY,
                         TestClock.START,
                         Optional.of(TestClock.START),
-                        Optional.of(30L))),
+                        Optional.of(30L),
+                        List.of(8L))),
                 List.of(
                     new Trouble(
                         Trouble.Kind.SLOW, OptionalLong.of(7), "It is slow.", List.of("oops"))))),

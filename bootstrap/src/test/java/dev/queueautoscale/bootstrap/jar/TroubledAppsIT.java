@@ -1,6 +1,7 @@
 package dev.queueautoscale.bootstrap.jar;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -37,6 +38,7 @@ class TroubledAppsIT {
   private LocalRedis redis;
   private Stage stage;
   private Path app;
+  private int mostWorkers = 3;
 
   @BeforeEach
   void open(@TempDir Path directory) {
@@ -63,14 +65,15 @@ class TroubledAppsIT {
         http: {listen: "127.0.0.1:0"}
         connections:
           main: {driver: %s, url: "${%s}", command: ["%s", "{queue}", %s]}
-        queues: {work: {sla: {target_seconds: 10}, workers: {min: 0, max: 3, sleep_seconds: 1}}}
+        queues: {work: {sla: {target_seconds: 10}, workers: {min: 0, max: %s, sleep_seconds: 1}}}
         limits: {max_cpu_percent: 1000}
         """
             .formatted(
                 driver,
                 environment.containsKey("DB_URL") ? "DB_URL" : "REDIS_URL",
                 app.resolve("work"),
-                options));
+                options,
+                mostWorkers));
     Stage.Run manager = stage.start(environment, "run").logs("managing");
     await()
         .atMost(Stage.PATIENCE)
@@ -109,7 +112,7 @@ class TroubledAppsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"sidekiq, ''", "bullmq, ''", "rq, ''"})
+  @CsvSource({"sidekiq, ''", "bullmq, ''", "celery, -E", "rq, ''"})
   void everyFailureIsCounted(String driver, String options) throws IOException {
     Stage.Run manager = manage(driver, options);
     produce(12, -0.05);
@@ -145,5 +148,27 @@ class TroubledAppsIT {
         .as(manager::err)
         .hasSize(1);
     manager.logs("longer than retry_after");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1, 0", "0, 2, 1"})
+  void celerysHeldTaskIsRunningOrWaitingAsItsWorkerShows(String acksLate, int tasks, int waiting)
+      throws IOException {
+    environment.put("ACKS_LATE", acksLate);
+    mostWorkers = 1;
+    Stage.Run manager = manage("celery", "--prefetch-multiplier=1");
+    produce(tasks, 600);
+    await()
+        .atMost(Stage.PATIENCE)
+        .until(() -> Files.exists(stage.directory.resolve("jobs.started")));
+    await()
+        .atMost(Stage.PATIENCE)
+        .during(ofSeconds(10))
+        .pollInterval(ofMillis(500))
+        .untilAsserted(
+            () ->
+                assertThat(workload(manager).path("pending").asInt())
+                    .as(manager::err)
+                    .isEqualTo(waiting));
   }
 }

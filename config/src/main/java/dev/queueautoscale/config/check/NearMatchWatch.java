@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.source.WorkerOwners;
 import dev.queueautoscale.config.ConnectionConfig;
 import dev.queueautoscale.config.plugin.PluginException;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -100,6 +101,16 @@ public final class NearMatchWatch implements QueueSource {
     DiscoveryResult found = source.discover(patterns, now);
     lastDiscovered = found.queues();
     return found;
+  }
+
+  @Override
+  public List<String> limitations() {
+    return source.limitations();
+  }
+
+  @Override
+  public void knowWorkers(WorkerOwners owners) {
+    source.knowWorkers(owners);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.queueautoscale.drivers.celery;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;
+import dev.queueautoscale.redis.source.Growth;
 import dev.queueautoscale.redis.source.ListFollower;
 import dev.queueautoscale.redis.source.Payloads;
 import dev.queueautoscale.redis.source.QueueLayout;
@@ -27,7 +28,16 @@ final class CeleryQueue implements QueueLayout.QueueReader {
   /** Of each list's first tasks, as of its last look. */
   private final List<List<Optional<Double>>> etas = new ArrayList<>();
 
+  private final Growth departed = new Growth();
+  private final EarlyAcks earlyAcks = new EarlyAcks();
   private int reads;
+  private boolean countsOutcomes;
+
+  /**
+   * Back in the lists, more tasks than this could not all be inspected, and would get a worker
+   * again.
+   */
+  private int returnable = 50;
 
   CeleryQueue(String name, CeleryLayout layout, CeleryReader shared) {
     this.name = name;
@@ -52,6 +62,7 @@ final class CeleryQueue implements QueueLayout.QueueReader {
     reads = (reads + 1) % lists.size();
     Backlog backlog = new Backlog();
     long listed = 0;
+    long leftLists = 0;
     Duration lastWait = Duration.ZERO;
     for (int i = 0; i < lists.size(); i++) {
       ScriptReply step = reply.arrayOrEmpty(i);
@@ -63,11 +74,48 @@ final class CeleryQueue implements QueueLayout.QueueReader {
               ? etas.get(i).stream().limit(list.length()).toList()
               : inspected.stream().map(Payloads::iso).toList());
       listed += addListed(list, etas.get(i), backlog, context);
+      leftLists += list.departed().orElse(0);
+      if (!inspected.isEmpty()
+          && inspected.size() < list.length()
+          && etas.get(i).stream().allMatch(Optional::isPresent)) {
+        returnable = Math.min(returnable, inspected.size());
+      }
       lastWait = Collections.max(List.of(lastWait, list.lastWait()));
     }
     held.saw(shared.heldOf(name), lastWait, context);
-    held.addTo(backlog, listed, shared.allSeen(), context);
+    NodeCounts.Pool pool = shared.poolOf(name);
+    long own = shared.heldOf(name).size();
+    long others =
+        pool.queues.stream()
+            .filter(queue -> !queue.equals(name))
+            .mapToLong(queue -> shared.heldOf(queue).size())
+            .sum();
+    if (shared.allSeen()) {
+      earlyAcks.saw(departed.to(leftLists), own, own + others, pool, context.now());
+    }
+    held.addDelayed(backlog, shared.allSeen() ? returnable : 0, context);
+    held.addDue(
+        backlog,
+        listed,
+        earlyAcks.proved() ? 0 : pool.active - others,
+        pool.busyWorkerSince,
+        context);
+    addOutcomes(pool, backlog);
     return backlog.seen(OptionalLong.empty(), shared.workers());
+  }
+
+  /**
+   * A group's totals go to its first queue. A total counts from its first value, which is therefore
+   * 0.
+   */
+  private void addOutcomes(NodeCounts.Pool pool, Backlog backlog) {
+    if (pool.sendsTaskEvents && shared.hearsEvents()) {
+      boolean shown = countsOutcomes && pool.queues.get(0).equals(name);
+      backlog
+          .completedTotal(OptionalLong.of(shown ? pool.completed : 0))
+          .failedTotal(OptionalLong.of(shown ? pool.failed : 0));
+      countsOutcomes = true;
+    }
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.queueautoscale.drivers.celery;
 
 import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.WorkerOwners;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -27,7 +28,9 @@ final class CeleryReader implements QueueLayout.Reader {
 
   private final CeleryLayout layout;
   private final Heartbeats heartbeats = new Heartbeats();
+  private final NodeCounts counts = new NodeCounts();
   private final CeleryEvents events;
+  private volatile WorkerOwners owners = WorkerOwners.NONE;
   private Subscription.State hearing = Subscription.State.FAILED;
   private List<WorkerStatus> workers = List.of();
   private Map<String, Held> byTag = Map.of();
@@ -36,7 +39,14 @@ final class CeleryReader implements QueueLayout.Reader {
 
   CeleryReader(CeleryLayout layout, RedisEndpoint endpoint) {
     this.layout = layout;
-    this.events = new CeleryEvents(endpoint, layout.prefix(), heartbeats::heard);
+    this.events =
+        new CeleryEvents(
+            endpoint,
+            layout.prefix(),
+            event -> {
+              heartbeats.heard(event);
+              counts.heard(event);
+            });
   }
 
   @Override
@@ -49,6 +59,7 @@ final class CeleryReader implements QueueLayout.Reader {
   public void saw(List<ScriptReply> overview, List<String> queues, ReadContext context) {
     hearing = events.keepOpen(context.now());
     workers = heartbeats.statuses(context.now());
+    counts.update(owners, queues, context.now());
     Map<String, Held> held = new HashMap<>();
     for (ScriptReply row : overview.get(0).array(1).arrays()) {
       String tag = row.text(0);
@@ -76,6 +87,19 @@ final class CeleryReader implements QueueLayout.Reader {
   /** Whether there was time to inspect every held task. */
   boolean allSeen() {
     return allSeen;
+  }
+
+  NodeCounts.Pool poolOf(String queue) {
+    return counts.of(queue);
+  }
+
+  boolean hearsEvents() {
+    return hearing == Subscription.State.OPEN;
+  }
+
+  @Override
+  public void knowWorkers(WorkerOwners known) {
+    owners = known;
   }
 
   List<WorkerStatus> workers() {

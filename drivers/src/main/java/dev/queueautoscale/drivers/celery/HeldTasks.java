@@ -8,20 +8,19 @@ import dev.queueautoscale.redis.source.ReadContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A queue's tasks that workers have fetched: prefetched, waiting for their ETA, or running. */
 final class HeldTasks {
-  /** Back in the lists, more tasks than this could not all be inspected, and would seem due. */
-  private static final int MOST_RETURNABLE = 50;
+  /** A task that was fetched this lately may be missing from the last heartbeat. */
+  private static final Duration HEARTBEAT = ofSeconds(3);
 
   /**
-   * A task that is held for this long, while none ahead of it leaves, is probably a dead worker's.
+   * A task that is held for this long, while none ahead of it leaves and no worker that could have
+   * fetched it is busy, is probably a dead worker's.
    */
   private static final Duration STRANDED = ofSeconds(60);
 
@@ -29,12 +28,16 @@ final class HeldTasks {
   private static final Duration NOTABLE = ofSeconds(10);
 
   private static final String PREFETCHED =
-      "Workers have prefetched tasks that no other worker can take. Pass --prefetch-multiplier=1, or --disable-prefetch on Celery 5.6.";
+      "Workers have prefetched tasks that no other worker can take. Use --prefetch-multiplier=1 with task_acks_late, or --disable-prefetch on Celery 5.6.";
   private static final String LEFT_BEHIND =
       "Prefetched tasks are not moving. If their worker was killed, they come back after the broker's visibility_timeout, an hour by default.";
 
   /** A task with the time that it had spent in a list. */
   private record Task(CeleryReader.Held held, Duration listed) {
+    boolean isDue(ReadContext context) {
+      return held.eta().filter(at -> !context.until(at).isZero()).isEmpty();
+    }
+
     double readyAt() {
       return Math.max(held.fetchedAt(), held.eta().orElse(0.0));
     }
@@ -66,28 +69,43 @@ final class HeldTasks {
     progress.removeIf(step -> step.at.plus(STRANDED).isBefore(context.now()));
   }
 
-  /** The {@code listed} are the due tasks in the lists. */
-  void addTo(Backlog backlog, long listed, boolean allSeen, ReadContext context) {
-    List<Task> due = new ArrayList<>();
-    for (Task task : tasks.values()) {
-      Optional<Double> eta = task.held.eta().filter(at -> !context.until(at).isZero());
-      if (eta.isPresent()) {
-        backlog.delayed(1, context.until(eta.get() - CeleryQueue.KEPT_SECONDS));
-      } else {
-        due.add(task);
-      }
-    }
-    if (tasks.size() - due.size() > (allSeen ? MOST_RETURNABLE : 0)) {
+  /** A worker that holds more future tasks than are {@code returnable} is kept. */
+  void addDelayed(Backlog backlog, int returnable, ReadContext context) {
+    List<Task> later = tasks.values().stream().filter(task -> !task.isDue(context)).toList();
+    later.forEach(
+        task ->
+            backlog.delayed(
+                1, context.until(task.held.eta().orElseThrow() - CeleryQueue.KEPT_SECONDS)));
+    if (later.size() > returnable) {
       backlog.wake(Duration.ZERO);
-    }
-    if (acksLate && !due.isEmpty()) {
-      backlog.reportedInFlight(due.size()).wake(Duration.ZERO);
-    } else if (!due.isEmpty()) {
-      addWaiting(due, backlog, listed, context);
     }
   }
 
-  private void addWaiting(List<Task> due, Backlog backlog, long listed, ReadContext context) {
+  /**
+   * Adds the due ones, as running or as waiting.
+   *
+   * @param listed the due tasks in the lists
+   * @param active how many tasks the workers run that may be among these
+   * @param busyWorkerSince when the oldest worker that runs any came up
+   */
+  void addDue(
+      Backlog backlog, long listed, long active, double busyWorkerSince, ReadContext context) {
+    List<Task> due = tasks.values().stream().filter(task -> task.isDue(context)).toList();
+    long heardOf =
+        due.stream()
+            .filter(task -> context.since(task.readyAt()).duration().compareTo(HEARTBEAT) > 0)
+            .count();
+    // Workers that hold no more than they run are taken to acknowledge late.
+    if (!due.isEmpty()
+        && (acksLate || (active > 0 && heardOf <= active && due.size() <= heardOf + active))) {
+      backlog.reportedInFlight(due.size()).wake(Duration.ZERO);
+    } else if (!due.isEmpty()) {
+      addWaiting(due, backlog, listed, busyWorkerSince, context);
+    }
+  }
+
+  private void addWaiting(
+      List<Task> due, Backlog backlog, long listed, double busyWorkerSince, ReadContext context) {
     // A worker starts its tasks in the order in which it fetched them.
     double movingFrom =
         progress.stream().mapToDouble(Progress::readyAt).min().orElse(Double.MAX_VALUE);
@@ -96,7 +114,9 @@ final class HeldTasks {
     for (Task task : due) {
       Duration since = context.since(task.readyAt()).duration();
       Age age = task.held.eta().map(context::since).orElse(Age.of(since.plus(task.listed)));
-      if (since.compareTo(STRANDED) > 0 && task.readyAt() < movingFrom) {
+      if (since.compareTo(STRANDED) > 0
+          && task.readyAt() < movingFrom
+          && task.held.fetchedAt() < busyWorkerSince - 1) {
         backlog.parked(1, age);
         stranded = true;
       } else {

@@ -1,18 +1,27 @@
 package dev.queueautoscale.drivers.celery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.drivers.store.LayoutContract;
 import dev.queueautoscale.redis.source.QueueLayout;
+import io.lettuce.core.AclSetuserArgs;
+import io.lettuce.core.protocol.CommandType;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CeleryLayoutTest extends LayoutContract {
@@ -158,5 +167,76 @@ class CeleryLayoutTest extends LayoutContract {
     clock.sleep(ofSeconds(61));
     assertThat(read("q").takeable().backlog()).isZero();
     assertThat(seen("q").notices()).singleElement().asString().contains("visibility_timeout");
+  }
+
+  /** Worker 7 is ours, and 8 another supervisor's. Returns once the source has heard it. */
+  private void send(int pid, String type, String fields) {
+    String event = "{\"type\":\"%s\",\"hostname\":\"w@web1\",\"pid\":%d%s}";
+    String marker = event.formatted("worker-heartbeat", ++ids + 1000, ",\"active\":0");
+    String body = "[" + event.formatted(type, pid, fields) + "," + marker + "]";
+    redis.publish(
+        "/0.celeryev/task.multi",
+        "{\"body\":\"" + Base64.getEncoder().encodeToString(body.getBytes(UTF_8)) + "\"}");
+    await()
+        .pollInSameThread()
+        .pollInterval(ofMillis(2))
+        .until(() -> workerStatuses("q").stream().anyMatch(worker -> worker.pid() == ids + 1000));
+  }
+
+  private void listen() {
+    source().knowWorkers(worker -> worker.pid() == 7 ? List.of("q") : List.of());
+    redis.aclSetuser(
+        "reader", AclSetuserArgs.Builder.addCommand(CommandType.PSUBSCRIBE).allChannels());
+    read("q");
+  }
+
+  private QueueReading whileRunningOneTask(int seconds) {
+    for (int second = 0; second < seconds; second += 2) {
+      send(7, "worker-heartbeat", ",\"active\":1,\"processed\":1");
+      clock.sleep(ofSeconds(2));
+    }
+    return read("q");
+  }
+
+  @Test
+  void taskEventsOfOurOwnWorkersAreCounted() {
+    listen();
+    assertThat(read("q").counters()).isEqualTo(Counters.NONE);
+    Stream.of("task-succeeded", "task-failed", "task-retried", "task-started")
+        .forEach(type -> send(7, type, ""));
+    send(8, "task-failed", "");
+    assertThat(failed("q")).isEqualTo(2);
+    assertThat(read("q").counters().completed()).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0", "2, 1"})
+  void aHeldTaskIsTheRunningOneUnlessAnotherWasTakenAndHasNotEnded(int taken, int waiting) {
+    listen();
+    push("q", taken);
+    read("q");
+    take("q", taken);
+    hold(null, 0);
+    QueueReading reading = whileRunningOneTask(70);
+    assertThat(reading.takeable().backlog()).isEqualTo(waiting);
+    assertThat(reading.inFlight().orElse(0)).isEqualTo(1 - waiting);
+  }
+
+  @Test
+  void aTaskThatRunsWithoutBeingHeldShowsThatHeldOnesWait() {
+    listen();
+    whileRunningOneTask(8);
+    hold(null, 0);
+    assertThat(whileRunningOneTask(8).backlog()).isOne();
+  }
+
+  @Test
+  void aWorkerIsKeptThatHoldsMoreLargeFutureTasksThanCouldBeInspected() {
+    IntStream.range(0, 20)
+        .forEach(i -> redis.lpush("q", message(86_400).replace("shop.work", "x".repeat(100_000))));
+    assertThat(read("q").hints().wakeIn()).contains(Duration.ZERO);
+    take("q", 20);
+    IntStream.range(0, 20).forEach(i -> hold(86_400, 0));
+    assertThat(read("q").hints().wakeIn()).contains(Duration.ZERO);
   }
 }
