@@ -75,7 +75,7 @@ record WorkloadChecker(
             written::problem);
     command.get().workers().check(check);
     connection.store().check(check);
-    List<String> served = command.get().workers().queuesNamed(check.flags());
+    List<String> served = command.get().workers().queuesNamed(check.app());
     Optional<String> unserved =
         workload.queues().stream().filter(queue -> !served.contains(queue)).findFirst();
     // A variable of the shell may stand for any queue.
@@ -83,7 +83,7 @@ record WorkloadChecker(
         && unserved.isPresent()
         && served.stream().noneMatch(queue -> queue.matches(".*[$`%].*"))) {
       written.problem(
-          "serves %s, so the workers of '%s' would never take a job of '%s'; write {queue} in place of the names"
+          "serves %s, so the workers of '%s' would never take a job of '%s'; give it {queue} as its queue"
               .formatted(String.join(", ", served), workload.name(), unserved.get()));
     }
     UnsafeWrappers.check(check, command.get().workers());

@@ -1,6 +1,7 @@
 package dev.queueautoscale.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.queueautoscale.application.source.QueueSource;
@@ -35,6 +36,7 @@ class LaravelAppConfigTest {
           'short' => [
             'driver' => 'database',
             'retry_after' => 8,
+  'queue' => env('SHORT_QUEUE', 'q'),
           ],
         ],
       ];
@@ -154,5 +156,11 @@ class LaravelAppConfigTest {
           (ReadResult.Seen) source.read(List.of("q"), Instant.now().plusSeconds(2)).get("q");
       assertThat(later.notices()).singleElement().asString().contains("there is a queue 'Q'");
     }
+  }
+
+  @Test
+  void aCommandWithoutAQueueServesOnlyItsConnectionsOwn() {
+    assertThatThrownBy(() -> config("short", "env: {SHORT_QUEUE: mail}"))
+        .hasMessageContaining("serves mail, so");
   }
 }

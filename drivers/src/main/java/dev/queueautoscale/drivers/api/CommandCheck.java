@@ -26,6 +26,10 @@ public record CommandCheck(
     return Flags.of(command.arguments());
   }
 
+  public WorkerApp app() {
+    return new WorkerApp(flags(), command.directory(), environment);
+  }
+
   public void warnIf(boolean found, String text) {
     if (found) {
       warning.accept(text);

@@ -34,8 +34,10 @@ public interface WorkerType {
     return false;
   }
 
-  /** The only queues that a worker takes from, if its command lists them; else none. */
-  default List<String> queuesNamed(Flags command) {
+  /**
+   * The only queues that a worker takes from, where its command or its app's files say; else none.
+   */
+  default List<String> queuesNamed(WorkerApp app) {
     return List.of();
   }
 

@@ -31,8 +31,8 @@ final class CeleryWorkers implements WorkerType {
   }
 
   @Override
-  public List<String> queuesNamed(Flags command) {
-    return command
+  public List<String> queuesNamed(WorkerApp app) {
+    return app.flags()
         .value("-Q", "--queues")
         .map(names -> List.of(names.split(",")))
         .orElse(List.of());

@@ -9,7 +9,6 @@ import dev.queueautoscale.drivers.api.Connection;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.DriverContext;
 import dev.queueautoscale.drivers.api.NearMatches;
-import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.store.SqlConnection;
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
@@ -88,8 +87,8 @@ public record LaravelConnection(
 
   @Override
   public void check(CommandCheck check) {
-    WorkerApp app = new WorkerApp(check.flags(), check.command().directory(), check.environment());
-    Optional<Duration> known = retryAfter.or(new LaravelWorker(app, kind)::retryAfter);
+
+    Optional<Duration> known = retryAfter.or(new LaravelWorker(check.app(), kind)::retryAfter);
     Duration timeout =
         Seconds.duration(check.flags().number("--timeout").orElse(USUAL_TIMEOUT_SECONDS));
     Duration lapse = known.orElse(USUAL_RETRY_AFTER);

@@ -35,17 +35,26 @@ public record LaravelWorker(WorkerApp app, String store) {
 
   /** How long a job may run before another worker takes it too, where the app's config says. */
   public Optional<Duration> retryAfter() {
-    Matcher block =
-        Pattern.compile(
-                "['\"]" + Pattern.quote(connection().orElse(store)) + "['\"]\\s*=>\\s*\\[([^\\]]*)")
-            .matcher(config());
     String usualVariable =
         store.equals("redis") ? "REDIS_QUEUE_RETRY_AFTER" : "DB_QUEUE_RETRY_AFTER";
+    Optional<String> block = block(connection().orElse(store));
     Optional<String> seconds =
-        block.find() ? value(block.group(1), "retry_after") : variables().env(usualVariable);
+        block.isPresent() ? value(block.get(), "retry_after") : variables().env(usualVariable);
     return seconds
         .filter(text -> text.matches("[1-9]\\d{0,8}"))
         .map(text -> ofSeconds(Long.parseLong(text)));
+  }
+
+  /** The one that it serves without {@code --queue}, where the app's config says. */
+  Optional<String> defaultQueue() {
+    return connection().flatMap(this::block).flatMap(block -> value(block, "queue"));
+  }
+
+  private Optional<String> block(String connection) {
+    Matcher block =
+        Pattern.compile("['\"]" + Pattern.quote(connection) + "['\"]\\s*=>\\s*\\[([^\\]]*)")
+            .matcher(config());
+    return block.find() ? Optional.of(block.group(1)) : Optional.empty();
   }
 
   /** Whether it takes no job in maintenance mode. */

@@ -11,6 +11,7 @@ import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -57,8 +58,12 @@ public final class LaravelWorkers implements WorkerType {
   }
 
   @Override
-  public List<String> queuesNamed(Flags command) {
-    return command.value("--queue").map(names -> List.of(names.split(","))).orElse(List.of());
+  public List<String> queuesNamed(WorkerApp app) {
+    return app.flags()
+        .value("--queue")
+        .or(new LaravelWorker(app, usualConnection)::defaultQueue)
+        .map(names -> List.of(names.split(",")))
+        .orElse(List.of());
   }
 
   @Override

@@ -48,7 +48,8 @@ final class RqWorkers implements WorkerType {
   }
 
   @Override
-  public List<String> queuesNamed(Flags command) {
+  public List<String> queuesNamed(WorkerApp app) {
+    Flags command = app.flags();
     List<String> words = command.words();
     int from = Math.max(words.indexOf("worker"), words.indexOf("worker-pool"));
     List<String> queues = new ArrayList<>();

@@ -4,6 +4,8 @@ import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.formats.text.BadInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -69,6 +71,32 @@ public record SidekiqApp(WorkerApp app) {
     return variable("RAILS_MAX_THREADS")
         .flatMap(SidekiqFile::count)
         .or(() -> Optional.of(usual).filter(any -> app.flags().runs("sidekiq")));
+  }
+
+  /** All that it serves. None where a wrapper or Ruby may add others. */
+  List<String> queues() {
+    Optional<SidekiqFile> config = readable();
+    boolean inRuby =
+        config.filter(file -> file.rubyLines().isEmpty()).isEmpty()
+            || WorkerApp.text(app.directory().resolve("config/initializers/sidekiq.rb"))
+                .orElse("")
+                .matches("(?s).*(capsule|queues).*");
+    if (inRuby || app.flags().words().stream().anyMatch(word -> word.matches("-q.+"))) {
+      return List.of();
+    }
+    List<String> queues = new ArrayList<>();
+    app.flags().values("-q", "--queue").forEach(name -> queues.add(name.replaceFirst(",.*", "")));
+    if (queues.isEmpty() && app.flags().runs("sidekiq")) {
+      config.orElseThrow().main().queues().forEach(queue -> queues.add(queue.name()));
+    }
+    if (!queues.isEmpty()) {
+      config
+          .orElseThrow()
+          .capsules()
+          .values()
+          .forEach(capsule -> capsule.queues().forEach(queue -> queues.add(queue.name())));
+    }
+    return queues;
   }
 
   /** The gem whose periodic jobs fire only while some worker runs, if the app has one. */

@@ -6,7 +6,6 @@ import dev.queueautoscale.application.workload.JobSigns;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.drivers.api.CommandCheck;
-import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
 import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
@@ -41,13 +40,8 @@ final class SidekiqWorkers implements WorkerType {
   }
 
   @Override
-  public List<String> queuesNamed(Flags command) {
-    // A capsule in the config file may serve others.
-    return command.has("-C", "--config")
-        ? List.of()
-        : command.values("-q", "--queue").stream()
-            .map(name -> name.replaceFirst(",.*", ""))
-            .toList();
+  public List<String> queuesNamed(WorkerApp app) {
+    return new SidekiqApp(app).queues();
   }
 
   /** Each queue gets an option of its own: to Sidekiq, {@code -q a,b} is a with a weight of b. */
@@ -73,9 +67,7 @@ final class SidekiqWorkers implements WorkerType {
 
   @Override
   public void check(CommandCheck check) {
-    SidekiqApp app =
-        new SidekiqApp(
-            new WorkerApp(check.flags(), check.command().directory(), check.environment()));
+    SidekiqApp app = new SidekiqApp(check.app());
     Set<String> capsules = app.config().capsules().keySet();
     check.warnIf(
         !capsules.isEmpty(),

@@ -193,6 +193,16 @@ class TopologyTest {
         .containsIgnoringCase("subject alternative");
     assertThat(backlogOf(source(named.with(trusting)), "q")).isEqualTo("backlog 0");
     assertCoordinates(store(named.with(trusting)));
+    String byAddress = "rediss://127.0.0.1:" + port + "/0?ssl_cert_reqs=";
+    assertThat(backlogOf(source(RedisUrl.parse(byAddress + "required")), "q"))
+        .isNotEqualTo("backlog 0");
+    for (String options :
+        List.of(
+            "CERT_NONE",
+            "required&ssl_check_hostname=false&ssl_ca_certs=" + directory.resolve("cert.pem"))) {
+      assertThat(backlogOf(source(RedisUrl.parse(byAddress + options)), "q"))
+          .isEqualTo("backlog 0");
+    }
   }
 
   private void makeCertificate() throws Exception {

@@ -75,4 +75,19 @@ class SidekiqAppTest {
       throws IOException {
     assertThat(app("sidekiq", file, text).scheduler()).isEqualTo(Optional.ofNullable(gem));
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      value = {
+        "sidekiq; config/sidekiq.yml; :queues: [a, b]; a b",
+        "sidekiq -q c,2; config/sidekiq.yml; :queues: [a]~:capsules: {one: {queues: [d]}}; c d",
+        "./wrapper; config/sidekiq.yml; :queues: [a]; ``",
+        "sidekiq; config/sidekiq.yml; :queues: [a, <%= Queues.all %>]; ``"
+      })
+  void knowsTheQueuesThatItServesUnlessSomethingMayAddMore(
+      String command, String file, String text, String queues) throws IOException {
+    assertThat(String.join(" ", app(command, file, text).queues())).isEqualTo(queues);
+  }
 }
