@@ -54,6 +54,7 @@ final class Loads {
         Load.of("hiccups", steady(60, 0.15, HOUR / 2).build(START), 20, 2, 200)
             .with((second, running) -> second % 90 > 88 ? 1000 : 1),
         Load.of("small-max", batches(steady(4, 1, HOUR), 1000, 2.5, 800, 2300), 30, 2, 20),
+        Load.of("tiny-max", batches(steady(0.5, 1, HOUR), 300, 3, 800, 2300), 60, 2, 3),
         Load.of("db-flat", batches(steady(5, 1, HOUR), 1200, 1, 500, 2200), 30, 2, 500)
             .with(new Database(8, 0)),
         Load.of("db-thrash", batches(steady(10, 0.8, HOUR), 900, 0.8, 500, 2200), 30, 2, 100)
