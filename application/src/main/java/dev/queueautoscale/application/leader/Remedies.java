@@ -52,7 +52,10 @@ final class Remedies {
       int before = i == 0 ? needed : limits.get(i - 1).workers();
       boolean holds = limit.workers() == decision.target() && limit.workers() <= before;
       if (limit instanceof Limit.Draining draining) {
-        add(Remedy.OUTGROW_DRAINING, sized.bounds().max(), draining.draining());
+        add(
+            Remedy.OUTGROW_DRAINING,
+            sized.bounds().max(),
+            Figures.count(draining.draining(), "draining worker"));
       } else if (limit.finding().isPresent() && limit.workers() <= decision.target()) {
         add(limit instanceof Limit.HeldBack ? Remedy.LIFT_JOB_LIMIT : Remedy.RELIEVE_SHARED);
       } else if (holds && limit.workers() < Math.max(needed, before)) {

@@ -9,7 +9,7 @@ enum Remedy {
   RAISE_MAX("Raise %s from %s, or make jobs shorter.%s"),
   RAISE_MAX_UNLESS_CROWDED(
       "Jobs have got slower as the pool grew. If they wait for something that they share, relieve that; if not, raise %s from %s."),
-  OUTGROW_DRAINING("Raise workers.max from %s, since %s of them stopped and must first end a job."),
+  OUTGROW_DRAINING("Raise workers.max from %s, which counts %s until the last job ends."),
   RAISE_CAPS("Raise %s."),
   ADD_ROOM("%s hosts%s with room for %s%s."),
   ADD_MEMORY("Add memory or hosts, or raise limits.max_memory_percent."),

@@ -142,7 +142,7 @@ class RemedyTest {
             List.of(shop -> shop.order(Controls::resumingAll))),
         new Case(
             Remedy.OUTGROW_DRAINING,
-            "Raise workers.max from 20, since 20 of them stopped",
+            "Raise workers.max from 20, which counts 20 draining workers",
             shop -> {
               shop.order(controls -> controls.pinning("jobs", new Pin(20, false, Instant.MAX)));
               shop.host.processes.drainTime = ofHours(1);
