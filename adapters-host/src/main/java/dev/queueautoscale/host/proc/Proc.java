@@ -95,6 +95,14 @@ public final class Proc {
     return OptionalInt.of(signal == 0 ? status >> 8 : 128 + signal);
   }
 
+  /** Present while its main thread sleeps, and the same for as long as that sleep lasts. */
+  public static Optional<String> sleep(long pid) {
+    String status = text(pid, "status");
+    return status.contains("State:\tS")
+        ? Optional.of(status.substring(Math.max(0, status.indexOf("voluntary_ctxt_switches"))))
+        : Optional.empty();
+  }
+
   /** A file of a process, or nothing if it can't be read. */
   public static String text(long pid, String name) {
     try {

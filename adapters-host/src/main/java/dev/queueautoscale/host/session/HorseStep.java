@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -36,7 +37,7 @@ final class HorseStep {
   private final Clock clock;
   private long childFaults = -1;
   private Instant workedAt = Instant.MIN;
-  private String switches = "";
+  private Optional<String> sleep = Optional.empty();
   private Instant stillSince = Instant.MAX;
 
   HorseStep(Signals signals, Clock clock) {
@@ -59,7 +60,7 @@ final class HorseStep {
       workedAt = clock.now();
     }
     childFaults = main.childFaults();
-    noteSwitches(main);
+    noteSleep(main);
   }
 
   /**
@@ -81,7 +82,7 @@ final class HorseStep {
     }
     List<ProcessStat> helpers = helpersOf(main, table);
     helpers.stream().filter(HorseStep::oldEnough).forEach(helper -> stopHelper.accept(helper.id()));
-    noteSwitches(main);
+    noteSleep(main);
     boolean still = !main.suspended() && !clock.now().minus(STILL).isBefore(stillSince);
     if ((helpers.isEmpty() && still) || waited.compareTo(PATIENCE) > 0) {
       signal.run();
@@ -140,16 +141,11 @@ final class HorseStep {
     return Proc.ageSeconds(helper.id()) >= HELPER_AGE_SECONDS;
   }
 
-  /** The counts of context switches stand for as long as its main thread sleeps. */
-  private void noteSwitches(ProcessStat main) {
-    String status = Proc.text(main.pid(), "status");
-    String now =
-        status.contains("State:\tS")
-            ? status.substring(Math.max(0, status.indexOf("voluntary_ctxt")))
-            : "";
-    if (now.isEmpty() || !now.equals(switches)) {
+  private void noteSleep(ProcessStat main) {
+    Optional<String> now = Proc.sleep(main.pid());
+    if (now.isEmpty() || !now.equals(sleep)) {
       stillSince = now.isEmpty() ? Instant.MAX : clock.now();
     }
-    switches = now;
+    sleep = now;
   }
 }

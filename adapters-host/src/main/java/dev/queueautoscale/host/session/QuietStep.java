@@ -1,5 +1,6 @@
 package dev.queueautoscale.host.session;
 
+import dev.queueautoscale.application.worker.StopAdvice;
 import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
@@ -37,8 +38,7 @@ final class QuietStep {
   }
 
   /** Quiets whatever can be quieted, and returns whether the stop signal may follow. */
-  boolean advance(
-      List<ProcessStat> processes, Duration waited, StopSequence.Advice advice, Instant now) {
+  boolean advance(List<ProcessStat> processes, Duration waited, StopAdvice advice, Instant now) {
     // A process with no handler yet would be suspended or killed by the signal, and has no job.
     List<ProcessStat> listening =
         processes.stream()

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.ProcessSigns;
+import dev.queueautoscale.application.worker.StopAdvice;
 import dev.queueautoscale.application.worker.WorkerProcess;
 import dev.queueautoscale.application.worker.WorkerState;
 import dev.queueautoscale.domain.capacity.Resources;
@@ -222,7 +223,7 @@ final class SessionWorker implements WorkerProcess {
 
   @Override
   public Set<Integer> ports() {
-    return Sockets.localPorts(pids());
+    return Sockets.unreadBytesByPort(pids()).keySet();
   }
 
   @Override
@@ -323,8 +324,8 @@ final class SessionWorker implements WorkerProcess {
   }
 
   @Override
-  public void advise(boolean hasJob, Optional<Instant> killAt) {
-    stop.advise(new StopSequence.Advice(hasJob, killAt));
+  public void advise(StopAdvice advice) {
+    stop.advise(advice);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.queueautoscale.host.session;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.StopAdvice;
 import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
@@ -29,9 +30,6 @@ final class StopSequence {
   /** How long a wrapper has to end by itself after its worker. */
   private static final Duration WRAPPER_PATIENCE = ofSeconds(2);
 
-  /** What the worker's pool knows of it. */
-  record Advice(boolean hasJob, Optional<Instant> killAt) {}
-
   private final StopPlan plan;
   private final WorkerFiles files;
   private final Signals signals;
@@ -39,8 +37,9 @@ final class StopSequence {
   private final Wrappers wrappers;
   private final Optional<QuietStep> quietStep;
   private final Map<ProcessId, HorseStep> horseSteps = new HashMap<>();
+  private final Map<ProcessId, PopStep> popSteps = new HashMap<>();
   private final Set<ProcessId> signalled = new LinkedHashSet<>();
-  private Advice advice = new Advice(false, Optional.empty());
+  private StopAdvice advice = StopAdvice.NONE;
   private Optional<Instant> releasedAt = Optional.empty();
   private OptionalInt workersExitCode = OptionalInt.empty();
   private boolean wrapperSignalled;
@@ -54,7 +53,7 @@ final class StopSequence {
     this.quietStep = plan.quiet().map(quiet -> new QuietStep(quiet, signals));
   }
 
-  void advise(Advice next) {
+  void advise(StopAdvice next) {
     advice = next;
   }
 
@@ -122,7 +121,7 @@ final class StopSequence {
             wrapper -> releasedAt.ifPresentOrElse(at -> release(wrapper, at), () -> hold(wrapper)));
     Duration waited = Duration.between(record.drainingSince().orElseThrow(), clock.now());
     List<ProcessStat> mains = alive(record.mains().stream().map(MainProcess::id).toList());
-    if (plan.horses().isEmpty()) {
+    if (plan.quiet().isPresent()) {
       // It can't act on any signal while somebody has it suspended.
       mains.stream().filter(ProcessStat::suspended).forEach(main -> signals.resume(main.id()));
     }
@@ -141,16 +140,26 @@ final class StopSequence {
   }
 
   private void signal(ProcessStat main, ProcessTable table, Duration waited) {
-    if (plan.horses().isEmpty()) {
-      signalOnce(main.id());
-    } else if (!isSignalled(main.id()) && main.catches(plan.signal().number())) {
+    // One without a handler is still booting, and has taken no job.
+    boolean timed = !isSignalled(main.id()) && main.catches(plan.signal().number());
+    Runnable signal = () -> signalOnce(main.id());
+    if (timed && plan.horses().isPresent()) {
       // A worker that runs jobs in its own process may have forked for one of them.
       Consumer<ProcessId> stopHelper = advice.hasJob() ? helper -> {} : this::signalOnce;
-      horseStep(main).advance(main, table, waited, () -> signalOnce(main.id()), stopHelper);
-    } else {
-      signalOnce(main.id());
-      resumeIfSuspended(main);
+      horseStep(main).advance(main, table, waited, signal, stopHelper);
+      return;
     }
+    if (timed && plan.openPop().isPresent() && advice.lastPop() != StopAdvice.LastPop.KEPT) {
+      PopStep step =
+          popSteps.computeIfAbsent(
+              main.id(), id -> new PopStep(plan.openPop().orElseThrow(), signals, clock));
+      if (!step.maySignal(main, table, advice)) {
+        return;
+      }
+    }
+    signal.run();
+    // It can't act on any signal while it is suspended, whoever did that.
+    resumeIfSuspended(main);
   }
 
   private void hold(ProcessStat wrapper) {
@@ -168,7 +177,7 @@ final class StopSequence {
   }
 
   private void resumeIfSuspended(ProcessStat process) {
-    if (process.suspended()) {
+    if (Signals.current(process.id()).filter(ProcessStat::suspended).isPresent()) {
       signals.resume(process.id());
     }
   }

@@ -61,11 +61,6 @@ public final class RedisLink implements AutoCloseable {
     return batch(List.of(request)).get(0).get();
   }
 
-  /** The text of {@code CLIENT LIST}. */
-  public String clients() throws RedisFailure {
-    return call(commands -> commands.clientList());
-  }
-
   public ScriptReply run(Script.Call call) throws RedisFailure {
     return new ScriptReply(run(List.of(call)).get(0).get());
   }

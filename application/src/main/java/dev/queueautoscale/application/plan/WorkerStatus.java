@@ -37,6 +37,18 @@ public record WorkerStatus(
         "", 0, OptionalInt.of(port), Optional.empty(), busy, Optional.empty(), 0, Role.UNKNOWN);
   }
 
+  public static WorkerStatus ofPopConnection(int port) {
+    return new WorkerStatus(
+        "",
+        0,
+        OptionalInt.of(port),
+        Optional.empty(),
+        false,
+        Optional.empty(),
+        0,
+        Role.POP_CONNECTION);
+  }
+
   public WorkerStatus withJobs(Optional<Instant> oldestSince, long taken) {
     return new WorkerStatus(host, pid, port, readyAt, busy, oldestSince, taken, role);
   }
@@ -48,12 +60,18 @@ public record WorkerStatus(
         || host.startsWith(hostName + ".");
   }
 
-  /** Its part in releasing delayed jobs. */
+  /** What else bears on how, and when, it is stopped. */
   public enum Role {
     UNKNOWN,
-    /** It releases them for the whole pool, so it is stopped last. */
+    /** It releases delayed jobs for the whole pool, so it is stopped last. */
     SCHEDULER,
     /** Nobody does, and only a worker that is starting takes that on. */
-    TO_BE_REPLACED
+    TO_BE_REPLACED,
+    /** Its release reads the answer to its last pop, whatever its stop plan fears. */
+    KEEPS_LAST_POP,
+    /** Its release does not. */
+    DROPS_LAST_POP,
+    /** This is the connection on which it pops jobs, and says nothing of whether it has one. */
+    POP_CONNECTION
   }
 }

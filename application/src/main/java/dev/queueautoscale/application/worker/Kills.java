@@ -6,7 +6,6 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.event.Event;
 import dev.queueautoscale.application.event.Event.WorkerKilled.Cause;
 import dev.queueautoscale.application.event.EventSink;
-import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.domain.capacity.Resources;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,16 +48,16 @@ final class Kills {
     this.events = events;
   }
 
-  void enforce(Worker worker, PoolConfig pool, Optional<Instant> shuttingDownSince, Instant now) {
+  /** Returns when its shutdown timeout runs out, if it has one that comes first. */
+  Optional<Instant> enforce(
+      Worker worker, PoolConfig pool, Optional<Instant> shuttingDownSince, Instant now) {
     Optional<Deadline> first = Optional.empty();
     if (worker.state() instanceof WorkerState.Draining draining) {
       first =
           deadlines(worker, draining, pool, shuttingDownSince).stream()
               .min(Comparator.comparing(Deadline::at));
     }
-    worker.process.advise(
-        worker.is(WorkerReport.State.BUSY),
-        first.filter(next -> next.cause() == Cause.SHUTDOWN_TIMEOUT).map(Deadline::at));
+
     if (first.isPresent() && !now.isBefore(first.get().at())) {
       kill(worker, pool, first.get().allowed(), first.get().cause());
     } else {
@@ -66,6 +65,7 @@ final class Kills {
           .flatMap(settings -> settings.timeouts().job())
           .ifPresent(most -> endLongJob(worker, pool, most, now));
     }
+    return first.filter(next -> next.cause() == Cause.SHUTDOWN_TIMEOUT).map(Deadline::at);
   }
 
   private static List<Deadline> deadlines(

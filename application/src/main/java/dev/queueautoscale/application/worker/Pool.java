@@ -243,7 +243,7 @@ final class Pool {
           habits,
           now);
       worker.newlyTimedBoot(now).ifPresent(boots::add);
-      kills.enforce(worker, config, shuttingDownSince, now);
+      worker.adviseStop(kills.enforce(worker, config, shuttingDownSince, now), grant.target() == 0);
       refuseIfUnsafe(worker, now);
     }
     exits.judge(workers, config, now);

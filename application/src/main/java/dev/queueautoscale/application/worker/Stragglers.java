@@ -139,6 +139,16 @@ final class Stragglers {
               .formatted(text(time), Stops.remedy(pool)),
           pool);
     }
+    if (worker.dropsLastPop()
+        && worker.activity.signs().suspended()
+        && time.compareTo(LEAST_TO_BE_SLOW) >= 0) {
+      return about(
+          worker,
+          Trouble.Kind.SLOW,
+          "has been due to stop for %s, but its release would lose a job if it stopped while jobs keep arriving. Upgrade it, as to Celery 5.3.4."
+              .formatted(text(time)),
+          pool);
+    }
     if (blocking && time.compareTo(BLOCKED_FOR) >= 0) {
       return about(
           worker,

@@ -39,6 +39,8 @@ final class Worker {
   private List<WorkerStatus> statuses = List.of();
   private Instant statusesAt = Instant.MIN;
   private Set<Integer> ports = Set.of();
+  private Set<Integer> popPorts = Set.of();
+  private StopAdvice.LastPop lastPop = StopAdvice.LastPop.UNKNOWN;
   private Instant portsDue = Instant.MIN;
   private Optional<Instant> stopWantedAt = Optional.empty();
 
@@ -109,6 +111,13 @@ final class Worker {
                   .isPresent());
       statuses.addAll(byConnection(all, now));
       statusesAt = now;
+      popPorts = all.popPorts();
+      if (is(WorkerStatus.Role.KEEPS_LAST_POP) || is(WorkerStatus.Role.DROPS_LAST_POP)) {
+        lastPop =
+            is(WorkerStatus.Role.KEEPS_LAST_POP)
+                ? StopAdvice.LastPop.KEPT
+                : StopAdvice.LastPop.DROPPED;
+      }
     } else if (now.isAfter(statusesAt.plus(QueueView.REMEMBERED))) {
       statuses = List.of();
     }
@@ -135,6 +144,16 @@ final class Worker {
         .filter(readyAt -> first(Once.BOOT_TIMED))
         .filter(readyAt -> readyAt.isAfter(process.startedAt()) && !readyAt.isAfter(now))
         .map(this::age);
+  }
+
+  /** The {@code killAt} is when its shutdown timeout runs out. */
+  void adviseStop(Optional<Instant> killAt, boolean poolEnds) {
+    process.advise(
+        new StopAdvice(is(WorkerReport.State.BUSY), killAt, poolEnds, lastPop, popPorts));
+  }
+
+  boolean dropsLastPop() {
+    return lastPop == StopAdvice.LastPop.DROPPED;
   }
 
   WorkerReport report() {

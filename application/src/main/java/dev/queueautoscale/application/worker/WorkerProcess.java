@@ -61,11 +61,7 @@ public interface WorkerProcess {
   /** Has it asked to stop at {@code deadline} even if this manager hangs, unless called again. */
   void stopAt(Instant deadline);
 
-  /**
-   * What its pool knows that a stop plan with several steps should: whether its store shows a job,
-   * and when it will be killed.
-   */
-  default void advise(boolean hasJob, Optional<Instant> killAt) {}
+  default void advise(StopAdvice advice) {}
 
   /** Ends its job at once, and the worker too unless the job has a process of its own. */
   default void killJob() {

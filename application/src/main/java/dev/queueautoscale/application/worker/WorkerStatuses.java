@@ -15,12 +15,16 @@ final class WorkerStatuses {
   private final Map<Integer, WorkerStatus> byPort = new HashMap<>();
   private final Set<String> withConnections = new HashSet<>();
 
+  private final Set<Integer> popPorts = new HashSet<>();
+
   WorkerStatuses(Map<String, List<WorkerStatus>> byWorkload) {
     byWorkload.forEach((workload, statuses) -> statuses.forEach(status -> add(workload, status)));
   }
 
   private void add(String workload, WorkerStatus status) {
-    if (status.port().isPresent()) {
+    if (status.role() == WorkerStatus.Role.POP_CONNECTION) {
+      status.port().ifPresent(popPorts::add);
+    } else if (status.port().isPresent()) {
       // Another host's connection may have the same port, and a job must not be missed.
       byPort.merge(status.port().getAsInt(), status, (one, other) -> one.busy() ? one : other);
       withConnections.add(workload);
@@ -43,5 +47,9 @@ final class WorkerStatuses {
 
   boolean hasConnectionsOf(String workload) {
     return withConnections.contains(workload);
+  }
+
+  Set<Integer> popPorts() {
+    return popPorts;
   }
 }

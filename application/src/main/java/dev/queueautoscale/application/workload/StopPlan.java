@@ -16,6 +16,8 @@ import java.util.stream.Stream;
  *     reached behind any script
  * @param quiet a first step, for workers that would abort their jobs on the signal
  * @param horses present for workers that lose a job to a signal that comes just as they take it
+ * @param openPop present for workers that leave a blocking pop open as they stop, and drop the job
+ *     that it brings: how long that pop lasts
  * @param mayLackHandler whether only the app's own code keeps the signal from ending a job, which
  *     can't be seen from outside
  */
@@ -24,36 +26,47 @@ public record StopPlan(
     Optional<String> program,
     Optional<Quiet> quiet,
     Optional<Horses> horses,
+    Optional<Duration> openPop,
     boolean mayLackHandler) {
   /** One SIGTERM to the main process. */
   public static final StopPlan TERM =
-      new StopPlan(Signal.TERM, Optional.empty(), Optional.empty(), Optional.empty(), false);
+      new StopPlan(
+          Signal.TERM,
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          false);
 
   /** One that a plugin gets wrong must fail when the config is read. */
   public StopPlan {
-    Stream.of(signal, quiet, horses).forEach(Objects::requireNonNull);
+    Stream.of(signal, quiet, horses, openPop).forEach(Objects::requireNonNull);
     program.ifPresent(Pattern::compile);
   }
 
   /** Whoever names a signal knows that the worker handles it. */
   public StopPlan by(Signal handled) {
-    return new StopPlan(handled, program, quiet, horses, false);
+    return new StopPlan(handled, program, quiet, horses, openPop, false);
   }
 
   public StopPlan to(String commandLine) {
-    return new StopPlan(signal, Optional.of(commandLine), quiet, horses, mayLackHandler);
+    return new StopPlan(signal, Optional.of(commandLine), quiet, horses, openPop, mayLackHandler);
   }
 
   public StopPlan after(Quiet step) {
-    return new StopPlan(signal, program, Optional.of(step), horses, mayLackHandler);
+    return new StopPlan(signal, program, Optional.of(step), horses, openPop, mayLackHandler);
   }
 
   public StopPlan minding(Horses forks) {
-    return new StopPlan(signal, program, quiet, Optional.of(forks), mayLackHandler);
+    return new StopPlan(signal, program, quiet, Optional.of(forks), openPop, mayLackHandler);
+  }
+
+  public StopPlan betweenPops(Duration timeout) {
+    return new StopPlan(signal, program, quiet, horses, Optional.of(timeout), mayLackHandler);
   }
 
   public StopPlan whileIdle() {
-    return new StopPlan(signal, program, quiet, horses, true);
+    return new StopPlan(signal, program, quiet, horses, openPop, true);
   }
 
   /**

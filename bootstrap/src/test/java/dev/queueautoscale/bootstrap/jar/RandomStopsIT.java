@@ -73,7 +73,8 @@ class RandomStopsIT {
     }
 
     /**
-     * An idle pool gets a job every second or two, so that some come just as a worker is stopped.
+     * An idle pool gets a job every second or two, a flowing one eight a second, and a loaded one
+     * has a backlog.
      */
     void feed() throws IOException {
       if (producer.filter(Process::isAlive).isEmpty()
@@ -84,7 +85,9 @@ class RandomStopsIT {
             Optional.of(
                 loaded
                     ? app.produce(queue, BATCH, queue.endsWith("many") ? 0.1 : 0.03, 0)
-                    : app.produce(queue, 5, 0.03, 3));
+                    : queue.startsWith("idle")
+                        ? app.produce(queue, 5, 0.03, 3)
+                        : app.produce(queue, 50, 0.03, 0.25));
       }
     }
 
@@ -98,7 +101,10 @@ class RandomStopsIT {
 
   private final Random random = new Random(SEED);
   private final List<Pool> pools =
-      Stream.of("idle-one", "idle-many", "loaded-one", "loaded-many").map(Pool::new).toList();
+      Stream.of("idle", "flowing", "loaded")
+          .flatMap(load -> Stream.of(load + "-one", load + "-many"))
+          .map(Pool::new)
+          .toList();
   private Stage stage;
   private App app;
 
@@ -136,7 +142,10 @@ class RandomStopsIT {
             .until(
                 () ->
                     pools.stream()
-                        .allMatch(pool -> app.done(pool.queue).size() >= app.produced(pool.queue)));
+                        .allMatch(
+                            pool ->
+                                Set.copyOf(app.done(pool.queue)).size()
+                                    >= app.produced(pool.queue)));
       } finally {
         manager.signal("TERM").finished();
         pools.forEach(this::report);
@@ -149,7 +158,7 @@ class RandomStopsIT {
     int produced = app.produced(pool.queue);
     long distinct = app.done(pool.queue).stream().distinct().count();
     System.out.printf(
-        "stops: %-8s %-12s %4d stops, %6d jobs, %d lost, %d begun twice%n",
+        "stops: %-8s %-13s %4d stops, %6d jobs, %d lost, %d begun twice%n",
         app.name,
         pool.queue,
         pool.stopped.size(),
@@ -176,7 +185,7 @@ class RandomStopsIT {
         limits: {max_cpu_percent: 1000}
         sla_defaults: {workers: {min: %1$d, max: %1$d}}
         connections: {%2$s}
-        queues: {idle-one: {%3$s}, idle-many: {%4$s}, loaded-one: {%3$s}, loaded-many: {%4$s}}
+        queues: {idle-one: {%3$s}, flowing-one: {%3$s}, loaded-one: {%3$s}, idle-many: {%4$s}, flowing-many: {%4$s}, loaded-many: {%4$s}}
         """
             .formatted(WORKERS, app.connection(), one, many));
   }

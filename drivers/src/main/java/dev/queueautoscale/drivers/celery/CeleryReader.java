@@ -31,6 +31,7 @@ final class CeleryReader implements QueueLayout.Reader {
   private final NodeCounts counts = new NodeCounts();
   private final CeleryEvents events;
   private volatile WorkerOwners owners = WorkerOwners.NONE;
+  private final PopConnections pops;
   private Subscription.State hearing = Subscription.State.FAILED;
   private List<WorkerStatus> workers = List.of();
   private Map<String, Held> byTag = Map.of();
@@ -39,6 +40,7 @@ final class CeleryReader implements QueueLayout.Reader {
 
   CeleryReader(CeleryLayout layout, RedisEndpoint endpoint) {
     this.layout = layout;
+    this.pops = new PopConnections(endpoint);
     this.events =
         new CeleryEvents(
             endpoint,
@@ -58,7 +60,9 @@ final class CeleryReader implements QueueLayout.Reader {
   @Override
   public void saw(List<ScriptReply> overview, List<String> queues, ReadContext context) {
     hearing = events.keepOpen(context.now());
-    workers = heartbeats.statuses(context.now());
+    workers =
+        pops.addedTo(
+            heartbeats.statuses(context.now()), hearing == Subscription.State.OPEN, context.now());
     counts.update(owners, queues, context.now());
     Map<String, Held> held = new HashMap<>();
     for (ScriptReply row : overview.get(0).array(1).arrays()) {
@@ -118,5 +122,6 @@ final class CeleryReader implements QueueLayout.Reader {
   @Override
   public void close() {
     events.close();
+    pops.close();
   }
 }

@@ -1,5 +1,7 @@
 package dev.queueautoscale.drivers.celery;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.queueautoscale.application.workload.JobSigns;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
@@ -9,12 +11,16 @@ import dev.queueautoscale.drivers.api.Placeholder;
 import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** Celery's workers, on any broker. */
 final class CeleryWorkers implements WorkerType {
+  /** Before kombu 5.3.2, a worker on Redis that stops never reads the answer to its last pop. */
+  private static final Duration POP_TIMEOUT = ofSeconds(1);
+
   @Override
   public boolean isFramework() {
     return true;
@@ -45,7 +51,7 @@ final class CeleryWorkers implements WorkerType {
 
   @Override
   public StopPlan stopPlan() {
-    return StopPlan.TERM.to("\\bcelery\\b.* worker( |$)|\\bceleryd\\b");
+    return StopPlan.TERM.to("\\bcelery\\b.* worker( |$)|\\bceleryd\\b").betweenPops(POP_TIMEOUT);
   }
 
   @Override

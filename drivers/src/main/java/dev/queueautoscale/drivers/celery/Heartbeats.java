@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** What Celery's workers last said of themselves. Any thread may call it. */
 final class Heartbeats {
@@ -16,6 +17,10 @@ final class Heartbeats {
 
   /** A worker that has missed this many heartbeats may be doing anything. */
   private static final int MISSED = 3;
+
+  /** From 5.3.4 on, Celery needs a kombu that reads the answer to its last pop. */
+  private static final Pattern KEEPS_LAST_POP =
+      Pattern.compile("5\\.3\\.[4-9]|5\\.([4-9]|\\d\\d)|[6-9]\\.");
 
   private record Node(String name, long pid) {}
 
@@ -42,11 +47,20 @@ final class Heartbeats {
                   node.pid(),
                   readyAt,
                   event.path("active").asLong() > 0,
-                  WorkerStatus.Role.UNKNOWN)
+                  role(event.path("sw_ver").asText()))
               .withJobs(Optional.empty(), event.path("processed").asLong());
       latest.put(
           node, new Beat(status, Math.min(60, event.path("freq").asDouble(2)), Optional.empty()));
     }
+  }
+
+  private static WorkerStatus.Role role(String release) {
+    if (release.isEmpty()) {
+      return WorkerStatus.Role.UNKNOWN;
+    }
+    return KEEPS_LAST_POP.matcher(release).lookingAt()
+        ? WorkerStatus.Role.KEEPS_LAST_POP
+        : WorkerStatus.Role.DROPS_LAST_POP;
   }
 
   /** Of all the broker's workers, since a heartbeat names no queue. */

@@ -1,0 +1,121 @@
+package dev.queueautoscale.host.session;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.application.worker.StopAdvice;
+import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.proc.ProcessStat;
+import dev.queueautoscale.host.proc.ProcessTable;
+import dev.queueautoscale.host.proc.Sockets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Picks the moment for the stop signal of one process that would drop the job of a pop that is
+ * still open. It is suspended until that pop has run out, or turns out not to be open. If a job
+ * comes first, it may take it, and the next round begins.
+ */
+final class PopStep {
+  /** Redis checks its timeouts ten times a second, and its answer has a way to go. */
+  private static final Duration SLACK = ofMillis(400);
+
+  /** "No job" fits in this with TLS around it, and no job does. */
+  private static final int LONGEST_EMPTY_ANSWER = 64;
+
+  /**
+   * Where its release or its pop's connection is not known, further rounds might never end, or gain
+   * nothing.
+   */
+  private static final int MOST_ROUNDS_IN_DOUBT = 4;
+
+  private static final int LONGEST_ROUND_SECONDS = 10;
+  private static final Duration BEFORE_KILL = ofSeconds(5);
+
+  /**
+   * A job that it has handed to a child, and not yet acknowledged, would be run and also put back.
+   */
+  private static final Duration SETTLED = ofMillis(12);
+
+  private static final int MOST_LOOKS = 10;
+
+  private final Duration timeout;
+  private final Signals signals;
+  private final Clock clock;
+  private Optional<Instant> suspendedAt = Optional.empty();
+  private int rounds;
+
+  PopStep(Duration timeout, Signals signals, Clock clock) {
+    this.timeout = timeout;
+    this.signals = signals;
+    this.clock = clock;
+  }
+
+  /** If so, the caller signals it, and then resumes it. */
+  boolean maySignal(ProcessStat main, ProcessTable table, StopAdvice advice) {
+    Map<Integer, Long> unread = new HashMap<>(Sockets.unreadBytesByPort(List.of(main.pid())));
+    boolean known = unread.keySet().stream().anyMatch(advice.popPorts()::contains);
+    if (known) {
+      unread.keySet().retainAll(advice.popPorts());
+    }
+    if (suspendedAt.isPresent()) {
+      Duration waited = Duration.between(suspendedAt.get(), clock.now());
+      boolean overdue = waited.compareTo(timeout.plus(SLACK)) > 0;
+      if (isClosed(unread.values(), overdue)) {
+        return true;
+      }
+      boolean jobCame = overdue || (known && unread.values().stream().anyMatch(bytes -> bytes > 0));
+      // With nobody else to take them, jobs pile up meanwhile, and a worker that is full opens no
+      // pop.
+      if (!jobCame
+          || (advice.poolEnds() && waited.toSeconds() < Math.min(rounds, LONGEST_ROUND_SECONDS))) {
+        return false;
+      }
+    }
+    signals.resume(main.id());
+    suspendedAt =
+        settle(main, table) && signals.suspend(main.id())
+            ? Optional.of(clock.now())
+            : Optional.empty();
+    boolean inDoubt = !known || advice.lastPop() != StopAdvice.LastPop.DROPPED;
+    return (++rounds > MOST_ROUNDS_IN_DOUBT && inDoubt)
+        || advice.killAt().filter(kill -> clock.now().plus(BEFORE_KILL).isAfter(kill)).isPresent();
+  }
+
+  private static boolean isClosed(Collection<Long> unread, boolean overdue) {
+    return unread.stream().anyMatch(bytes -> bytes > 0 && bytes <= LONGEST_EMPTY_ANSWER)
+        || (overdue && unread.stream().allMatch(bytes -> bytes == 0));
+  }
+
+  /**
+   * Waits a little for it to have slept for a moment, with no child waiting for the CPU to answer
+   * it.
+   */
+  private boolean settle(ProcessStat main, ProcessTable table) {
+    for (int look = 0; look < MOST_LOOKS; look++) {
+      Optional<String> asleep = Proc.sleep(main.pid());
+      Map<Long, String> runTimes = new HashMap<>();
+      table
+          .childrenOf(main.pid())
+          .forEach(child -> runTimes.put(child.pid(), Proc.text(child.pid(), "schedstat")));
+      clock.sleep(SETTLED);
+      runTimes
+          .entrySet()
+          .removeIf(
+              child ->
+                  !Proc.text(child.getKey(), "status").contains("State:\tR")
+                      || !child.getValue().equals(Proc.text(child.getKey(), "schedstat"))
+                      || child.getValue().isEmpty());
+      if (runTimes.isEmpty() && asleep.isPresent() && asleep.equals(Proc.sleep(main.pid()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
