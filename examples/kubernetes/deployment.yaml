@@ -19,7 +19,7 @@ spec:
       labels:
         app.kubernetes.io/name: queue-autoscale
     spec:
-      # Longer than the longest workers.shutdown_timeout_seconds. A drained pod ends at once.
+      # Longer than the manager waits for jobs, by default an hour. A drained pod ends at once.
       terminationGracePeriodSeconds: 3660
       automountServiceAccountToken: false
       # The Service's name would otherwise become QUEUE_AUTOSCALE_* variables.
