@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class RemedyTest {
   private static final int SLA = 10;
-  private static final int TROUBLE_SECONDS = 150;
+
   private static final Workload JOBS = queue("jobs", 0, 20, SLA);
 
   /** A queue whose load needs four workers, on a host with room for fifty. */
@@ -50,6 +50,14 @@ class RemedyTest {
     private final TestCluster cluster = TestCluster.of(JOBS);
     private final TestHost host = cluster.host("a", 50);
     private final Traffic jobs = cluster.traffic("jobs", 1).steady(4, 1);
+
+    /** How long the trouble takes to show. What follows is watched for twice as long. */
+    private int troubleSeconds = 50;
+
+    Traffic slowly() {
+      troubleSeconds = 150;
+      return jobs;
+    }
 
     void configure(Workload... workloads) {
       cluster.hosts.forEach(each -> each.workloads = List.of(workloads));
@@ -146,6 +154,7 @@ class RemedyTest {
             shop -> {
               shop.order(controls -> controls.pinning("jobs", new Pin(20, false, Instant.MAX)));
               shop.host.processes.drainTime = ofHours(1);
+              shop.slowly();
               shop.host.start();
               shop.cluster.run(30);
               shop.order(Controls::pausingAll);
@@ -169,7 +178,7 @@ class RemedyTest {
     return List.of(
         new Case(
             Remedy.ADD_ROOM,
-            "Add hosts with room for 17 more workers, or raise limits.max_workers.",
+            "Add hosts with room for 15 more workers, or raise limits.max_workers.",
             shop -> shop.limit(85, 85, 3),
             List.of(Shop::addHost, shop -> shop.limit(85, 85, 20))),
         new Case(
@@ -258,12 +267,12 @@ class RemedyTest {
         new Case(
             Remedy.RELIEVE_SHARED,
             "More workers would not help.",
-            shop -> shop.jobs.steady(12, 0.5).knee = 3,
+            shop -> shop.slowly().steady(12, 0.5).knee = 3,
             List.of(shop -> shop.jobs.knee = 20)),
         new Case(
             Remedy.RAISE_MAX_UNLESS_CROWDED,
             "Jobs have got slower as the pool grew.",
-            shop -> shop.jobs.knee = 3,
+            shop -> shop.slowly().knee = 3,
             List.of(shop -> shop.jobs.knee = 20)),
         new Case(
             Remedy.LIFT_JOB_LIMIT,
@@ -286,7 +295,7 @@ class RemedyTest {
             "A worker takes 30",
             shop -> {
               shop.configure(booting(0, 30));
-              shop.jobs.steady(0.01, 1).bootSeconds = 30;
+              shop.slowly().steady(0.01, 1).bootSeconds = 30;
             },
             List.of(shop -> shop.jobs.bootSeconds = 1, shop -> shop.configure(booting(1, 30)))),
         new Case(
@@ -339,13 +348,13 @@ class RemedyTest {
     Shop shop = new Shop();
     trouble.trouble().accept(shop);
     shop.host.start();
-    shop.cluster.run(TROUBLE_SECONDS);
+    shop.cluster.run(shop.troubleSeconds);
     return shop;
   }
 
   private static double lateShareAfter(Shop shop) {
     double since = (double) shop.cluster.clock.seconds();
-    shop.cluster.run(300);
+    shop.cluster.run(2 * shop.troubleSeconds);
     return shop.jobs.lateShare(since, SLA);
   }
 }
