@@ -22,10 +22,10 @@ final class HorseStep {
   private static final Duration REST = ofSeconds(3);
 
   /** Longer than a process that has taken a job waits for its store. */
-  private static final Duration STILL = ofMillis(200);
+  private static final Duration STILL = ofMillis(900);
 
   /** A worker that runs its jobs in its own process has no horse, and may never be still. */
-  private static final Duration PATIENCE = ofSeconds(15);
+  private static final int MOST_RESTLESS_LOOKS = 20;
 
   /** A younger child may be a horse that has yet to leave the group. */
   private static final double HELPER_AGE_SECONDS = 1;
@@ -36,6 +36,9 @@ final class HorseStep {
   private final Signals signals;
   private final Clock clock;
   private long childFaults = -1;
+  private boolean forks;
+  private boolean working;
+  private int restlessLooks;
   private Instant workedAt = Instant.MIN;
   private Optional<String> sleep = Optional.empty();
   private Instant stillSince = Instant.MAX;
@@ -55,10 +58,11 @@ final class HorseStep {
 
   /** On every sweep, so that a worker that is at rest need not be watched before its signal. */
   void see(ProcessStat main, ProcessTable table) {
-    if ((childFaults >= 0 && main.childFaults() != childFaults)
-        || !horsesOf(main, table).isEmpty()) {
-      workedAt = clock.now();
-    }
+    boolean worked =
+        (childFaults >= 0 && main.childFaults() != childFaults) || !horsesOf(main, table).isEmpty();
+    workedAt = worked ? clock.now() : workedAt;
+    working = clock.now().isBefore(workedAt.plus(REST));
+    forks |= worked;
     childFaults = main.childFaults();
     noteSleep(main);
   }
@@ -68,23 +72,21 @@ final class HorseStep {
    * of one.
    */
   void advance(
-      ProcessStat main,
-      ProcessTable table,
-      Duration waited,
-      Runnable signal,
-      Consumer<ProcessId> stopHelper) {
-    if (clock.now().isBefore(workedAt.plus(REST))) {
+      ProcessStat main, ProcessTable table, Runnable signal, Consumer<ProcessId> stopHelper) {
+    if (working) {
       signalDuringAHorse(main, table, signal);
       return;
     }
     if (main.suspended()) {
+      // Its pop may have brought a job meanwhile.
       signals.resume(main.id());
+      return;
     }
     List<ProcessStat> helpers = helpersOf(main, table);
     helpers.stream().filter(HorseStep::oldEnough).forEach(helper -> stopHelper.accept(helper.id()));
     noteSleep(main);
-    boolean still = !main.suspended() && !clock.now().minus(STILL).isBefore(stillSince);
-    if ((helpers.isEmpty() && still) || waited.compareTo(PATIENCE) > 0) {
+    boolean still = !clock.now().minus(STILL).isBefore(stillSince);
+    if ((helpers.isEmpty() && still) || (!forks && ++restlessLooks > MOST_RESTLESS_LOOKS)) {
       signal.run();
     }
   }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Picks the moment for the stop signal of one process that would drop the job of a pop that is
@@ -33,7 +34,7 @@ final class PopStep {
    * Where its release or its pop's connection is not known, further rounds might never end, or gain
    * nothing.
    */
-  private static final int MOST_ROUNDS_IN_DOUBT = 4;
+  private static final int MOST_ROUNDS_IN_DOUBT = 6;
 
   private static final int LONGEST_ROUND_SECONDS = 10;
   private static final Duration BEFORE_KILL = ofSeconds(5);
@@ -45,11 +46,17 @@ final class PopStep {
 
   private static final int MOST_LOOKS = 10;
 
+  /**
+   * Where it waits when it is not in the middle of taking a job. A kernel that won't tell says 0.
+   */
+  private static final Pattern AT_REST = Pattern.compile("0|.*(ep_poll|epoll).*");
+
   private final Duration timeout;
   private final Signals signals;
   private final Clock clock;
   private Optional<Instant> suspendedAt = Optional.empty();
   private int rounds;
+  private int roundsInDoubt;
 
   PopStep(Duration timeout, Signals signals, Clock clock) {
     this.timeout = timeout;
@@ -83,8 +90,10 @@ final class PopStep {
         settle(main, table) && signals.suspend(main.id())
             ? Optional.of(clock.now())
             : Optional.empty();
-    boolean inDoubt = !known || advice.lastPop() != StopAdvice.LastPop.DROPPED;
-    return (++rounds > MOST_ROUNDS_IN_DOUBT && inDoubt)
+    rounds++;
+    boolean inDoubt = !advice.blind() && (!known || advice.lastPop() != StopAdvice.LastPop.DROPPED);
+    roundsInDoubt = inDoubt ? roundsInDoubt + 1 : 0;
+    return roundsInDoubt > MOST_ROUNDS_IN_DOUBT
         || advice.killAt().filter(kill -> clock.now().plus(BEFORE_KILL).isAfter(kill)).isPresent();
   }
 
@@ -112,7 +121,14 @@ final class PopStep {
                   !Proc.text(child.getKey(), "status").contains("State:\tR")
                       || !child.getValue().equals(Proc.text(child.getKey(), "schedstat"))
                       || child.getValue().isEmpty());
-      if (runTimes.isEmpty() && asleep.isPresent() && asleep.equals(Proc.sleep(main.pid()))) {
+      // One with no children runs its jobs itself, and so sleeps anywhere.
+      boolean atRest =
+          AT_REST.matcher(Proc.text(main.pid(), "wchan")).matches()
+              || table.childrenOf(main.pid()).isEmpty();
+      if (atRest
+          && runTimes.isEmpty()
+          && asleep.isPresent()
+          && asleep.equals(Proc.sleep(main.pid()))) {
         return true;
       }
     }

@@ -128,7 +128,7 @@ final class StopSequence {
     List<ProcessStat> unwrapped =
         session.stream().filter(process -> !record.wrappers().contains(process.id())).toList();
     if (quietStep.map(step -> step.advance(unwrapped, waited, advice, clock.now())).orElse(true)) {
-      mains.forEach(main -> signal(main, table, waited));
+      mains.forEach(main -> signal(main, table));
     }
     if (plan.horses().isPresent() && record.mains().isEmpty()) {
       // A dead worker's helper would live on with its connection, and swallow a job.
@@ -139,14 +139,14 @@ final class StopSequence {
     }
   }
 
-  private void signal(ProcessStat main, ProcessTable table, Duration waited) {
+  private void signal(ProcessStat main, ProcessTable table) {
     // One without a handler is still booting, and has taken no job.
     boolean timed = !isSignalled(main.id()) && main.catches(plan.signal().number());
     Runnable signal = () -> signalOnce(main.id());
     if (timed && plan.horses().isPresent()) {
       // A worker that runs jobs in its own process may have forked for one of them.
       Consumer<ProcessId> stopHelper = advice.hasJob() ? helper -> {} : this::signalOnce;
-      horseStep(main).advance(main, table, waited, signal, stopHelper);
+      horseStep(main).advance(main, table, signal, stopHelper);
       return;
     }
     if (timed && plan.openPop().isPresent() && advice.lastPop() != StopAdvice.LastPop.KEPT) {

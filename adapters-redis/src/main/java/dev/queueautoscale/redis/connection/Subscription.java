@@ -3,19 +3,20 @@ package dev.queueautoscale.redis.connection;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
+import dev.queueautoscale.application.event.DaemonThreads;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisException;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to what is published on one Redis. One thread at a time keeps it open, and closes it. */
 public final class Subscription implements AutoCloseable {
-  private static final Duration CHECKED_EVERY = ofSeconds(5);
+  private static final Duration CHECKED_EVERY = ofSeconds(10);
   private static final Duration REFUSAL_STANDS = ofSeconds(60);
 
   /** Whether messages can be heard. */
@@ -31,6 +32,8 @@ public final class Subscription implements AutoCloseable {
   private final BiConsumer<String, String> listener;
   private @Nullable RedisClient client;
   private @Nullable StatefulRedisPubSubConnection<String, String> connection;
+  private @Nullable CompletableFuture<State> attempt;
+  private boolean closed;
   private State state = State.FAILED;
   private Instant dueAt = Instant.MIN;
 
@@ -45,25 +48,39 @@ public final class Subscription implements AutoCloseable {
     this.listener = listener;
   }
 
-  /** Connects if need be. It may block for as long as a command may take. */
+  /** Connects if need be, on another thread, so that a slow Redis holds no read up. */
   public State keepOpen(Instant now) {
-    if (now.isBefore(dueAt)) {
-      return state;
+    if (attempt != null && attempt.isDone()) {
+      state = attempt.join();
+      attempt = null;
+      dueAt = now.plus(state == State.FORBIDDEN ? REFUSAL_STANDS : CHECKED_EVERY);
     }
+    if (attempt == null && !now.isBefore(dueAt)) {
+      attempt =
+          CompletableFuture.supplyAsync(
+              this::openOrCheck, task -> DaemonThreads.named("subscriber").newThread(task).start());
+    }
+    return state;
+  }
+
+  /** Waits for an attempt that is under way. */
+  public State settled() {
+    return attempt == null ? state : attempt.join();
+  }
+
+  private synchronized State openOrCheck() {
     try {
-      if (connection == null) {
+      if (connection == null && !closed) {
         open();
-      } else {
+      } else if (connection != null) {
         // Silence would look the same on a line that has died.
         connection.sync().ping();
       }
-      state = State.OPEN;
-    } catch (RedisException e) {
-      close();
-      state = String.valueOf(e.getMessage()).contains("NOPERM") ? State.FORBIDDEN : State.FAILED;
+      return State.OPEN;
+    } catch (RuntimeException e) {
+      disconnect();
+      return String.valueOf(e.getMessage()).contains("NOPERM") ? State.FORBIDDEN : State.FAILED;
     }
-    dueAt = now.plus(state == State.FORBIDDEN ? REFUSAL_STANDS : CHECKED_EVERY);
-    return state;
   }
 
   /** What an ACL user needs for it. */
@@ -85,7 +102,12 @@ public final class Subscription implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
+    disconnect();
+  }
+
+  private void disconnect() {
     if (client != null) {
       OpenConnection.shutDown(client);
     }

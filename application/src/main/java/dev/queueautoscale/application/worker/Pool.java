@@ -243,7 +243,10 @@ final class Pool {
           habits,
           now);
       worker.newlyTimedBoot(now).ifPresent(boots::add);
-      worker.adviseStop(kills.enforce(worker, config, shuttingDownSince, now), grant.target() == 0);
+      worker.adviseStop(
+          kills.enforce(worker, config, shuttingDownSince, now),
+          grant.target() == 0,
+          config.workload().isPresent() && !queue.known());
       refuseIfUnsafe(worker, now);
     }
     exits.judge(workers, config, now);

@@ -147,9 +147,9 @@ final class Worker {
   }
 
   /** The {@code killAt} is when its shutdown timeout runs out. */
-  void adviseStop(Optional<Instant> killAt, boolean poolEnds) {
+  void adviseStop(Optional<Instant> killAt, boolean poolEnds, boolean blind) {
     process.advise(
-        new StopAdvice(is(WorkerReport.State.BUSY), killAt, poolEnds, lastPop, popPorts));
+        new StopAdvice(is(WorkerReport.State.BUSY), killAt, poolEnds, blind, lastPop, popPorts));
   }
 
   boolean dropsLastPop() {

@@ -18,8 +18,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -32,6 +30,10 @@ class RandomStopsIT {
   private static final long SEED = Long.getLong("stops.seed", 1);
   private static final List<String> ONLY =
       List.of(System.getProperty("stops.only", String.join(",", App.NAMES)).split(",", -1));
+
+  /** Jobs that trickle in can meet the windows that the manual names, which CI must not fail on. */
+  private static final boolean TRICKLE = Boolean.getBoolean("stops.trickle");
+
   private static final String STATE = "state/stage";
   private static final int WORKERS = 2;
   private static final int THREADS = 4;
@@ -77,7 +79,9 @@ class RandomStopsIT {
      * has a backlog.
      */
     void feed() throws IOException {
-      if (producer.filter(Process::isAlive).isEmpty()
+      boolean fed = TRICKLE || !queue.startsWith("idle");
+      if (fed
+          && producer.filter(Process::isAlive).isEmpty()
           && !through()
           && (!loaded || app.produced(queue) - app.done(queue).size() < BATCH / 2)) {
         finishProducing();
@@ -113,7 +117,6 @@ class RandomStopsIT {
   }
 
   @ParameterizedTest
-  @Execution(ExecutionMode.CONCURRENT)
   @MethodSource("frameworks")
   void noJobIsLostOrRunTwice(String name, @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
       throws Exception {

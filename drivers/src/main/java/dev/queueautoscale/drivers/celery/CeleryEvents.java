@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -39,8 +40,11 @@ final class CeleryEvents implements AutoCloseable {
     return subscription.keepOpen(now);
   }
 
-  String grant() {
-    return subscription.grant();
+  /** What the Redis user lacks to hear them, if anything. */
+  Optional<String> missingGrant() {
+    return subscription.settled() == Subscription.State.FORBIDDEN
+        ? Optional.of(subscription.grant())
+        : Optional.empty();
   }
 
   /** The body is one event, or a batch of them, as JSON in base64. */

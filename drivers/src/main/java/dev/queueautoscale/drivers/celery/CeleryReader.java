@@ -112,11 +112,14 @@ final class CeleryReader implements QueueLayout.Reader {
 
   @Override
   public List<String> limitations() {
-    return hearing == Subscription.State.FORBIDDEN
-        ? List.of(
-            "which workers are busy is unknown, since their heartbeats can't be heard; grant the Redis user "
-                + events.grant())
-        : List.of();
+    return events
+        .missingGrant()
+        .map(
+            grant ->
+                "which workers are busy is unknown, since their heartbeats can't be heard; grant the Redis user "
+                    + grant)
+        .stream()
+        .toList();
   }
 
   @Override

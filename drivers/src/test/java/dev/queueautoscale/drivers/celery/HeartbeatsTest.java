@@ -51,6 +51,7 @@ class HeartbeatsTest {
   void aWorkerIsKnownFromItsHeartbeatsUntilTheyEnd() {
     try (QueueSource source = source(server.url())) {
       assertThat(statuses(source)).isEmpty();
+      assertThat(source.limitations()).isEmpty();
       server.client().publish("/0.celeryev/worker.heartbeat", "not JSON");
       publish("heartbeat", 7, 2);
       publish("heartbeat", 8, 0);
@@ -66,7 +67,6 @@ class HeartbeatsTest {
                           tuple("web1", 7L, true), tuple("web1", 9L, false)));
       clock.sleep(ofSeconds(7));
       assertThat(statuses(source)).isEmpty();
-      assertThat(source.limitations()).isEmpty();
     }
   }
 
@@ -95,6 +95,7 @@ class HeartbeatsTest {
               "listener",
               AclSetuserArgs.Builder.addCommand(CommandType.PSUBSCRIBE)
                   .channelPattern("/0.celeryev/*"));
+      statuses(source);
       clock.sleep(ofSeconds(61));
       statuses(source);
       assertThat(source.limitations()).isEmpty();
