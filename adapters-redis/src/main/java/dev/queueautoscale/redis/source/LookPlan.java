@@ -20,10 +20,10 @@ final class LookPlan {
   private static final long MOST_BUDGET = 1_000_000;
 
   /** Under what makes each.lua leave queues over. */
-  private static final long BYTES_A_SCRIPT = 150_000;
+  private static final long BYTES_A_SCRIPT = 250_000;
 
   /** Redis may run a whole pipeline before it serves anybody else. */
-  private static final long BYTES_A_TRIP = 10_000_000;
+  private static final long BYTES_A_TRIP = 15_000_000;
 
   private final Instant now;
   private final long budget;
@@ -34,18 +34,18 @@ final class LookPlan {
     inTurn.sort(Comparator.comparing(WatchedQueue::lookedAt));
     List<WatchedQueue> moving = inTurn.stream().filter(queue -> queue.moving(now)).toList();
     inTurn.removeIf(queue -> queue.moving(now));
-    share(FOR_MOVING_QUEUES, moving);
-    share(FOR_STILL_QUEUES, inTurn);
     budget =
         Math.max(
             LEAST_BUDGET, Math.min(MOST_BUDGET, FOR_MOVING_QUEUES / Math.max(1, moving.size())));
+    share(FOR_MOVING_QUEUES, moving);
+    share(FOR_STILL_QUEUES, inTurn);
   }
 
-  private static void share(long bytes, List<WatchedQueue> inTurn) {
+  private void share(long bytes, List<WatchedQueue> inTurn) {
     long left = bytes;
     for (WatchedQueue queue : inTurn) {
-      queue.thorough = left > 0 || queue.lookBytes() == 0;
-      left -= queue.lookBytes();
+      queue.thorough = left > 0 || queue.lookBytes(budget) == 0;
+      left -= queue.lookBytes(budget);
     }
   }
 
@@ -65,7 +65,7 @@ final class LookPlan {
       List<WatchedQueue> batch = new ArrayList<>();
       long inScript = 0;
       while (!unread.isEmpty() && batch.size() < queuesPerScript && inScript < BYTES_A_SCRIPT) {
-        inScript += unread.element().expectedBytes(now);
+        inScript += unread.element().expectedBytes(budget, now);
         batch.add(unread.remove());
       }
       batches.add(batch);

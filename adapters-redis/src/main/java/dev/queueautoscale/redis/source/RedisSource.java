@@ -188,7 +188,7 @@ public final class RedisSource implements QueueSource {
           unread.add(queue);
         } else if (answers.isArray(i)) {
           ReadResult.Seen seen = queue.reader.read(answers.array(i), context(queue));
-          queue.saw(seen.reading(), costs.get(i), now);
+          queue.saw(seen.reading(), costs.get(i), context(queue));
           results.put(queue.name, seen);
         } else {
           results.put(queue.name, new ReadResult.Blind(answers.text(i)));

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** A queue that a source reads, with what it has cost Redis to look at and when it last moved. */
 final class WatchedQueue {
-  /** What the counts of any queue cost, which are never left out. */
+  /** About what the counts of any queue cost, which are never left out. */
   private static final long COUNTING_BYTES = 6000;
 
   private static final Duration STILL_AFTER = ofSeconds(10);
@@ -27,7 +27,9 @@ final class WatchedQueue {
   private Instant lookedAt = Instant.MIN;
   private Instant movedAt = Instant.MIN;
   private List<Long> counts = List.of();
-  private long lookBytes;
+  private long thoroughBytes;
+  private long briefBytes;
+  private boolean cutShort;
 
   WatchedQueue(String name, QueueLayout.QueueReader reader, Optional<Instant> emptyAt) {
     this.name = name;
@@ -43,21 +45,28 @@ final class WatchedQueue {
     return lookedAt;
   }
 
-  long lookBytes() {
-    return lookBytes;
+  /** What a look at its jobs adds to the cost of its counts, given a budget. */
+  long lookBytes(long budget) {
+    return Math.max(0, thoroughBytes(budget) - COUNTING_BYTES);
   }
 
-  /** What its looks are likely to cost in this read. */
-  long expectedBytes(Instant now) {
-    return thorough || moving(now) ? lookBytes : 0;
+  /** What this read of it is likely to cost. */
+  long expectedBytes(long budget, Instant now) {
+    return thorough || moving(now) ? thoroughBytes(budget) : briefBytes;
+  }
+
+  private long thoroughBytes(long budget) {
+    return cutShort ? Math.max(thoroughBytes, budget) : thoroughBytes;
   }
 
   /** One that a script left over is taken to be like those that it got to. */
   void expect(long bytes) {
-    lookBytes = Math.max(lookBytes, bytes - COUNTING_BYTES);
+    thoroughBytes = Math.max(thoroughBytes, bytes);
+    briefBytes = thorough ? briefBytes : Math.max(briefBytes, bytes);
   }
 
-  void saw(QueueReading reading, long bytes, Instant now) {
+  void saw(QueueReading reading, long bytes, ReadContext context) {
+    Instant now = context.now();
     Counters counters = reading.counters();
     List<Long> next =
         List.of(
@@ -74,7 +83,10 @@ final class WatchedQueue {
     }
     if (thorough || moved) {
       lookedAt = now;
-      lookBytes = Math.max(0, bytes - COUNTING_BYTES);
+      thoroughBytes = bytes;
+      cutShort = bytes >= context.budget();
+    } else {
+      briefBytes = bytes;
     }
   }
 }

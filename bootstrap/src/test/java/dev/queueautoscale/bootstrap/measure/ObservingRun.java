@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -109,12 +110,17 @@ class ObservingRun {
                   .sum())
           .isEqualTo(5000);
       source.discover(List.of("*"), Instant.now());
+      List<Long> reading = new ArrayList<>();
+      for (int i = 0; i < 5; i++) {
+        reading.add(
+            (long) Timings.millis(() -> source.read(QUEUES, Instant.now())) / SlowLine.MILLIS);
+      }
       Instant now = Instant.now();
-      long reading = (long) Timings.millis(() -> source.read(QUEUES, now)) / SlowLine.MILLIS;
+      source.read(QUEUES, now);
       long discovering =
           (long) Timings.millis(() -> source.discover(List.of("*"), now)) / SlowLine.MILLIS;
       System.out.printf(
-          "observing, %s: %d round trips and %d more with discovery; ms a read: %s%n",
+          "observing, %s: %s round trips in reads 2 to 6, and %d more with discovery; ms a read: %s%n",
           layout.getClass().getSimpleName(), reading, discovering, tick);
     }
   }

@@ -95,7 +95,7 @@ final class LaravelReader implements QueueLayout.Reader {
       list.saw(reply.arrayOrEmpty(0), context);
       delayed = filledIn(Split.of(reply.arrayOrEmpty(1)), delayed, context);
       reserved = filledIn(Split.of(reply.arrayOrEmpty(2)), reserved, context);
-      jobBytes = reply.isEmpty() ? 0 : reply.number(6);
+      jobBytes = reply.isEmpty() ? jobBytes : reply.number(6);
       if (delayed.due() > 0) {
         overdueSince = Math.min(overdueSince, delayed.firstDue());
       } else if (list.length() == 0) {

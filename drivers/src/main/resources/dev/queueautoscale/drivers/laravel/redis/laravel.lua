@@ -15,8 +15,8 @@ local function split_jobs(key, now, wantsLater)
   local size = call('ZCARD', key)
   if size == 0 then return {0, '', 0, ''} end
   local due = call('ZCOUNT', key, '-inf', now)
-  -- Redis compares whole members to count them.
-  if due > 0 then spent = spent + jobBytes / 4 end
+  -- Redis compares whole members to count them. Until one has been seen, they may be huge.
+  if due > 0 then spent = spent + (jobBytes > 0 and jobBytes or MOST) / 4 end
   local function score(wanted, rank) return wanted and thorough and spent < MOST and select(2, member(key, rank)) or '' end
   return {due, score(due > 0, 0), size - due, score(wantsLater and size > due, due)}
 end
