@@ -16,6 +16,7 @@ public record Alert(String cluster, Kind kind, Instant at, List<Subject> subject
     RESTART_HALTED("A restart has halted"),
     FAILURE_SURGE("Many jobs are failing"),
     BLIND_SOURCE("Queues can't be read"),
+    FLEET("A fleet can't be scaled"),
     SATURATION("More workers don't help"),
     UNSERVED("No host serves these queues"),
     CAPACITY_SHORTFALL("The hosts can't hold the workers needed");

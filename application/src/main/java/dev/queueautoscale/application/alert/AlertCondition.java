@@ -83,6 +83,7 @@ record AlertCondition(Alert.Kind kind, Alert.Subject subject) {
       Alert.Kind kind =
           switch (trouble.kind()) {
             case DEATHS -> Alert.Kind.CRASH_LOOP;
+            case FLEET -> Alert.Kind.FLEET;
             case JOB_CUT -> Alert.Kind.JOB_CUT;
             case RESTART_HALTED -> Alert.Kind.RESTART_HALTED;
             case STUCK, SLOW, BLOCKING, UNKNOWN -> Alert.Kind.STUCK_WORKER;

@@ -29,7 +29,7 @@ public final class Alerter {
   private static final Duration PATIENCE = ofSeconds(5);
 
   private static final Set<Alert.Kind> PASSING =
-      Set.of(Alert.Kind.BLIND_SOURCE, Alert.Kind.UNSERVED);
+      Set.of(Alert.Kind.BLIND_SOURCE, Alert.Kind.UNSERVED, Alert.Kind.FLEET);
 
   private final String managerId;
   private final ClusterApi api;

@@ -11,6 +11,10 @@ import java.util.OptionalLong;
  * @param lastOutput of a worker that has died, with secrets masked
  */
 public record Trouble(Kind kind, OptionalLong pid, String text, List<String> lastOutput) {
+  public static Trouble ofFleet(String text) {
+    return new Trouble(Kind.FLEET, OptionalLong.empty(), text, List.of());
+  }
+
   /** What can be wrong. */
   public enum Kind {
     /** Workers keep dying, though not so young that their starts back off. */
@@ -24,6 +28,8 @@ public record Trouble(Kind kind, OptionalLong pid, String text, List<String> las
     /** A worker died of its stop signal in mid-job. */
     JOB_CUT,
     RESTART_HALTED,
+    /** A fleet that others run can't be read, changed or grown. */
+    FLEET,
     UNKNOWN
   }
 }

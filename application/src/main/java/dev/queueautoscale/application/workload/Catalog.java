@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.workload;
 
+import dev.queueautoscale.application.platform.RemoteFleet;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
@@ -89,7 +91,7 @@ public final class Catalog {
   /**
    * The workload of that name. Any manager can tell, without having discovered the queue itself.
    */
-  public Optional<Workload> resolve(String name) {
+  public Optional<Workload> find(String name) {
     if (names(name)) {
       return Optional.ofNullable(configured.get(name));
     }
@@ -103,6 +105,30 @@ public final class Catalog {
       }
     }
     return Optional.empty();
+  }
+
+  /** As {@link #find}, but only a workload whose workers run on the managers' hosts. */
+  public Optional<Workload> resolve(String name) {
+    return find(name).filter(workload -> workload.fleet().isEmpty());
+  }
+
+  /** One in which no remote fleet is ever changed. */
+  public Catalog onlyAdvising() {
+    UnaryOperator<Workload> advised =
+        each -> each.runBy(each.fleet().map(RemoteFleet::onlyAdvised));
+    return new Catalog(
+        configured.values().stream().map(advised).toList(),
+        templates.stream()
+            .map(
+                each ->
+                    new Template(
+                        each.connection(),
+                        each.pattern(),
+                        each.namePrefix(),
+                        each.maker().andThen(advised)))
+            .toList(),
+        excluded,
+        mostDiscovered);
   }
 
   public RunnableWorkloads runnable() {
