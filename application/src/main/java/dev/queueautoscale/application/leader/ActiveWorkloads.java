@@ -108,7 +108,7 @@ final class ActiveWorkloads {
   private boolean add(String name, Instant activeAt) {
     if (!catalog.names(name)) {
       faults
-          .attempt(name, "setting it up", () -> catalog.resolve(name))
+          .attempt(name, "setting it up", () -> catalog.find(name))
           .flatMap(found -> found)
           .ifPresent(workload -> discovered.put(name, new Discovered(workload, activeAt)));
     }

@@ -8,17 +8,20 @@ import dev.queueautoscale.application.event.EventSink;
 import dev.queueautoscale.application.event.Faults;
 import dev.queueautoscale.application.leader.Allocator.Allocation;
 import dev.queueautoscale.application.plan.Plan;
+import dev.queueautoscale.application.remote.RemoteFleets;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 
 /** One unbroken term as leader. What it knows ends with it, but for its checkpoints. */
 public final class LeaderTerm {
   private final Snapshots snapshots;
   private final Observer observer;
   private final Sizing sizing;
-  private final Allocator allocator = new Allocator();
+  private final RemoteFleets fleets;
+  private final RemoteAllocator allocator;
   private final Publisher publisher;
 
   @Inject
@@ -27,10 +30,13 @@ public final class LeaderTerm {
       Observer observer,
       CoordinationStore store,
       ControlStore controls,
+      Executor platformCalls,
       Faults faults,
       EventSink events) {
     this.snapshots = new Snapshots(config, store, controls);
     this.observer = observer;
+    this.fleets = new RemoteFleets(platformCalls, store);
+    this.allocator = new RemoteAllocator(new Allocator(), fleets);
     this.sizing = new Sizing(store, faults);
     this.publisher = new Publisher(config.get().cluster().timing(), store, events);
   }
@@ -43,13 +49,14 @@ public final class LeaderTerm {
    */
   Optional<Plan> tick(Lease lease, KnownPeers peers, Instant storeTime, Instant now) {
     ClusterSnapshot cluster = snapshots.take(peers, storeTime, now);
-    List<ObservedWorkload> observed = observer.observe(cluster);
+    List<ObservedWorkload> observed = observer.observe(cluster, fleets);
     List<WorkloadDecision> sized = sizing.size(observed);
     List<WorkloadDecision> constrained = Constraints.apply(sized, cluster);
     Allocation allocation = allocator.allocate(constrained, cluster);
     if (!publisher.publish(lease, allocation, cluster)) {
       return Optional.empty();
     }
+    allocator.commit(allocation.decisions(), now);
     sizing.keep(allocation.decisions());
     observer.share(allocation.decisions());
     return allocation.plan();

@@ -1,6 +1,7 @@
 package dev.queueautoscale.application.leader;
 
 import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.remote.FleetView;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.observation.Observation;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Optional;
  *
  * @param before the workers that it was meant to have until now
  * @param sourceError absent while its queues can be read, and also while a read is only slow
+ * @param fleet present if others run its workers
  */
 record ObservedWorkload(
     Workload workload,
@@ -18,4 +20,5 @@ record ObservedWorkload(
     List<WorkerStatus> workerStatuses,
     int before,
     Optional<String> sourceError,
-    List<String> notices) {}
+    List<String> notices,
+    Optional<FleetView> fleet) {}

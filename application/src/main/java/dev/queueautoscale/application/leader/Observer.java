@@ -6,6 +6,8 @@ import dev.queueautoscale.application.event.Faults;
 import dev.queueautoscale.application.plan.QueueStatus;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.remote.FleetView;
+import dev.queueautoscale.application.remote.RemoteFleets;
 import dev.queueautoscale.application.samples.SampleRelay;
 import dev.queueautoscale.application.samples.SampleStores;
 import dev.queueautoscale.application.source.OutsideWorkers;
@@ -23,10 +25,13 @@ import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The first step of leading: reads the queues, and makes an observation of each active workload.
@@ -53,14 +58,19 @@ public final class Observer {
     this.active = new ActiveWorkloads(faults, events);
   }
 
-  List<ObservedWorkload> observe(ClusterSnapshot cluster) {
+  List<ObservedWorkload> observe(ClusterSnapshot cluster, RemoteFleets fleets) {
     Catalog catalog = cluster.config().catalog();
-    List<Workload> workloads = active.current(catalog, cluster.pools().inUse(), cluster.now());
+    Set<String> inUse = new HashSet<>(cluster.pools().inUse());
+    inUse.addAll(fleets.inUse());
+    List<Workload> workloads = active.current(catalog, inUse, cluster.now());
     WorkerOwners owners = new ReportedOwners(cluster.roster().members(), workloads);
     cluster.config().sources().values().forEach(source -> source.knowWorkers(owners));
     QueueWatcher.Readings readings =
         watcher.read(cluster.config().sources(), catalog.templates(), workloads, cluster.now());
     active.update(readings, cluster.now());
+    Map<String, FleetView> remote =
+        fleets.see(workloads, readings.seen(), cluster.clusterTime(), cluster.now());
+    remote.forEach((name, fleet) -> samples.add(name, new Inferred(List.of(), fleet.boots())));
     for (Workload workload : workloads) {
       samples.add(workload.name(), new Inferred(List.of(), cluster.pools().boots(workload.name())));
     }
@@ -69,13 +79,18 @@ public final class Observer {
     List<ObservedWorkload> observed = new ArrayList<>();
     for (Workload workload : workloads) {
       String name = workload.name();
-      WorkerCounts own = ownWorkers(workload, cluster);
+      Optional<FleetView> fleet = Optional.ofNullable(remote.get(name));
+      WorkerCounts own =
+          fleet.map(FleetView::counts).orElseGet(() -> ownWorkers(workload, cluster));
       // In a trial the queue moves by the other supervisor's workers, so sizing learns from those.
       WorkerCounts workers =
           Optional.ofNullable(others.get(name)).map(WorkerCounts::of).orElse(own);
       long slots = (long) workers.live() * workload.settings().workers().concurrency();
       Optional<ReadResult.Seen> seen =
-          Optional.ofNullable(readings.seen().get(name)).map(read -> read.given(slots));
+          Optional.ofNullable(readings.seen().get(name))
+              // Sizing would take a fleet that is yet to be read for an empty one.
+              .filter(any -> fleet.filter(FleetView::awaited).isEmpty())
+              .map(read -> read.given(slots));
       Observation observation =
           new Observation(
               cluster.clusterTime(),
@@ -91,7 +106,11 @@ public final class Observer {
               statuses,
               own.intended(),
               watcher.blindBecause(name),
-              seen.map(ReadResult.Seen::notices).orElse(List.of())));
+              Stream.concat(
+                      seen.stream().flatMap(read -> read.notices().stream()),
+                      fleet.stream().flatMap(view -> view.notices().stream()))
+                  .toList(),
+              fleet));
     }
     return observed;
   }

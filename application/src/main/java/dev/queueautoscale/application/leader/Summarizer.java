@@ -55,7 +55,10 @@ final class Summarizer {
         allocation.plan().isEmpty()
             ? Math.min(demand, settings.totalCeiling())
             : allocation.hosts().stream().mapToInt(kind -> kind.placed() + kind.missing()).sum();
-    boolean strained = decisions.stream().anyMatch(AssessedDecision::strained);
+    boolean strained =
+        decisions.stream()
+            .filter(each -> !each.sized().remote())
+            .anyMatch(AssessedDecision::strained);
     ScaleSignal advice =
         cluster.awaitedHosts().isPresent()
             ? ScaleSignal.unsure(Math.max(cluster.awaitedHosts().getAsInt(), capacities.size()))

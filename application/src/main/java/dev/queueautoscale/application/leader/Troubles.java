@@ -26,6 +26,9 @@ final class Troubles {
     lastSeen.values().removeIf(at -> now.isAfter(at.plus(QUIET)));
     for (WorkloadSummary workload : workloads) {
       List<String> troubles = new ArrayList<>(workload.notices());
+      if (workload.fleet().isPresent()) {
+        workload.workerTroubles().forEach(trouble -> troubles.add(trouble.text()));
+      }
       if (workload.failureSurge()) {
         troubles.add(SURGE);
       }

@@ -37,12 +37,14 @@ final class UnsizedWorkloads {
     int held = pool.intended();
     Explanation.Step term = new Explanation.Step(held, "holding " + held + ", since " + why);
     return new WorkloadSummary(
-        new WorkloadSummary.Identity(Workload.Kind.QUEUE, "", name, "", false, List.of()),
+        new WorkloadSummary.Identity(
+            Workload.Kind.QUEUE, "", name, "", false, List.of(), Optional.empty()),
         new WorkloadSummary.Workers(
             pool.running(),
             pool.draining(),
             held,
             held,
+            Optional.empty(),
             held,
             held,
             Optional.empty(),

@@ -32,6 +32,11 @@ record WorkloadDecision(
     return observed.workload().name();
   }
 
+  /** Whether others run its workers. */
+  boolean remote() {
+    return observed.fleet().isPresent();
+  }
+
   int target() {
     return decision.target();
   }

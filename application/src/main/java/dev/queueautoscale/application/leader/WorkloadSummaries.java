@@ -4,6 +4,8 @@ import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.PoolReport;
 import dev.queueautoscale.application.plan.Trouble;
+import dev.queueautoscale.application.platform.RemoteFleet;
+import dev.queueautoscale.application.remote.FleetView;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.Resources;
@@ -63,7 +65,9 @@ final class WorkloadSummaries {
       crash = crash.or(pool::crash);
       usage = Stream.concat(usage.stream(), pool.usage().stream()).reduce(Resources::atLeast);
     }
-    List<Trouble> troubles = cluster.pools().troubles(name);
+    Optional<FleetView> fleet = sized.observed().fleet();
+    List<Trouble> troubles =
+        fleet.map(FleetView::troubles).orElseGet(() -> cluster.pools().troubles(name));
     return new WorkloadSummary(
         new WorkloadSummary.Identity(
             workload.kind(),
@@ -71,12 +75,14 @@ final class WorkloadSummaries {
             name,
             workload.driver(),
             !cluster.config().catalog().names(name),
-            workload.queues()),
+            workload.queues(),
+            workload.fleet().map(RemoteFleet::title)),
         new WorkloadSummary.Workers(
-            workers.running(),
-            workers.draining(),
+            fleet.map(FleetView::started).orElse(workers.running()),
+            fleet.map(FleetView::draining).orElse(workers.draining()),
             sized.demand(),
             sized.target(),
+            Optional.of(sized.target()).filter(any -> fleet.map(FleetView::known).orElse(true)),
             bounds.min(),
             bounds.max(),
             Rounding.of(usage, Resources::cores),

@@ -68,7 +68,7 @@ public final class ManualWiring {
     Faults faults = new Faults(events);
     StoreStatus status = new StoreStatus(events);
     Provider<LeaderTerm> terms =
-        () -> new LeaderTerm(config, observer, store, controls, faults, events);
+        () -> new LeaderTerm(config, observer, store, controls, Runnable::run, faults, events);
     Leader leader = new Leader(terms, observer, controls, status, faults);
     Membership membership = new Membership(config, store, status, faults, events);
     return new Manager(config, fleet, membership, leader, clock, events);

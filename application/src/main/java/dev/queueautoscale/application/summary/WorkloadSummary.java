@@ -21,25 +21,32 @@ public record WorkloadSummary(
     Jobs jobs,
     Reasons reasons,
     Conditions conditions) {
-  /** What it is. */
+  /**
+   * What it is.
+   *
+   * @param fleet what runs its workers, if the managers do not
+   */
   public record Identity(
       Workload.Kind type,
       String connection,
       String name,
       String driver,
       boolean discovered,
-      List<String> memberQueues) {}
+      List<String> memberQueues,
+      Optional<String> fleet) {}
 
   /**
    * Its pool.
    *
    * @param demand the workers wanted, before capacity caps them
+   * @param desiredWorkers the target, for others to follow; absent while a fleet's size is unknown
    */
   public record Workers(
       int currentWorkers,
       int drainingWorkers,
       int demand,
       int targetWorkers,
+      Optional<Integer> desiredWorkers,
       int workerMin,
       int workerMax,
       Optional<Double> workerCpuCores,
@@ -109,6 +116,14 @@ public record WorkloadSummary(
 
   public List<String> memberQueues() {
     return identity.memberQueues;
+  }
+
+  public Optional<String> fleet() {
+    return identity.fleet;
+  }
+
+  public Optional<Integer> desiredWorkers() {
+    return workers.desiredWorkers;
   }
 
   public int currentWorkers() {

@@ -241,6 +241,14 @@ public sealed interface Limit {
     }
   }
 
+  /** A fleet that others run can't be given its target yet. */
+  record Fleet(int workers, String why) implements Limit {
+    @Override
+    public String describe() {
+      return "held at " + workers + ", since " + why;
+    }
+  }
+
   /** The target stands, but no worker can start until one that is draining has gone. */
   record Draining(int workers, int draining) implements Limit {
     @Override

@@ -1,0 +1,145 @@
+package dev.queueautoscale.application.remote;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.queueautoscale.application.plan.QueueStatus;
+import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.domain.observation.QueueReading;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What a queue's store shows of the jobs that a fleet's workers are running. */
+final class JobWatch {
+  /** A store that hears of jobs by heartbeat may be this far behind. */
+  private static final Duration LAG = ofSeconds(10);
+
+  /** By then a heartbeat would have shown a job that was taken before. */
+  private static final Duration SURELY_IDLE = LAG.plusSeconds(2);
+
+  private static final Duration LONGEST_REMEMBERED = Duration.ofDays(1);
+  private static final Duration MOST_GAP = ofSeconds(5);
+
+  private Map<String, Instant> idleSince = Map.of();
+  private List<WorkerStatus> statuses = List.of();
+  private Optional<QueueStatus> last = Optional.empty();
+  private Optional<Instant> quietSince = Optional.empty();
+  private Instant readAt = Instant.MIN;
+  private Instant movedAt = Instant.MIN;
+  private boolean current;
+  private boolean showsJobs;
+  private Duration oldestRunning = Duration.ZERO;
+  private Duration longest = Duration.ZERO;
+  private Instant longestAt = Instant.MIN;
+
+  /** The {@code wallTime} is for the stamps of jobs, and {@code now} for all else. */
+  void see(Optional<ReadResult.Seen> seen, Instant wallTime, Instant now) {
+    if (now.isAfter(readAt.plus(MOST_GAP))) {
+      idleSince = Map.of();
+      quietSince = Optional.empty();
+      last = Optional.empty();
+    }
+    current = seen.isPresent();
+    if (current) {
+      QueueReading reading = seen.orElseThrow().reading();
+      QueueStatus queue = QueueStatus.of(reading, now, Optional.empty(), true);
+      statuses = seen.orElseThrow().workerStatuses();
+      showsJobs = reading.inFlight().isPresent() || !statuses.isEmpty();
+      boolean quiet =
+          reading.inFlight().equals(OptionalLong.of(0))
+              && queue.waiting() == 0
+              && statuses.stream().noneMatch(WorkerStatus::busy);
+      quietSince = quiet ? quietSince.or(() -> Optional.of(now)) : Optional.empty();
+      noteIdle(queue, now);
+      noteAges(queue, wallTime, now);
+      last = Optional.of(queue);
+      readAt = now;
+    }
+  }
+
+  /** While jobs wait, a worker that seems idle has most likely just taken one. */
+  private void noteIdle(QueueStatus queue, Instant now) {
+    Map<String, Instant> idle = new HashMap<>();
+    if (queue.waiting() == 0) {
+      statuses.forEach(each -> idle.put(hostOf(each), idleSince.getOrDefault(hostOf(each), now)));
+      statuses.stream().filter(WorkerStatus::busy).forEach(each -> idle.remove(hostOf(each)));
+    }
+    idleSince = idle;
+  }
+
+  private void noteAges(QueueStatus queue, Instant wallTime, Instant now) {
+    boolean sameJobsRun =
+        queue.inFlight().orElse(0) > 0
+            && last.filter(
+                    it ->
+                        it.inFlight().equals(queue.inFlight())
+                            && it.departed().equals(queue.departed())
+                            && it.waiting() == queue.waiting())
+                .isPresent();
+    movedAt = sameJobsRun ? movedAt : now;
+    oldestRunning =
+        statuses.stream()
+            .flatMap(each -> each.jobSince().stream())
+            .map(since -> Duration.between(since, wallTime).minus(LAG))
+            .max(Comparator.naturalOrder())
+            .orElse(Duration.between(movedAt, now));
+    if (oldestRunning.compareTo(longest) > 0 || now.isAfter(longestAt.plus(LONGEST_REMEMBERED))) {
+      longest = oldestRunning;
+      longestAt = now;
+    }
+  }
+
+  private static String hostOf(WorkerStatus status) {
+    return shortName(status.host());
+  }
+
+  private static String shortName(String host) {
+    return host.split("\\.", 2)[0];
+  }
+
+  /** Whether the queue was read in this very tick. */
+  boolean current() {
+    return current;
+  }
+
+  boolean showsJobs() {
+    return showsJobs;
+  }
+
+  boolean nothingInFlight(Instant now) {
+    Duration needed =
+        last.filter(queue -> queue.inFlight().isPresent()).isPresent() ? ofSeconds(1) : SURELY_IDLE;
+    return quietSince.filter(since -> !now.isBefore(since.plus(needed))).isPresent();
+  }
+
+  boolean idle(String host, Instant now) {
+    Instant since = idleSince.get(host);
+    return since != null && !now.isBefore(since.plus(SURELY_IDLE));
+  }
+
+  /** The hosts that have a worker which is known to the store, or to have a job. */
+  Set<String> hosts(boolean onlyBusy) {
+    return statuses.stream()
+        .filter(each -> each.busy() || !onlyBusy)
+        .map(JobWatch::hostOf)
+        .collect(Collectors.toSet());
+  }
+
+  /** At least this old is the oldest job that is running. */
+  Duration oldestRunning() {
+    return oldestRunning;
+  }
+
+  /** At least this long was the longest job lately. */
+  Duration longest() {
+    return longest;
+  }
+}
