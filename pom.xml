@@ -17,6 +17,7 @@
     <module>adapters-sql</module>
     <module>adapters-otel</module>
     <module>adapters-web</module>
+    <module>adapters-fleet</module>
     <module>adapters-sim</module>
     <module>config-keys</module>
     <module>drivers</module>
@@ -86,6 +87,11 @@
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.7</version>
       </dependency>
       <dependency>
         <groupId>org.testcontainers</groupId>

@@ -18,7 +18,6 @@
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
-      <version>2.7</version>
     </dependency>
   </dependencies>
 </project>

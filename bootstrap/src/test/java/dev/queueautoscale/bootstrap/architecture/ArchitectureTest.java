@@ -106,6 +106,7 @@ class ArchitectureTest {
     "otel, io.opentelemetry.. io.prometheus..",
     "embedding, java..",
     "sim, de.siegmar.fastcsv..",
+    "fleet, com.fasterxml.jackson.. org.yaml.. javax.net.ssl",
     "web, com.sun.net.httpserver com.fasterxml.jackson.."
   })
   void anAdapterKnowsTheApplicationAndItsOwnLibrariesButNoOtherAdapter(
@@ -129,7 +130,7 @@ class ArchitectureTest {
   @CsvSource({
     "keys, '', org.yaml.. org.apache.commons.text..",
     "drivers, keys redis.connection redis.source sql, com.fasterxml.jackson.. io.lettuce.. org.apache.commons.lang3",
-    "config, keys drivers host redis sql web.webhook, com.fasterxml.jackson.. com.google.. org.codehaus.plexus.util.cli"
+    "config, keys drivers fleet host redis sql web.webhook, com.fasterxml.jackson.. com.google.. org.codehaus.plexus.util.cli"
   })
   void keysDriversAndConfigEachBuildOnlyOnWhatIsBelowThem(
       String module, String below, String libraries) {
