@@ -70,11 +70,20 @@ record CommandReader(Section workload, Section connection, Path configDirectory)
   /** The command under {@code key}, which is tried with the {@code queues}. */
   Optional<CommandTemplate> read(
       Key<List<String>> key, WorkerType workers, List<String> queues, Accounts accounts) {
+    return read(value(key), key, workers, queues, accounts);
+  }
+
+  /** The same for a {@code command} that stands in a block below. */
+  Optional<CommandTemplate> read(
+      Value command,
+      Key<List<String>> key,
+      WorkerType workers,
+      List<String> queues,
+      Accounts accounts) {
     String example = key.type().listExample().orElseThrow();
     Optional<Path> directory = directory();
     Map<String, String> environment = environment();
     CommandTemplate.Options options = new ProcessOptionsReader(this, accounts).read(workers);
-    Value command = value(key);
     if (!command.isSet()) {
       command.missing(example + (workload.equals(connection) ? "" : ", here or on its connection"));
     } else if (command.isEmptyList()) {

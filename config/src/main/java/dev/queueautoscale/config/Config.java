@@ -62,17 +62,23 @@ public record Config(
       SettingsReader.settingsOf(settings, plugins).forEach(setting -> values.add(setting.value()));
       values.addAll(
           List.of(settings.workers().exclusive(), settings.scaling(), settings.schedules()));
+      each.fleet().ifPresent(fleet -> values.add(fleet.of(each.name()).title()));
       digests.add(Digest.of(values.toString()));
     }
     return new Fingerprint(
         stores, Digest.of(digests + catalog.runnable().digest() + cluster.settings()));
   }
 
+  /** False if others run them all. */
+  public boolean startsWorkers() {
+    return workloads.stream().anyMatch(each -> each.fleet().isEmpty());
+  }
+
   /** Present if some workers would run as root without the config having said so. */
   public Optional<String> rootWarning() {
     List<String> names =
         workloads.stream()
-            .filter(each -> each.command().options().user().isEmpty())
+            .filter(each -> each.fleet().isEmpty() && each.command().options().user().isEmpty())
             .map(WorkloadConfig::name)
             .toList();
     if (Accounts.ownUid() != 0 || names.isEmpty()) {
@@ -125,7 +131,7 @@ public record Config(
         file,
         home,
         connections,
-        catalog,
+        catalog.onlyAdvising(),
         workloads,
         limits,
         off,

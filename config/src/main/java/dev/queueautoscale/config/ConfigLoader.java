@@ -107,9 +107,15 @@ public final class ConfigLoader {
           Keys.QUEUES,
           "must name the queues to scale, as in queues: {emails: {sla: {target_seconds: 30}}}; with a framework's driver, {queue} in the command is enough");
     }
+    Accounts accounts = new Accounts();
     List<WorkloadConfig> workloads =
         new WorkloadChecker(
-                sections, connections, document.directory(), environment, new Accounts())
+                sections,
+                connections,
+                document.directory(),
+                environment,
+                accounts,
+                new FleetReader(environment, accounts))
             .check(declared);
     Catalog catalog =
         reader.catalog(workloads, root.block(Keys.LIMITS).get(LimitsReader.MAX_DISCOVERED));

@@ -45,6 +45,7 @@ record ConnectionReader(
   private Optional<ConnectionConfig> read(Driver driver, Section section) {
     section.allow(driver.keys());
     section.allow(Keys.WORKER);
+    FleetReader.allow(section);
     String name = Names.normalized(driver.name());
     Optional<ConnectionConfig> read =
         driver

@@ -65,6 +65,10 @@ final class Keys {
               Names.parse(Signal.class, text.replaceFirst("(?i)^SIG", ""))
                   .filter(signal -> signal != Signal.TSTP));
 
+  static final Key<Section> FLEET =
+      Key.block(
+          "fleet", "Has others run the workers, in place of command. It may be just: advise.");
+
   /** Those that a queue or group may set over its connection's. */
   static final List<Key<?>> WORKER = List.of(COMMAND, DIRECTORY, ENV, USER, NICE, STOP_SIGNAL);
 

@@ -42,6 +42,9 @@ public final class KnownSecrets {
     Set<String> values = new HashSet<>(declared);
     Set<Map.Entry<String, String>> variables = new HashSet<>();
     workloads.forEach(workload -> variables.addAll(workload.command().environment().entrySet()));
+    workloads.forEach(
+        workload ->
+            workload.fleet().ifPresent(fleet -> variables.addAll(fleet.variables().entrySet())));
     variables.stream()
         .map(Map.Entry::getValue)
         .filter(ORDINARY.asMatchPredicate().negate())

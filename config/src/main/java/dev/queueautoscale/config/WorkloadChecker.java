@@ -1,5 +1,6 @@
 package dev.queueautoscale.config;
 
+import dev.queueautoscale.application.platform.RemoteFleet;
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.CommandTemplate;
@@ -23,13 +24,54 @@ record WorkloadChecker(
     Map<String, ConnectionConfig> connections,
     Path directory,
     Map<String, String> environment,
-    Accounts accounts) {
+    Accounts accounts,
+    FleetReader fleets) {
+  private static final String UNLISTED =
+      "is a pattern, but its connection can't list queues; name each queue";
+
   /** Gives back those whose command and connection are usable, each with its whole command. */
   List<WorkloadConfig> check(Map<Section, WorkloadConfig> declared) {
     Map<List<String>, String> servedBy = new HashMap<>();
     List<WorkloadConfig> usable = new ArrayList<>();
-    declared.forEach((block, workload) -> check(workload, block, servedBy).ifPresent(usable::add));
+    Map<List<Object>, String> scaledBy = new HashMap<>();
+    declared.forEach(
+        (block, workload) ->
+            check(workload, block, servedBy)
+                .filter(checked -> hasItsOwnFleet(checked, block, scaledBy))
+                .ifPresent(usable::add));
     return usable;
+  }
+
+  private static boolean hasItsOwnFleet(
+      WorkloadConfig workload, Section block, Map<List<Object>, String> scaledBy) {
+    Optional<RemoteFleet> fleet =
+        workload.fleet().flatMap(any -> workload.workload().fleet()).filter(it -> !it.advised());
+    Optional<String> other =
+        fleet.map(it -> scaledBy.putIfAbsent(List.of(it.platform(), it.name()), workload.name()));
+    other.ifPresent(
+        name ->
+            block.problem(
+                "has the same fleet as '%s'; put {queue} in it, or make the two one group"
+                    .formatted(name)));
+    return other.isEmpty();
+  }
+
+  private Optional<WorkloadConfig> checkFleet(WorkloadConfig workload, CommandReader reader) {
+    Optional<FleetTemplate> fleet = fleets.read(reader, workload.command().workers());
+    ConnectionConfig connection = connections.get(workload.connection());
+    if (fleet.isEmpty() || connection == null) {
+      return Optional.empty();
+    }
+    if (workload.isPattern() && !connection.store().listsQueues()) {
+      reader.workload().problem(UNLISTED);
+    } else if (workload.isPattern() && !fleet.get().takesName()) {
+      reader
+          .value(Keys.FLEET)
+          .problem(
+              "must have {queue} in it, so that each queue of '%s' has its own"
+                  .formatted(workload.name()));
+    }
+    return Optional.of(workload.runBy(fleet.get()));
   }
 
   private Optional<WorkloadConfig> check(
@@ -54,6 +96,13 @@ record WorkloadChecker(
       }
     }
     CommandReader reader = new CommandReader(block, shared, directory);
+    return FleetReader.applies(reader)
+        ? checkFleet(workload, reader)
+        : checkCommand(workload, reader);
+  }
+
+  private Optional<WorkloadConfig> checkCommand(WorkloadConfig workload, CommandReader reader) {
+    Section block = reader.workload();
     Optional<CommandTemplate> command =
         reader.read(Keys.COMMAND, workload.command().workers(), workload.queues(), accounts);
     ConnectionConfig connection = connections.get(workload.connection());
@@ -88,7 +137,7 @@ record WorkloadChecker(
     }
     UnsafeWrappers.check(check, command.get().workers());
     if (workload.isPattern() && !connection.store().listsQueues()) {
-      block.problem("is a pattern, but its connection can't list queues; name each queue");
+      block.problem(UNLISTED);
     } else if (workload.isPattern() && !command.get().takesQueue()) {
       written.problem(
           "must have {queue} in it or in env, so that a worker of '%s' knows its queue"

@@ -198,6 +198,7 @@ final class WorkloadsReader {
     }
     WorkloadSettings written = settings.ownCopy(settings.read(block, defaults));
     block.allow(Keys.WORKER);
+    FleetReader.allow(block);
     Section shared = connections.getOrDefault(connection, block.blank());
     String driver = driverOf(shared);
     WorkerType type = workersOf(driver);
@@ -227,7 +228,15 @@ final class WorkloadsReader {
         new CommandTemplate(
             type, words, List.of(), document.directory(), Map.of(), CommandTemplate.Options.NONE);
     return new WorkloadConfig(
-        name, kind, queues, connection, driver, written.withWorkers(workers), command, List.of());
+        name,
+        kind,
+        queues,
+        connection,
+        driver,
+        written.withWorkers(workers),
+        command,
+        List.of(),
+        Optional.empty());
   }
 
   /** Whether the config sets a key of {@code workers}, and so overrules what the command tells. */

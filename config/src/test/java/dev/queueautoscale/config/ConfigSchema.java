@@ -157,7 +157,7 @@ final class ConfigSchema {
   private ObjectNode value(Key<?> key, String path) {
     Type<?> type = key.type();
     return switch (type.kind()) {
-      case BLOCK -> block(path);
+      case BLOCK -> key.equals(Keys.FLEET) ? orAdvise(block(path)) : block(path);
       case NAMED -> types("object", "null").set("additionalProperties", named(path));
       case FLAG -> orVariable(types("boolean"));
       case NUMBER -> orVariable(bounded(types("number"), type.bounds().orElseThrow()));
@@ -168,6 +168,12 @@ final class ConfigSchema {
               ? scalar()
               : orVariable(choices(type.choices()));
     };
+  }
+
+  private ObjectNode orAdvise(ObjectNode block) {
+    ObjectNode node = orVariable(block);
+    node.withArray("anyOf").add(choices(List.of("advise")));
+    return node;
   }
 
   private ObjectNode named(String path) {

@@ -144,6 +144,16 @@ record ConnectionCheck(
   }
 
   private void show(WorkloadConfig workload, boolean amongOthers) {
+    if (workload.fleet().isPresent()) {
+      new FleetCheck(workload, workload.workload().fleet().orElseThrow(), report).run();
+    } else {
+      showCommand(workload, amongOthers);
+    }
+    SettingsText.of(workload.settings(), config.plugins())
+        .forEach(line -> report.line("    " + line));
+  }
+
+  private void showCommand(WorkloadConfig workload, boolean amongOthers) {
     List<String> queues = workload.isPattern() ? List.of(Placeholder.QUEUE) : workload.queues();
     WorkerCommand command = workload.command().forQueues(queues);
     String program = Programs.find(command).map(Path::toString).orElse("");
@@ -168,8 +178,6 @@ record ConnectionCheck(
       report.line(
           "    env: " + new TreeSet<>(command.environment().keySet()) + "  # values hidden");
     }
-    SettingsText.of(workload.settings(), config.plugins())
-        .forEach(line -> report.line("    " + line));
   }
 
   private boolean sharesItsCommand(WorkloadConfig workload) {
