@@ -41,6 +41,11 @@ public final class SummaryGauges implements AutoCloseable {
         "Workers that a workload should have",
         each -> Optional.of(each.targetWorkers()));
     perWorkload(
+        "workers.desired",
+        "{worker}",
+        "Workers that a fleet should have, once its size is known",
+        each -> each.fleet().flatMap(any -> each.desiredWorkers()));
+    perWorkload(
         "workers.current",
         "{worker}",
         "Workers that a workload has",

@@ -4,7 +4,10 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.time.Seconds;
+import dev.queueautoscale.web.http.Query;
 import dev.queueautoscale.web.http.Response;
 import dev.queueautoscale.web.http.WebServer;
 import dev.queueautoscale.web.http.WebServer.Route;
@@ -21,6 +24,10 @@ public final class Routes {
 
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
+  private static final String WORKLOADS = "/api/workloads/";
+
+  private static final String NO_SUMMARY = "no leader has published a summary lately";
+
   private Routes() {}
 
   /** The {@code prometheus} text is the metrics in Prometheus's format. */
@@ -33,7 +40,28 @@ public final class Routes {
     routes.put(
         "/api/cluster/metrics",
         query -> read(() -> Optional.of(api.clusterMetrics()).filter(rows -> !rows.isEmpty())));
+    routes.put(WORKLOADS + WebServer.ANY, query -> workload(api, query));
     return routes;
+  }
+
+  /** An autoscaler that gets an error keeps its count, whereas it might read a null as 0. */
+  private static Response workload(ClusterApi api, Query query) {
+    String name = query.uri().getPath().substring(WORKLOADS.length());
+    try {
+      Optional<ClusterSummary> summary = api.cluster();
+      if (summary.isEmpty()) {
+        return Response.text(503, NO_SUMMARY);
+      }
+      Optional<WorkloadSummary> workload = summary.get().workload(name);
+      if (workload.isEmpty()) {
+        return Response.text(404, "no queue or group has that name; see /api/cluster");
+      }
+      return workload.get().desiredWorkers().isPresent()
+          ? Response.json(workload.get())
+          : Response.text(503, "the number of its workers is not known yet");
+    } catch (StoreException e) {
+      return Response.text(503, String.valueOf(e.getMessage()));
+    }
   }
 
   /** An unreachable Redis is not ill health: restarting the manager would not mend it. */
@@ -45,10 +73,7 @@ public final class Routes {
 
   private static Response read(Supplier<Optional<?>> value) {
     try {
-      return value
-          .get()
-          .map(Response::json)
-          .orElse(Response.text(503, "no leader has published a summary lately"));
+      return value.get().map(Response::json).orElse(Response.text(503, NO_SUMMARY));
     } catch (StoreException e) {
       return Response.text(503, String.valueOf(e.getMessage()));
     }

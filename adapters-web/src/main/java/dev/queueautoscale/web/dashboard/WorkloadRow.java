@@ -2,6 +2,7 @@ package dev.queueautoscale.web.dashboard;
 
 import static java.util.Comparator.comparingInt;
 
+import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.Explanation;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.decision.SlaState;
@@ -13,6 +14,7 @@ import java.util.Optional;
  *
  * @param saturated whether more workers would not help
  * @param unserved whether no host runs it
+ * @param fleetStuck whether its remote fleet can't be read, changed or grown
  * @param blind whether its queues can't be read
  */
 public record WorkloadRow(
@@ -27,6 +29,7 @@ public record WorkloadRow(
     boolean crashing,
     boolean saturated,
     boolean unserved,
+    boolean fleetStuck,
     boolean blind,
     boolean paused,
     boolean pinned) {
@@ -50,6 +53,8 @@ public record WorkloadRow(
         !workload.crashingOn().isEmpty(),
         workload.saturation().isPresent(),
         workload.unserved().isPresent(),
+        workload.workerTroubles().stream()
+            .anyMatch(trouble -> trouble.kind() == Trouble.Kind.FLEET),
         workload.sourceError().isPresent(),
         workload.paused(),
         workload.pin().isPresent());
@@ -58,7 +63,7 @@ public record WorkloadRow(
   private int rank() {
     if (slaState == SlaState.BREACHED) {
       return 0;
-    } else if (crashing || unserved || slaState == SlaState.AT_RISK) {
+    } else if (crashing || unserved || fleetStuck || slaState == SlaState.AT_RISK) {
       return 1;
     } else if (slaState == SlaState.UNKNOWN) {
       return 2;

@@ -39,6 +39,9 @@ public final class WebServer implements AutoCloseable {
   /** A health probe has no token to send. */
   public static final String HEALTH = "/healthz";
 
+  /** Ends the path of a route that answers for any name there. */
+  public static final String ANY = "{name}";
+
   /** What one path answers. */
   public interface Route {
     Response answer(Query query);
@@ -93,7 +96,12 @@ public final class WebServer implements AutoCloseable {
       return Response.text(405, "this API only reads");
     }
     URI uri = exchange.getRequestURI();
-    Route route = routes.getOrDefault(uri.getPath(), query -> notFound());
+    Route route =
+        routes.getOrDefault(
+            uri.getPath(),
+            routes.getOrDefault(
+                uri.getPath().replaceFirst("(?s)^(/[^/]+/[^/]+/).+", "$1" + ANY),
+                query -> notFound()));
     Optional<Response> refusal =
         uri.getPath().equals(HEALTH)
             ? Optional.empty()

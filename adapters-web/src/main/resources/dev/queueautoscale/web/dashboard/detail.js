@@ -8,7 +8,7 @@ import { count, duration, estimate, number, time, wait } from "./format.js";
 
 const notice = (tone, ...content) => el(`div.notice.${tone}`, content);
 
-function notices({ name, source_error, crash, crashing_on, paused, pin, saturation, unserved, explanation }, managers) {
+function notices({ name, source_error, crash, crashing_on, paused, pin, saturation, unserved, worker_troubles, explanation }, managers) {
   const halted = managers.filter((each) => each.restart_halted.includes(name)).map((each) => each.manager_id);
   return [
     source_error && notice("warn", el("strong", "It can't be read, so its workers are held: "), source_error),
@@ -22,6 +22,7 @@ function notices({ name, source_error, crash, crashing_on, paused, pin, saturati
     halted.length > 0 &&
       notice("bad", el("strong", `The restart has halted on ${halted.join(", ")}: `), "a new worker crashed, so the old ones stay."),
     unserved && notice("bad", el("strong", "It has no worker: "), unserved, "."),
+    ...worker_troubles.filter(({ kind }) => kind === "fleet").map(({ text }) => notice("bad", text)),
     saturation && notice("warn", el("strong", "More workers don't help: "), saturation, "."),
     paused && notice("info", el("strong", "Paused"), " until it is resumed."),
     pin &&
@@ -87,7 +88,7 @@ export function showDetail(name, history, managers) {
   }
   const { workload } = history;
   const members = workload.type === "group" ? ` · ${workload.member_queues.join(", ")}` : "";
-  fill("title", el("span", name), slaBadge(workload.sla_state), el("small", `${workload.driver} on ${workload.connection}${members}`));
+  fill("title", el("span", name), slaBadge(workload.sla_state), el("small", `${workload.driver} on ${workload.connection}${members}${workload.fleet ? ` · ${workload.fleet}` : ""}`));
   fill("notices", notices(workload, managers));
   fill("figures", figures(workload, history.savings));
   fill("why", why(workload));

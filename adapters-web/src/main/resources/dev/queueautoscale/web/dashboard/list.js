@@ -9,6 +9,7 @@ const badges = (workload) => [
   workload.blind ? badge("warn", "unreadable") : workload.sla_state !== "ok" && slaBadge(workload.sla_state),
   workload.crashing && badge("bad", "crashing"),
   workload.unserved && badge("bad", "unserved"),
+  workload.fleet_stuck && badge("bad", "fleet stuck"),
   workload.saturated && badge("warn", "saturated"),
   workload.paused && badge("info", "paused"),
   workload.pinned && badge("info", "pinned"),
