@@ -28,7 +28,7 @@ final class BesideOptions {
     for (String count : counts) {
       Matcher match = COUNT.matcher(count.strip());
       String queue = match.matches() ? Objects.requireNonNullElse(match.group("queue"), "") : "";
-      if (!match.matches() || (!queue.isEmpty() && catalog.resolve(queue).isEmpty())) {
+      if (!match.matches() || (!queue.isEmpty() && catalog.find(queue).isEmpty())) {
         throw new BadInputException(
             "--beside-workers takes a number, or a queue of the config and a number, as in emails=4; not '"
                 + count

@@ -19,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -129,6 +130,37 @@ final class Cli {
         .of(name)
         .map(settings -> settings.workers().max())
         .orElseThrow(() -> new BadInputException(Text.plain(sizing.unknown(name))));
+  }
+
+  /** Refuses a command that needs workers of our own, for a queue whose workers others run. */
+  static void requireLocal(String name, Optional<ClusterSummary> running) {
+    Optional<String> fleet =
+        running.flatMap(summary -> summary.workload(name)).flatMap(WorkloadSummary::fleet);
+    if (fleet.isPresent()) {
+      throw new BadInputException(
+          Text.plain(
+              "others run the workers of '%s' (%s), so use their platform's tools; status counts them"
+                  .formatted(name, fleet.get())));
+    }
+  }
+
+  /** For a command about all workers: names the queues that it leaves out. */
+  static Optional<String> leftOut(Optional<ClusterSummary> running) {
+    List<String> names =
+        running.stream()
+            .flatMap(summary -> summary.workloads().stream())
+            .filter(each -> each.fleet().isPresent())
+            .map(WorkloadSummary::name)
+            .toList();
+    return names.stream()
+        .findFirst()
+        .map(
+            first ->
+                Text.plain(
+                    "others run the workers of %s%s, so use their platform's tools for those"
+                        .formatted(
+                            first,
+                            names.size() > 1 ? " and " + (names.size() - 1) + " more" : "")));
   }
 
   /** Only a fault of ours gets a stack trace. */

@@ -38,9 +38,16 @@ final class KillCommand extends Subcommand {
   public Integer call() throws IOException {
     require(
         address.matches("(.+:)?\\d{1,9}"),
-        Text.plain("'" + address + "' is not a worker's PID or HOST:PID; see workers"));
+        Text.plain(
+            "'"
+                + address
+                + "' is not a worker's PID or HOST:PID; see workers. A fleet's workers are killed with its platform's tools"));
     try (Remote remote = cli().remote()) {
-      LiveWorker target = only(remote.workers().stream().filter(this::isMeant).toList());
+      List<LiveWorker> meant = remote.workers().stream().filter(this::isMeant).toList();
+      if (meant.isEmpty()) {
+        Cli.leftOut(remote.summaryIfAny()).ifPresent(this::warn);
+      }
+      LiveWorker target = only(meant);
       String identity = target.worker().identity();
       remote.order(
           (controls, now) ->

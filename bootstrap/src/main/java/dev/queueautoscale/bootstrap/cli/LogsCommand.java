@@ -2,6 +2,7 @@ package dev.queueautoscale.bootstrap.cli;
 
 import static java.time.Duration.ofMillis;
 
+import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.bootstrap.remote.Remote;
 import dev.queueautoscale.host.state.KeptOutputReader;
 import dev.queueautoscale.host.state.StateDirectory;
@@ -9,6 +10,7 @@ import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -56,7 +58,9 @@ final class LogsCommand extends Subcommand {
   private void requireKnown(boolean isPid) throws IOException {
     try (Remote remote = cli().remote()) {
       if (!isPid) {
-        cli().workloadMax(subject, remote.summaryIfAny());
+        Optional<ClusterSummary> summary = remote.summaryIfAny();
+        Cli.requireLocal(subject, summary);
+        cli().workloadMax(subject, summary);
         return;
       }
       require(

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -36,13 +37,22 @@ final class RestartCommand extends Subcommand {
     try (Remote remote = cli().remote()) {
       // Fails, with the reason, if no manager is there to do it.
       ClusterSummary first = remote.summary();
+      List<String> local =
+          first.workloads().stream()
+              .filter(each -> each.fleet().isEmpty())
+              .map(WorkloadSummary::name)
+              .toList();
+      Optional<String> leftOut = Cli.leftOut(Optional.of(first));
+      require(
+          leftOut.isEmpty() || !local.isEmpty(),
+          "there is nothing to restart: " + leftOut.orElse(""));
+      leftOut.ifPresent(this::warn);
       String id = UUID.randomUUID().toString();
       remote.order((controls, now) -> controls.restarting(id));
       say("Restarting.");
       if (wait.isOn()) {
         Set<String> heard = new HashSet<>();
-        Set<String> untried = new TreeSet<>();
-        first.workloads().forEach(each -> untried.add(each.name()));
+        Set<String> untried = new TreeSet<>(local);
         wait.until(
             remote,
             summary -> {
@@ -54,7 +64,7 @@ final class RestartCommand extends Subcommand {
             terminal());
         List<LostManager> lost = remote.summary().lostManagers();
         lost.forEach(manager -> terminal().err().println(Text.plain(SummaryText.lost(manager))));
-        if (untried.size() == first.workloads().size()) {
+        if (untried.size() == local.size()) {
           say(
               "No worker was running, so nothing was replaced, and nothing was tried on the new release.");
         } else {

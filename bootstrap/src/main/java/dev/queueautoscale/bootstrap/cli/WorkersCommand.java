@@ -1,5 +1,6 @@
 package dev.queueautoscale.bootstrap.cli;
 
+import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.bootstrap.output.WorkerRow;
 import dev.queueautoscale.bootstrap.remote.LiveWorker;
 import dev.queueautoscale.bootstrap.remote.Remote;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,7 +37,11 @@ final class WorkersCommand extends Subcommand {
         }
       }
       if (queue != null && rows.isEmpty()) {
-        cli().workloadMax(queue, remote.summaryIfAny());
+        Optional<ClusterSummary> summary = remote.summaryIfAny();
+        Cli.requireLocal(queue, summary);
+        cli().workloadMax(queue, summary);
+      } else if (queue == null) {
+        Cli.leftOut(remote.summaryIfAny()).ifPresent(this::warn);
       }
       rows.sort(
           Comparator.comparing(WorkerRow::workload)

@@ -35,6 +35,7 @@ final class DaemonModule extends AbstractModule {
   private final Path configFile;
   private final ClusterSettings cluster;
   private final boolean scraped;
+  private final boolean startsWorkers;
   private final RunOptions options;
   private final ConsoleLog log;
   private final Closeables resources;
@@ -43,6 +44,7 @@ final class DaemonModule extends AbstractModule {
     this.configFile = config.file();
     this.cluster = config.cluster().settings();
     this.scraped = config.http().isPresent();
+    this.startsWorkers = config.startsWorkers();
     this.options = options;
     this.log = log;
     this.resources = resources;
@@ -61,7 +63,9 @@ final class DaemonModule extends AbstractModule {
   @Singleton
   HostLock lock(StateDirectory state, Clock clock) throws IOException, LockHeldException {
     // A host that can't run workers must find that out before it takes them over.
-    Sessions.find();
+    if (startsWorkers) {
+      Sessions.find();
+    }
     LockHolder me = LockHolder.manager(configFile, cluster.enabled(), clock.now());
     return resources.add(HostLock.acquire(state, me, options.replace(), clock));
   }

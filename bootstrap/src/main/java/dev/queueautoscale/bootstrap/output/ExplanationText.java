@@ -26,6 +26,7 @@ public final class ExplanationText {
   public static String of(WorkloadSummary workload) {
     ExplanationText text = new ExplanationText(workload);
     text.verdict();
+    workload.fleet().ifPresent(fleet -> text.lines.add("Its fleet: " + fleet + "."));
     text.section("What it sees (~ marks an estimate):");
     workload.sourceError().ifPresent(error -> text.lines.add("  Nothing: " + error));
     workload.explanation().inputs().ifPresent(text::inputs);

@@ -61,7 +61,7 @@ public final class PortsModule extends AbstractModule {
     bind(Clock.class).toInstance(new SystemClock());
     bind(Fleet.class).to(LocalFleet.class);
     bind(OutsideWorkers.class).toInstance(OutsideWorkers.NONE);
-    // A thread per connection at most, since each has one read under way.
+    // Each connection and each fleet has at most one call under way.
     bind(Executor.class).toInstance(Executors.newCachedThreadPool(DaemonThreads.named("source")));
   }
 
@@ -124,7 +124,15 @@ public final class PortsModule extends AbstractModule {
   @Provides
   @Singleton
   WorkerLauncher launcher(Clock clock) throws IOException {
-    Sessions sessions = Sessions.find();
+    Sessions sessions;
+    try {
+      sessions = Sessions.find();
+    } catch (IOException e) {
+      // Only a config without local workers gets this far, though a reload may add some.
+      return (workload, generation) -> {
+        throw new WorkerLauncher.LaunchException(String.valueOf(e.getMessage()));
+      };
+    }
     Guard guard = new Guard(sessions, OwnCommand.of("guard", home.state().path().toString()));
     return resources.add(new SessionLauncher(home.state(), sessions, Optional.of(guard), clock));
   }
