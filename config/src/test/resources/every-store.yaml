@@ -21,3 +21,4 @@ connections:
   query: {driver: sql, url: "sqlite:/var/jobs.db", query: "SELECT 1 AS backlog"}
   program: {driver: command, observe: [echo, "{queue}", "--token=abcd", "${UNSET:-x}"]}
   # Since release 0.1.0, whose digests those above must keep:
+  symfony: {driver: symfony, url: "postgres://app:pw@db/shop", transports: {async: default}}

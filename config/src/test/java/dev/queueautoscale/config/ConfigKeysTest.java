@@ -29,7 +29,13 @@ import org.yaml.snakeyaml.Yaml;
 class ConfigKeysTest {
   private static final Path EVERY_BLOCK = Path.of("src/test/resources/every-block.yaml");
   private static final List<String> PAGES =
-      List.of("configuration.md", "frameworks.md", "cluster.md", "monitoring.md", "fleets.md");
+      List.of(
+          "configuration.md",
+          "frameworks.md",
+          "job-tables.md",
+          "cluster.md",
+          "monitoring.md",
+          "fleets.md");
   private static final Pattern KEY_TABLE =
       Pattern.compile("(?m)^\\| *(?:Key|Under [^|]*?) *\\|.*\n((?:\\|.*\n?)+)");
   private static final ObjectMapper JSON = new ObjectMapper();

@@ -1,13 +1,13 @@
 package dev.queueautoscale.drivers;
 
 import dev.queueautoscale.application.program.ProgramRunner;
+import dev.queueautoscale.drivers.api.DotEnv;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.importing.Importer;
 import dev.queueautoscale.drivers.bullmq.BullMqDriver;
 import dev.queueautoscale.drivers.celery.CeleryDriver;
 import dev.queueautoscale.drivers.celery.CeleryImporter;
 import dev.queueautoscale.drivers.command.CommandDriver;
-import dev.queueautoscale.drivers.laravel.DotEnv;
 import dev.queueautoscale.drivers.laravel.database.LaravelDatabaseDriver;
 import dev.queueautoscale.drivers.laravel.importing.LaravelImporter;
 import dev.queueautoscale.drivers.laravel.redis.LaravelRedisDriver;
@@ -18,6 +18,8 @@ import dev.queueautoscale.drivers.rq.RqImporter;
 import dev.queueautoscale.drivers.sidekiq.SidekiqDriver;
 import dev.queueautoscale.drivers.sidekiq.SidekiqImporter;
 import dev.queueautoscale.drivers.sql.SqlDriver;
+import dev.queueautoscale.drivers.symfony.SymfonyDriver;
+import dev.queueautoscale.drivers.symfony.SymfonyImporter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,7 @@ public final class BuiltInDrivers {
         new CeleryDriver(),
         new BullMqDriver(),
         new RqDriver(),
+        new SymfonyDriver(runner),
         new SqlDriver(),
         new CommandDriver(runner));
   }
@@ -46,7 +49,11 @@ public final class BuiltInDrivers {
   /** Those that {@code init} asks, in this order. */
   public static List<Importer> importers() {
     return List.of(
-        new LaravelImporter(), new SidekiqImporter(), new CeleryImporter(), new RqImporter());
+        new LaravelImporter(),
+        new SidekiqImporter(),
+        new CeleryImporter(),
+        new RqImporter(),
+        new SymfonyImporter());
   }
 
   /** The {@code environment} over the {@code .env} in a directory, which apps of any kind keep. */

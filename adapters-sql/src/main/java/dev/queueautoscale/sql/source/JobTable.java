@@ -1,6 +1,5 @@
 package dev.queueautoscale.sql.source;
 
-import java.io.Reader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +13,7 @@ import java.util.Optional;
  * @param reservedAt not null while a worker has the job
  * @param finishedAt not null once the job is over, whether done or failed for good
  * @param retryAfter how long after it was reserved any worker may take a job again
+ * @param condition SQL that is true of the rows that are jobs, if not all are
  */
 public record JobTable(
     String name,
@@ -21,8 +21,19 @@ public record JobTable(
     Optional<String> dueAt,
     Optional<String> reservedAt,
     List<String> finishedAt,
-    Optional<Duration> retryAfter)
+    Optional<Duration> retryAfter,
+    Optional<String> condition)
     implements QueueQuery {
+  public JobTable(
+      String name,
+      Optional<String> queue,
+      Optional<String> dueAt,
+      Optional<String> reservedAt,
+      List<String> finishedAt,
+      Optional<Duration> retryAfter) {
+    this(name, queue, dueAt, reservedAt, finishedAt, retryAfter, Optional.empty());
+  }
+
   @Override
   public Reader reader() {
     return new TableReader(this);

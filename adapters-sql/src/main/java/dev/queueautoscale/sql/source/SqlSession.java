@@ -2,6 +2,7 @@ package dev.queueautoscale.sql.source;
 
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.sql.database.Database;
+import dev.queueautoscale.sql.database.TimeColumn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -46,6 +47,16 @@ public final class SqlSession {
 
   public Instant wallTime() {
     return wallTime;
+  }
+
+  /** The same session, for a table whose stamps are ahead of the wall clock by so much. */
+  public SqlSession shifted(Duration ahead) {
+    return new SqlSession(database, connection, wallTime.plus(ahead), allowance);
+  }
+
+  /** The form that a column of times has. The {@code table} is SQL. */
+  public TimeColumn time(String table, String column) throws SQLException {
+    return database.timeColumn(connection, table, column);
   }
 
   /** The time, as an SQL number. */

@@ -144,6 +144,7 @@ final class TableSql {
 
   private String unfinished(String condition) {
     return condition
+        + jobs.condition().map(only -> " AND (" + only + ")").orElse("")
         + jobs.finishedAt().stream()
             .map(column -> " AND " + database.quote(column) + " IS NULL")
             .collect(Collectors.joining());

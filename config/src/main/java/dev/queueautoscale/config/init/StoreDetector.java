@@ -23,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Finds out which driver a store serves, and its queues. */
@@ -90,7 +89,7 @@ final class StoreDetector {
     try {
       return RedisUrl.isOne(url)
           ? inRedis(url, driver.map(Names::normalized).map(drivers::get), prefix)
-          : inDatabase(database(url));
+          : inDatabase(database(url), driver.map(Names::normalized).map(drivers::get));
     } catch (RedisFailure e) {
       throw new IOException(e.getMessage(), e);
     }
@@ -130,14 +129,37 @@ final class StoreDetector {
         .map(named -> new Result(named, prefix.orElse(""), List.of()));
   }
 
-  private Optional<Result> inDatabase(Database database) throws IOException {
-    for (Driver driver : drivers.values()) {
-      Optional<Set<String>> queues = driver.detect(database);
-      if (queues.isPresent()) {
-        return Optional.of(new Result(driver, "", queues.get().stream().sorted().toList()));
+  private Optional<Result> inDatabase(Database database, Optional<Driver> named)
+      throws IOException {
+    List<Result> results = new ArrayList<>();
+    Optional<IOException> failure = Optional.empty();
+    for (Driver driver : named.<Collection<Driver>>map(List::of).orElse(drivers.values())) {
+      try {
+        driver
+            .detect(database)
+            .map(queues -> new Result(driver, "", queues.stream().sorted().toList()))
+            .ifPresent(results::add);
+      } catch (IOException e) {
+        failure = Optional.of(e);
       }
     }
-    return Optional.empty();
+    if (results.size() > 1) {
+      String options =
+          results.stream()
+              .map(each -> "--driver " + each.driver().name())
+              .collect(joining(", or "));
+      throw new BadInputException(
+          Text.plain(database + " has several kinds of queue; choose with " + options));
+    }
+    if (results.isEmpty() && failure.isPresent()) {
+      throw failure.get();
+    }
+    if (results.isEmpty() && named.isPresent()) {
+      throw new BadInputException(
+          Text.plain(
+              database + " has no tables of " + named.get().name() + " under their usual names"));
+    }
+    return results.stream().findFirst();
   }
 
   private static Database database(String url) {

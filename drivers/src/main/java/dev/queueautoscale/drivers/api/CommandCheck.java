@@ -2,6 +2,8 @@ package dev.queueautoscale.drivers.api;
 
 import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
+import dev.queueautoscale.domain.time.Seconds;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,16 @@ public record CommandCheck(
     if (found) {
       warning.accept(text);
     }
+  }
+
+  /** The {@code remedy} says how to make these workers poll more often. */
+  public void warnIfSleepsLong(String remedy) {
+    Duration sleep = settings.workers().sleep();
+    Duration sla = settings.sla().target();
+    warnIf(
+        sleep.multipliedBy(2).compareTo(sla) >= 0,
+        "idle workers sleep %s between polls, which is near the SLA of %s; %s"
+            .formatted(Seconds.text(sleep), Seconds.text(sla), remedy));
   }
 
   /** The text completes a sentence about the command. */

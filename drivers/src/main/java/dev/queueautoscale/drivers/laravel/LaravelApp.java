@@ -1,5 +1,6 @@
 package dev.queueautoscale.drivers.laravel;
 
+import dev.queueautoscale.drivers.api.DotEnv;
 import dev.queueautoscale.drivers.api.DriverContext;
 import java.nio.file.Path;
 import java.util.List;

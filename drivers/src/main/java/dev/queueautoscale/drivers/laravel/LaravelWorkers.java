@@ -1,24 +1,20 @@
 package dev.queueautoscale.drivers.laravel;
 
-import static java.time.Duration.ofSeconds;
-
 import dev.queueautoscale.application.program.ProgramRunner;
 import dev.queueautoscale.application.workload.JobSigns;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
-import dev.queueautoscale.application.workload.WorkerCommand;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.Flags;
+import dev.queueautoscale.drivers.api.PhpProbe;
 import dev.queueautoscale.drivers.api.Placeholder;
 import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -26,8 +22,6 @@ import java.util.Set;
 public final class LaravelWorkers implements WorkerType {
   private static final double USUAL_SLEEP_SECONDS = 3;
   private static final int PAST_MEMORY_LIMIT = 12;
-  private static final Duration PHP_TIMEOUT = ofSeconds(10);
-  private static final int NO_PCNTL = 42;
 
   /** As Laravel 8 prints them, as later releases do, and with {@code --json}. */
   private static final JobSigns.Lines JOB_LINES =
@@ -36,15 +30,12 @@ public final class LaravelWorkers implements WorkerType {
           "] (Processed|Failed): |:\\d\\d .* (DONE|FAIL)$|\"status\":\"(success|failed|released_after_exception)\"");
 
   private final String usualConnection;
-  private final ProgramRunner runner;
-
-  /** By PHP and directory, since thousands of queues may share one. */
-  private final Map<List<?>, Boolean> lacksPcntl = new HashMap<>();
+  private final PhpProbe php;
 
   /** The {@code usualConnection} is the store's name in a new app's config/queue.php. */
   public LaravelWorkers(String usualConnection, ProgramRunner runner) {
     this.usualConnection = usualConnection;
-    this.runner = runner;
+    this.php = new PhpProbe(runner);
   }
 
   @Override
@@ -107,39 +98,13 @@ public final class LaravelWorkers implements WorkerType {
     check.warnIf(
         flags.has("horizon"),
         "horizon runs and scales workers of its own; use queue:work, or horizon:work");
-    check.refuseIf(
-        check.command().program().matches("(.*/)?php[\\d.]*") && lacksPcntl(check.command()),
-        "runs a PHP without pcntl, so a worker dies in mid-job when asked to stop; install or enable the extension");
-    Duration sleep = check.settings().workers().sleep();
-    Duration sla = check.settings().sla().target();
-    check.warnIf(
-        sleep.multipliedBy(2).compareTo(sla) >= 0,
-        "idle workers sleep %s between polls, which is near the SLA of %s; pass a shorter --sleep"
-            .formatted(Seconds.text(sleep), Seconds.text(sla)));
+    php.refuseWithoutPcntl(check);
+    check.warnIfSleepsLong("pass a shorter --sleep");
   }
 
   @Override
   public List<String> usualCommand(Path directory) {
     return List.of("php", "artisan", "queue:work", usualConnection, "--queue={queue}", "--sleep=1");
-  }
-
-  /** Asks the PHP itself, with the options that say which extensions it loads. */
-  private boolean lacksPcntl(WorkerCommand worker) {
-    List<String> php = new ArrayList<>(List.of(worker.program()));
-    for (String argument : worker.arguments().subList(1, worker.arguments().size())) {
-      if (!argument.matches("-[ncd].*") && !php.get(php.size() - 1).matches("-[cd]")) {
-        break;
-      }
-      php.add(argument);
-    }
-    php.addAll(List.of("-r", "exit(function_exists('pcntl_signal') ? 0 : " + NO_PCNTL + ");"));
-    WorkerCommand probe =
-        new WorkerCommand(php, worker.directory(), worker.environment()).runAs(worker.user());
-    return lacksPcntl.computeIfAbsent(
-        List.of(php, worker.directory(), worker.environment().getOrDefault("PATH", "")),
-        key ->
-            runner.run(List.of(probe), PHP_TIMEOUT).get(0) instanceof ProgramRunner.Exited exited
-                && exited.code() == NO_PCNTL);
   }
 
   /** Each job still gets a new process. */

@@ -1,6 +1,5 @@
-package dev.queueautoscale.drivers.laravel;
+package dev.queueautoscale.drivers.api;
 
-import dev.queueautoscale.drivers.api.WorkerApp;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -8,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A Laravel app's variables, read from its {@code .env} file by the rules of phpdotenv. */
+/** An app's variables, read from its {@code .env} file by the rules of phpdotenv. */
 public final class DotEnv {
   private static final Pattern ENTRY =
       Pattern.compile(
@@ -36,6 +35,13 @@ public final class DotEnv {
             .flatMap(name -> WorkerApp.text(directory.resolve(".env." + name)))
             .or(() -> WorkerApp.text(directory.resolve(".env")))
             .orElse("");
+    return parse(text, environment);
+  }
+
+  /**
+   * The variables in a file's text, of which the last of a name counts, under the environment's.
+   */
+  public static Map<String, String> parse(String text, Map<String, String> environment) {
     Map<String, String> variables = new HashMap<>(environment);
     Matcher entry = ENTRY.matcher(text);
     while (entry.find()) {

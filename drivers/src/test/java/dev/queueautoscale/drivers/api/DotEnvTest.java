@@ -1,7 +1,8 @@
-package dev.queueautoscale.drivers.laravel;
+package dev.queueautoscale.drivers.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.drivers.laravel.LaravelApp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

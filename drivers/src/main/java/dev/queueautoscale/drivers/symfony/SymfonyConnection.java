@@ -1,0 +1,46 @@
+package dev.queueautoscale.drivers.symfony;
+
+import dev.queueautoscale.application.source.QueueSource;
+import dev.queueautoscale.drivers.api.CommandCheck;
+import dev.queueautoscale.drivers.api.Connection;
+
+/** Messenger's transports in a store of any kind. */
+record SymfonyConnection(Connection store, Routes routes) implements Connection {
+  @Override
+  public String location() {
+    return store.location();
+  }
+
+  @Override
+  public QueueSource open() {
+    return new TransportSource(store.open(), routes);
+  }
+
+  @Override
+  public String description() {
+    return store.description();
+  }
+
+  @Override
+  public boolean listsQueues() {
+    return store.listsQueues();
+  }
+
+  @Override
+  public void check(CommandCheck check) {
+    store.check(check);
+    check.warnIf(
+        !routes.known(),
+        "found no transports in config/packages/messenger.yaml, so each is taken to have a queue of its own name; if not, say which under transports, as in {async: default}");
+    for (String name : new SymfonyApp(check.app()).consumed()) {
+      boolean listed = routes.queues().containsKey(name) || routes.unreadable().containsKey(name);
+      check.warnIf(
+          routes.known() && !listed && name.matches("[\\w.-]+") && !SymfonyWorkers.isSchedule(name),
+          "the app has no transport '%s'; it has %s"
+              .formatted(name, String.join(", ", routes.queues().keySet())));
+      check.warnIf(
+          routes.failures().contains(name),
+          "'%s' holds failed messages, which its workers will run again".formatted(name));
+    }
+  }
+}
