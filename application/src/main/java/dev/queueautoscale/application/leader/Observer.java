@@ -63,7 +63,8 @@ public final class Observer {
     Set<String> inUse = new HashSet<>(cluster.pools().inUse());
     inUse.addAll(fleets.inUse());
     List<Workload> workloads = active.current(catalog, inUse, cluster.now());
-    WorkerOwners owners = new ReportedOwners(cluster.roster().members(), workloads);
+    WorkerOwners owners =
+        fleets.owners(workloads, new ReportedOwners(cluster.roster().members(), workloads));
     cluster.config().sources().values().forEach(source -> source.knowWorkers(owners));
     QueueWatcher.Readings readings =
         watcher.read(cluster.config().sources(), catalog.templates(), workloads, cluster.now());

@@ -31,7 +31,7 @@ public record FleetState(
 
   /** How far a member has come. */
   public enum Stage {
-    /** It has no process yet, and so no job. */
+    /** It has no process, and so no job. */
     PENDING,
     STARTED,
     READY
@@ -43,7 +43,10 @@ public record FleetState(
    * @param name the host name that its worker sees
    * @param turn the platform removes members of a lower turn first
    */
-  public record Member(String name, Stage stage, int turn, boolean marked) {}
+  public record Member(String name, Stage stage, int turn, boolean marked) {
+    /** A place for which the platform has yet to create a worker. */
+    public static final Member MISSING = new Member("(missing)", Stage.PENDING, 0, false);
+  }
 
   /** A rollout runs so many workers beyond the size, and so many percent of it. */
   public record Rollout(int extraWorkers, int extraPercent) {

@@ -4,12 +4,15 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.plan.QueueStatus;
 import dev.queueautoscale.application.plan.WorkerStatus;
+import dev.queueautoscale.application.platform.FleetState.Member;
+import dev.queueautoscale.application.platform.FleetState.Stage;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,12 +26,16 @@ final class JobWatch {
   private static final Duration LAG = ofSeconds(10);
 
   /** By then a heartbeat would have shown a job that was taken before. */
-  private static final Duration SURELY_IDLE = LAG.plusSeconds(2);
+  static final Duration SURELY_SEEN = LAG.plusSeconds(2);
 
   private static final Duration LONGEST_REMEMBERED = Duration.ofDays(1);
   private static final Duration MOST_GAP = ofSeconds(5);
 
   private Map<String, Instant> idleSince = Map.of();
+  private Map<String, Instant> joblessAt = Map.of();
+  private Instant allJoblessAt = Instant.MIN;
+  private Set<String> heardOf = Set.of();
+  private boolean anySilent;
   private List<WorkerStatus> statuses = List.of();
   private Optional<QueueStatus> last = Optional.empty();
   private Optional<Instant> quietSince = Optional.empty();
@@ -41,7 +48,7 @@ final class JobWatch {
   private Instant longestAt = Instant.MIN;
 
   /** The {@code wallTime} is for the stamps of jobs, and {@code now} for all else. */
-  void see(Optional<ReadResult.Seen> seen, Instant wallTime, Instant now) {
+  void see(Optional<ReadResult.Seen> seen, List<Member> members, Instant wallTime, Instant now) {
     if (now.isAfter(readAt.plus(MOST_GAP))) {
       idleSince = Map.of();
       quietSince = Optional.empty();
@@ -53,16 +60,37 @@ final class JobWatch {
       QueueStatus queue = QueueStatus.of(reading, now, Optional.empty(), true);
       statuses = seen.orElseThrow().workerStatuses();
       showsJobs = reading.inFlight().isPresent() || !statuses.isEmpty();
-      boolean quiet =
+      noteMembers(members, now);
+      boolean jobless =
           reading.inFlight().equals(OptionalLong.of(0))
-              && queue.waiting() == 0
-              && statuses.stream().noneMatch(WorkerStatus::busy);
+              && statuses.stream().noneMatch(WorkerStatus::busy)
+              && !anySilent;
+      allJoblessAt = jobless ? now : allJoblessAt;
+      boolean quiet = jobless && queue.waiting() == 0;
       quietSince = quiet ? quietSince.or(() -> Optional.of(now)) : Optional.empty();
       noteIdle(queue, now);
       noteAges(queue, wallTime, now);
       last = Optional.of(queue);
       readAt = now;
     }
+  }
+
+  private void noteMembers(List<Member> members, Instant now) {
+    Set<String> listed = hosts(false);
+    Set<String> busy = hosts(true);
+    Map<String, Instant> jobless = new HashMap<>();
+    Set<String> heard = new HashSet<>();
+    for (Member member : members) {
+      String name = member.name();
+      boolean free = listed.contains(name) && !busy.contains(name);
+      jobless.put(name, free ? now : joblessAt.getOrDefault(name, Instant.MIN));
+      if (member.stage() != Stage.PENDING && (listed.contains(name) || heardOf.contains(name))) {
+        heard.add(name);
+      }
+    }
+    joblessAt = jobless;
+    heardOf = heard;
+    anySilent = !listed.containsAll(heard);
   }
 
   /** While jobs wait, a worker that seems idle has most likely just taken one. */
@@ -97,12 +125,8 @@ final class JobWatch {
     }
   }
 
-  private static String hostOf(WorkerStatus status) {
-    return shortName(status.host());
-  }
-
-  private static String shortName(String host) {
-    return host.split("\\.", 2)[0];
+  static String hostOf(WorkerStatus status) {
+    return status.host().split("\\.", 2)[0];
   }
 
   /** Whether the queue was read in this very tick. */
@@ -114,15 +138,38 @@ final class JobWatch {
     return showsJobs;
   }
 
+  /**
+   * Whether a member that still runs has dropped out of the store, and so may be doing anything.
+   */
+  boolean anySilent() {
+    return anySilent;
+  }
+
+  /** Whether some jobs run, and the store says when each of them began. */
+  boolean showsAges() {
+    return statuses.stream().anyMatch(WorkerStatus::busy)
+        && statuses.stream().allMatch(each -> !each.busy() || each.jobSince().isPresent());
+  }
+
+  /** Whether every running job is known to have begun since that moment. */
+  boolean allBegunSince(Instant moment) {
+    return !allJoblessAt.isBefore(moment);
+  }
+
+  /** The same for the jobs of one member. */
+  boolean begunSince(Instant moment, String host) {
+    return !joblessAt.getOrDefault(host, Instant.MIN).isBefore(moment);
+  }
+
   boolean nothingInFlight(Instant now) {
     Duration needed =
-        last.filter(queue -> queue.inFlight().isPresent()).isPresent() ? ofSeconds(1) : SURELY_IDLE;
+        last.filter(queue -> queue.inFlight().isPresent()).isPresent() ? ofSeconds(1) : SURELY_SEEN;
     return quietSince.filter(since -> !now.isBefore(since.plus(needed))).isPresent();
   }
 
   boolean idle(String host, Instant now) {
     Instant since = idleSince.get(host);
-    return since != null && !now.isBefore(since.plus(SURELY_IDLE));
+    return since != null && !now.isBefore(since.plus(SURELY_SEEN));
   }
 
   /** The hosts that have a worker which is known to the store, or to have a job. */

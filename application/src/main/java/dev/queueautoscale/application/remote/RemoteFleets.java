@@ -6,6 +6,7 @@ import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.platform.Platform;
 import dev.queueautoscale.application.platform.RemoteFleet;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.source.WorkerOwners;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.workload.Workload;
@@ -47,6 +48,23 @@ public final class RemoteFleets {
     return pools.keySet().stream().filter(name -> pool(name).inUse()).collect(Collectors.toSet());
   }
 
+  /** Adds the fleets' members, as they were last read, to the {@code local} workers. */
+  public WorkerOwners owners(List<Workload> workloads, WorkerOwners local) {
+    Map<String, List<String>> byHost = new HashMap<>();
+    for (Workload workload : workloads) {
+      if (pools.containsKey(workload.name())) {
+        pool(workload.name())
+            .members()
+            .forEach(member -> byHost.putIfAbsent(member.name(), workload.queues()));
+      }
+    }
+    return byHost.isEmpty()
+        ? local
+        : worker ->
+            Optional.ofNullable(byHost.get(JobWatch.hostOf(worker)))
+                .orElseGet(() -> local.queuesOf(worker));
+  }
+
   /** By name, for those of the workloads that have a remote fleet. */
   public Map<String, FleetView> see(
       List<Workload> workloads,
@@ -57,15 +75,26 @@ public final class RemoteFleets {
     polls.values().forEach(poll -> poll.collect(now));
     earlierAdvice = null;
     Map<String, FleetView> views = new HashMap<>();
+    Map<List<Object>, String> scaledFor = new HashMap<>();
     for (Workload workload : workloads) {
       String name = workload.name();
       if (workload.fleet().isPresent()) {
         RemoteFleet fleet = workload.fleet().get();
-        if (!pools.containsKey(name) || !pool(name).fleet().equals(fleet)) {
+        // A change that is under way ends before a reload's new settings begin another.
+        if (!pools.containsKey(name)
+            || !(pool(name).fleet().equals(fleet) || pool(name).writing())) {
           pools.put(
               name,
               new RemotePool(
                   fleet, fleet.platform().isPresent() ? OptionalInt.empty() : lastAdvice(name)));
+        }
+        // The config can't tell that a discovered queue's fleet is another's.
+        String other =
+            fleet.advised()
+                ? null
+                : scaledFor.putIfAbsent(List.of(fleet.platform(), fleet.name()), name);
+        if (other != null) {
+          pool(name).unreadable("it is the fleet of '" + other + "'; make the two one group");
         }
         int concurrency = workload.settings().workers().concurrency();
         views.put(

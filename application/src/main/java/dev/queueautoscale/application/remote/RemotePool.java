@@ -33,12 +33,14 @@ final class RemotePool {
   private final FleetWriter writer = new FleetWriter();
   private final JobWatch jobs = new JobWatch();
   private final BootTimer boots = new BootTimer();
+  private final Shortfall shortfall = new Shortfall();
   private final AssumedFollower follower = new AssumedFollower();
 
   private @Nullable FleetState state;
   private Optional<String> unreadable = Optional.empty();
   private Optional<Change> due = Optional.empty();
   private Optional<Instant> keptSince = Optional.empty();
+  private Optional<Instant> surplusSince = Optional.empty();
   private String why = "";
   private String advice = "";
   private Instant freshUntil = Instant.MIN;
@@ -65,6 +67,14 @@ final class RemotePool {
     return planned > 0;
   }
 
+  boolean writing() {
+    return writer.busy();
+  }
+
+  List<Member> members() {
+    return state == null ? List.of() : state.members();
+  }
+
   /** Whether to read it as often as its platform allows. */
   boolean changing(Instant now) {
     if (state == null || unreadable.isPresent()) {
@@ -86,6 +96,7 @@ final class RemotePool {
       planned = read.size();
     }
     state = read;
+    shortfall.see(read, now);
     unreadable = Optional.empty();
     if (!fleet.advised() && writer.saw(read.size(), begunAt, now)) {
       freshUntil = now.plus(fleet.platform().orElseThrow().pace()).plusMillis(500);
@@ -103,7 +114,7 @@ final class RemotePool {
     }
     FleetState seen = state == null ? FleetState.counted(0, OptionalInt.empty(), 0) : state;
     long slots = (long) (seen.started() + seen.draining()) * concurrency;
-    jobs.see(queue.map(read -> read.given(slots)), wallTime, now);
+    jobs.see(queue.map(read -> read.given(slots)), seen.members(), wallTime, now);
 
     OptionalInt confirmed = confirmed(seen, now);
     int ready = confirmed.orElse(seen.ready().orElse(seen.started()));
@@ -111,7 +122,7 @@ final class RemotePool {
     lastTick = now;
     boolean timesBoots = fleet.advised() || seen.ready().isPresent();
     return new FleetView(
-        counts(seen, ready, confirmed.isPresent()),
+        counts(seen, ready, confirmed.isPresent(), concurrency),
         seen.started(),
         seen.draining(),
         state != null,
@@ -137,7 +148,7 @@ final class RemotePool {
         : OptionalInt.empty();
   }
 
-  private WorkerCounts counts(FleetState seen, int ready, boolean confirmed) {
+  private WorkerCounts counts(FleetState seen, int ready, boolean confirmed, int concurrency) {
     Set<String> busyHosts = jobs.hosts(true);
     int busy =
         (int)
@@ -145,12 +156,14 @@ final class RemotePool {
                 planned,
                 seen.members().stream().map(Member::name).filter(busyHosts::contains).count());
     int booting = Math.max(0, planned - Math.max(ready, busy));
+    // Sizing keeps a worker for each that is busy, but here the graces decide whether one may go.
+    int filled = (busy + concurrency - 1) / concurrency;
     return new WorkerCounts(
         planned,
         seen.draining() + Math.max(0, seen.started() - planned),
         0,
         booting > 0 || confirmed || fleet.advised() ? OptionalInt.of(booting) : OptionalInt.empty(),
-        busy > 0 ? OptionalInt.of(busy) : OptionalInt.empty());
+        filled > 0 ? OptionalInt.of(filled) : OptionalInt.empty());
   }
 
   private List<Trouble> troubles(FleetState seen, Instant now) {
@@ -167,8 +180,16 @@ final class RemotePool {
               "keeps getting a size that we did not set, so it is left alone for %s after each. Remove the other autoscaler, or the count in its manifest, or use fleet: advise"
                   .formatted(Seconds.text(FleetWriter.YIELDS_FOR))));
     }
-    seen.obstacle().ifPresent(troubles::add);
+    obstacle(seen, now).ifPresent(troubles::add);
     return troubles;
+  }
+
+  private Optional<Trouble> obstacle(FleetState seen, Instant now) {
+    return seen.obstacle().isEmpty() && shortfall.lasts(now)
+        ? Optional.of(
+            trouble(
+                "is not given the workers that were asked for, so it does not grow; look for a quota or an admission rule in its events"))
+        : seen.obstacle();
   }
 
   private Trouble trouble(String text) {
@@ -177,6 +198,8 @@ final class RemotePool {
 
   /** Finds the next change, and returns what keeps the fleet from the target, if anything. */
   Optional<Limit> steer(Wish wish, Instant now) {
+    surplusSince =
+        wish.target() < writer.size() ? surplusSince.or(() -> Optional.of(now)) : Optional.empty();
     Step step = step(wish, now);
     due = step.change();
     why = step.why();
@@ -216,17 +239,17 @@ final class RemotePool {
       return Step.hold(size, keptSince.isPresent() ? why : "its fleet has yet to be read again");
     }
     if (wish.target() > size) {
-      return grow(state, size, wish);
+      return obstacle(state, now).isPresent()
+          ? Step.hold(size, "the workers that were asked for can't start")
+          : grow(state, size, wish);
     }
-    ScaleDown down = new ScaleDown(fleet, state, jobs, wish, now);
+    Duration waited = Duration.between(surplusSince.orElse(now), now);
+    ScaleDown down = new ScaleDown(fleet, state, jobs, wish, waited, now);
     advice = down.advice();
     return down.from(size);
   }
 
   private static Step grow(FleetState state, int size, Wish wish) {
-    if (state.obstacle().isPresent()) {
-      return Step.hold(size, "the workers that were asked for can't start");
-    }
     int places = wish.bounds().max() - state.draining();
     // Workers beyond the size are about to drain, or are a rollout's.
     int most = places - Math.max(0, state.started() - size);

@@ -1,6 +1,5 @@
 package dev.queueautoscale.application.remote;
 
-import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.platform.FleetState;
@@ -10,7 +9,6 @@ import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +16,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 
-/** Finds how far a fleet can shrink without its platform cutting a job short. */
-record ScaleDown(RemoteFleet fleet, FleetState state, JobWatch jobs, Wish wish, Instant now) {
+/**
+ * Finds how far a fleet can shrink without its platform cutting a job short.
+ *
+ * @param waited for how long it has been larger than it need be
+ */
+record ScaleDown(
+    RemoteFleet fleet, FleetState state, JobWatch jobs, Wish wish, Duration waited, Instant now) {
   static final String MAY_HAVE_A_JOB = "a worker that would go may have a job";
 
-  /** Where running jobs can't be seen, a long one among short ones would never show. */
-  private static final Duration LEAST_WHILE_UNSEEN = ofMinutes(5);
-
-  private static final int TIMES_THE_MEAN = 10;
-  private static final int TIMES_THE_LONGEST = 3;
+  /** Under a steady load, a worker with many threads is never without a job. */
+  private static final Duration BUSY_SPARED_FOR = ofSeconds(30);
 
   Step from(int size) {
     if (!jobs.current()) {
@@ -40,53 +39,70 @@ record ScaleDown(RemoteFleet fleet, FleetState state, JobWatch jobs, Wish wish, 
     if (jobs.nothingInFlight(now)) {
       return Step.resize(size, wish.target(), "");
     }
-    boolean outlasts = graceOutlastsJobs();
+    Graces graces = new Graces(fleet.allowance(state), jobs, wish, waited, now);
+    if (state.members().isEmpty()) {
+      return Step.resize(size, graces.outlastEveryJob() ? wish.target() : size, MAY_HAVE_A_JOB);
+    }
     // With another number of members than places, there is no telling which would go.
-    if (state.members().size() != size) {
-      return Step.resize(size, outlasts ? wish.target() : size, MAY_HAVE_A_JOB);
-    }
-    return choose(size, outlasts);
+    return state.members().size() == size
+        ? choose(size, graces)
+        : Step.hold(size, "its platform has yet to follow the last change");
   }
 
-  private Step choose(int size, boolean outlasts) {
+  private Step choose(int size, Graces graces) {
     Set<String> busy = jobs.hosts(true);
-    Predicate<Member> mayGo =
-        member ->
-            jobless(member) || (outlasts && !(wish.sparing() && busy.contains(member.name())));
-    Map<Integer, List<Member>> turns = new TreeMap<>();
-    state
-        .members()
-        .forEach(
-            member -> turns.computeIfAbsent(member.turn(), any -> new ArrayList<>()).add(member));
-
-    int left = size;
-    for (List<Member> turn : turns.values()) {
-      int surplus = left - wish.target();
-      if (surplus > 0 && !turn.stream().allMatch(mayGo)) {
-        List<Member> chosen =
-            turn.stream()
-                .filter(member -> state.markable() && mayGo.test(member))
-                .sorted(
-                    Comparator.comparing((Member member) -> !jobless(member))
-                        .thenComparing(member -> !member.marked()))
-                .limit(surplus)
-                .toList();
-        Optional<Change> marks = chosen.isEmpty() ? Optional.empty() : marks(chosen, turn);
-        return marks.isPresent()
-            ? new Step(size, "the workers that are to go are being marked", marks)
-            : Step.resize(size, left - chosen.size(), MAY_HAVE_A_JOB);
-      }
-      left -= Math.min(surplus, turn.size());
-    }
-    return Step.resize(size, left, MAY_HAVE_A_JOB);
+    // The last one stays, since it would hold a place and take no jobs while it drains.
+    boolean sparing =
+        wish.sparing() && (wish.target() == 0 || waited.compareTo(BUSY_SPARED_FOR) < 0);
+    List<Member> staying =
+        state.members().stream()
+            .filter(member -> !jobless(member))
+            .filter(
+                member ->
+                    (sparing && busy.contains(member.name()))
+                        || !graces.outlastJobsOn(member.name()))
+            .toList();
+    List<Member> going = going(size - wish.target(), Set.copyOf(staying), busy);
+    // Even a pending member is marked, as it may be running by the time that the platform chooses.
+    Optional<Change> marks =
+        state.markable() && !going.isEmpty() && !staying.isEmpty()
+            ? marks(Set.copyOf(going))
+            : Optional.empty();
+    return marks.isPresent()
+        ? new Step(size, "the workers that are to go are being marked", marks)
+        : Step.resize(size, size - going.size(), MAY_HAVE_A_JOB);
   }
 
-  /** Absent if the chosen, and only they, are marked. */
-  private static Optional<Change> marks(List<Member> chosen, List<Member> turn) {
+  /** In the platform's order, for as long as it would remove none of those that must stay. */
+  private List<Member> going(int most, Set<Member> staying, Set<String> busy) {
+    Map<Integer, List<Member>> turns = new TreeMap<>();
+    for (Member member : state.members()) {
+      turns.computeIfAbsent(member.turn(), any -> new ArrayList<>()).add(member);
+    }
+    List<Member> going = new ArrayList<>();
+    for (List<Member> turn : turns.values()) {
+      boolean whole = turn.stream().noneMatch(staying::contains);
+      turn.stream()
+          .filter(member -> whole || (state.markable() && !staying.contains(member)))
+          .sorted(
+              Comparator.comparing((Member member) -> !jobless(member))
+                  .thenComparing(member -> !member.marked())
+                  .thenComparing(member -> busy.contains(member.name())))
+          .limit(most - going.size())
+          .forEach(going::add);
+      if (!whole) {
+        break;
+      }
+    }
+    return going;
+  }
+
+  /** Absent if those that are going, and only they, are marked. */
+  private Optional<Change> marks(Set<Member> going) {
     Set<String> marked = new TreeSet<>();
     Set<String> unmarked = new TreeSet<>();
-    for (Member member : turn) {
-      if (chosen.contains(member) != member.marked()) {
+    for (Member member : state.members()) {
+      if (!member.equals(Member.MISSING) && going.contains(member) != member.marked()) {
         (member.marked() ? unmarked : marked).add(member.name());
       }
     }
@@ -97,33 +113,6 @@ record ScaleDown(RemoteFleet fleet, FleetState state, JobWatch jobs, Wish wish, 
 
   private boolean jobless(Member member) {
     return member.stage() == FleetState.Stage.PENDING || jobs.idle(member.name(), now);
-  }
-
-  private boolean graceOutlastsJobs() {
-    Duration allowance = fleet.allowance(state);
-    if (allowance.compareTo(neededGrace()) < 0) {
-      return false;
-    }
-    // A job that has run far longer than the others is of unknown length.
-    Duration usual =
-        wish.jobTime().orElse(Duration.ZERO).multipliedBy(TIMES_THE_MEAN).plusSeconds(2);
-    return wish.bounds().timeouts().job().isPresent()
-        || allowance.compareTo(RemoteFleet.LONG_JOB) >= 0
-        || jobs.oldestRunning().compareTo(usual) <= 0;
-  }
-
-  private Duration neededGrace() {
-    Optional<Duration> stated = wish.bounds().timeouts().job();
-    if (stated.isPresent()) {
-      return Collections.max(List.of(stated.get(), jobs.longest()));
-    }
-    return Collections.max(
-        List.of(
-            wish.jobTime()
-                .map(mean -> mean.multipliedBy(TIMES_THE_MEAN))
-                .orElse(RemoteFleet.LONG_JOB),
-            jobs.longest().multipliedBy(TIMES_THE_LONGEST),
-            jobs.showsJobs() ? ofSeconds(1) : LEAST_WHILE_UNSEEN));
   }
 
   /** Why a fleet that could be smaller is not, and what to set. */

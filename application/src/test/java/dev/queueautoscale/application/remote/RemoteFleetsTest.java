@@ -112,6 +112,84 @@ class RemoteFleetsTest {
   }
 
   @Test
+  void aPendingPodThatStartsJustAsTheFleetShrinksIsStillTheOneToGo() {
+    platform.setSize(1);
+    busy("pod-0");
+    platform.setSize(2);
+    platform.pending.add("pod-1");
+    platform.beforeResize = platform.pending::clear;
+    host.start();
+    cluster.run(120);
+
+    assertThat(platform.members).containsExactly("pod-0");
+  }
+
+  @Test
+  void aPodThatHasDroppedOutOfItsStoreMayStillHaveAJob() {
+    platform.setSize(1);
+    host.start();
+    busy();
+    cluster.run(5);
+    cluster.source.workerStatuses = List.of();
+    cluster.run(300);
+    assertThat(platform.size()).isOne();
+
+    busy();
+    cluster.run(60);
+    assertThat(platform.size()).isZero();
+  }
+
+  @Test
+  void podsThatAreNeverIdleGoAfterAWhileIfTheGraceOutlastsAnyJob() {
+    platform.grace = Duration.ofHours(1);
+    platform.setSize(4);
+    WorkerSettings threaded =
+        new WorkerSettings(
+            0,
+            8,
+            25,
+            Duration.ZERO,
+            ofSeconds(10),
+            new Timeouts(Optional.empty(), Optional.empty()),
+            Recycling.NEVER,
+            true,
+            false);
+    start(Workloads.with("jobs", threaded).runBy(Optional.of(platform.fleet())));
+    busy("pod-0", "pod-1", "pod-2", "pod-3");
+    cluster.run(25);
+    assertThat(platform.size()).isEqualTo(4);
+
+    cluster.run(300);
+    assertThat(platform.size()).isOne();
+  }
+
+  @Test
+  void aPlatformThatSilentlyCreatesNoWorkersIsNamedAndNotGrownInto() {
+    platform.quota = 1;
+    platform.setSize(2);
+    host.start();
+    inFlight(2);
+    cluster.run(90);
+    cluster.source.flood("jobs");
+    cluster.run(60);
+
+    assertThat(platform.size()).isEqualTo(2);
+    assertThat(logged()).filteredOn(line -> line.contains("look for a quota")).hasSize(1);
+  }
+
+  @Test
+  void aFleetIsScaledForOnlyOneWorkload() {
+    start(jobs, Workloads.queue("twin", 0, 8).runBy(jobs.fleet()));
+    cluster.source.flood("jobs");
+    cluster.source.show(
+        "twin", () -> QueueReading.of(0, Duration.ZERO).with(Counters.NONE.withInFlight(0)));
+    cluster.run(300);
+
+    assertThat(platform.writes).isSorted().endsWith(8);
+    assertThat(logged()).singleElement().asString().contains("it is the fleet of 'jobs'");
+  }
+
+  @Test
   void aFleetThatCannotChooseWaitsAndSaysOnceWhatToSet() {
     platform.markable = false;
     platform.setSize(4);

@@ -11,6 +11,8 @@ import dev.queueautoscale.application.platform.PlatformException;
 import dev.queueautoscale.application.platform.RemoteFleet;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,14 @@ import java.util.Set;
 public final class FakePlatform implements Platform {
   public final List<String> members = new ArrayList<>();
   public final List<Integer> writes = new ArrayList<>();
+
+  /** Those that have no process yet, and go before all others. */
+  public final Set<String> pending = new HashSet<>();
+
+  /** No more workers than this are created. */
+  public int quota = Integer.MAX_VALUE;
+
+  public Runnable beforeResize = () -> {};
   public int draining;
   public int reads;
   public boolean markable = true;
@@ -50,7 +60,11 @@ public final class FakePlatform implements Platform {
       members.add("pod-" + started++);
     }
     while (members.size() > size) {
-      members.remove(members.stream().filter(marks::contains).findFirst().orElse(members.get(0)));
+      members.remove(
+          Collections.min(
+              members,
+              Comparator.comparing((String name) -> !pending.contains(name))
+                  .thenComparing(name -> !marks.contains(name))));
     }
   }
 
@@ -63,14 +77,18 @@ public final class FakePlatform implements Platform {
     List<Member> shown =
         members.stream()
             .filter(any -> named)
-            .map(name -> new Member(name, Stage.READY, 0, marks.contains(name)))
+            .map(
+                name ->
+                    pending.contains(name)
+                        ? new Member(name, Stage.PENDING, 0, marks.contains(name))
+                        : new Member(name, Stage.READY, 1, marks.contains(name)))
             .toList();
     return Map.of(
         "one",
         new FleetState(
             size(),
-            size(),
-            OptionalInt.of(size()),
+            Math.min(size(), quota),
+            OptionalInt.of(Math.min(size(), quota)),
             draining,
             shown,
             markable,
@@ -85,6 +103,7 @@ public final class FakePlatform implements Platform {
     if (writeFailure.isPresent()) {
       throw writeFailure.get();
     }
+    beforeResize.run();
     setSize(to);
     return true;
   }
