@@ -31,5 +31,10 @@ public sealed interface AccessSource permits Kubeconfig, ServiceAccount {
         files.isEmpty() ? List.of(Path.of(home, ".kube", "config")) : files, context);
   }
 
+  /** One that stays with the cluster that this names now. */
+  default AccessSource pinned() throws PlatformException {
+    return this;
+  }
+
   Access read() throws PlatformException;
 }

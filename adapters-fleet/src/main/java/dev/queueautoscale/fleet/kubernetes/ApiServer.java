@@ -54,11 +54,11 @@ public final class ApiServer {
 
   ApiServer(AccessSource source, ProgramRunner runner, InstantSource clock, Duration timeout)
       throws PlatformException {
-    this.source = source;
+    this.source = source.pinned();
     this.runner = runner;
     this.clock = clock;
     this.timeout = timeout;
-    this.namespace = source.read().namespace();
+    this.namespace = this.source.read().namespace();
   }
 
   /** That of the context, or of our own pod. */

@@ -47,6 +47,10 @@ record Controller(
     boolean waitsForUser =
         spec.path("paused").asBoolean()
             || spec.at("/updateStrategy/type").asText().equals("OnDelete");
+    // A StatefulSet counts a pod that is only draining among its replicas, but not as updated.
+    boolean oneRevision =
+        status.has("updateRevision")
+            && status.path("updateRevision").equals(status.path("currentRevision"));
     String surge = spec.at("/strategy/rollingUpdate/maxSurge").asText("0");
     int extra = Integer.parseInt(surge.replace("%", ""));
     JsonNode failure = Json.find(status.path("conditions"), "type", "ReplicaFailure");
@@ -57,7 +61,9 @@ record Controller(
         spec.at("/ordinals/start").asInt(),
         labels,
         Pod.graceOf(spec.at("/template/spec")),
-        !waitsForUser && outdated > spec.at("/updateStrategy/rollingUpdate/partition").asInt(),
+        !waitsForUser
+            && !oneRevision
+            && outdated > spec.at("/updateStrategy/rollingUpdate/partition").asInt(),
         surge.endsWith("%") ? new Rollout(0, extra) : new Rollout(extra, 0),
         // The rest names a pod and the quota's use, which differ with each attempt.
         Json.text(failure, "message")
@@ -86,11 +92,10 @@ record Controller(
   private List<Member> byStage(List<Pod> started) {
     List<Member> members = new ArrayList<>();
     for (Pod pod : started) {
-
       members.add(new Member(pod.name(), pod.stage(), pod.turn(), pod.marked()));
     }
     while (members.size() < replicas) {
-      members.add(new Member("(missing)", Stage.PENDING, 0, false));
+      members.add(Member.MISSING);
     }
     return members;
   }

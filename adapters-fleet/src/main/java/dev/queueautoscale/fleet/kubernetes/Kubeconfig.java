@@ -66,16 +66,7 @@ record Kubeconfig(List<Path> files, Optional<String> context) implements AccessS
   @Override
   public Access read() throws PlatformException {
     List<Entry> documents = documents();
-    String name =
-        context
-            .or(
-                () ->
-                    documents.stream()
-                        .flatMap(each -> each.text("current-context").stream())
-                        .findFirst())
-            .orElseThrow(
-                () -> documents.get(0).problem("it has no current-context; set fleet.context"));
-    Entry chosen = named(documents, "context", name);
+    Entry chosen = named(documents, "context", contextIn(documents));
     Entry cluster = named(documents, "cluster", chosen.text("cluster").orElse(""));
     Optional<String> userName = chosen.text("user");
     Entry user =
@@ -93,6 +84,23 @@ record Kubeconfig(List<Path> files, Optional<String> context) implements AccessS
         chosen.text("namespace").orElse("default"),
         new Credentials(token, user.pem("client-certificate"), user.pem("client-key"), Instant.MAX),
         user.fields.hasNonNull("exec") ? Optional.of(plugin(user, cluster)) : Optional.empty());
+  }
+
+  /** Otherwise {@code kubectl config use-context} would have us scale another cluster's fleets. */
+  @Override
+  public AccessSource pinned() throws PlatformException {
+    return new Kubeconfig(files, Optional.of(contextIn(documents())));
+  }
+
+  private String contextIn(List<Entry> documents) throws PlatformException {
+    return context
+        .or(
+            () ->
+                documents.stream()
+                    .flatMap(each -> each.text("current-context").stream())
+                    .findFirst())
+        .orElseThrow(
+            () -> documents.get(0).problem("it has no current-context; set fleet.context"));
   }
 
   private List<Entry> documents() throws PlatformException {

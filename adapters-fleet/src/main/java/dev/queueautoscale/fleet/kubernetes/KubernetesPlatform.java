@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queueautoscale.application.platform.FleetState;
 import dev.queueautoscale.application.platform.Platform;
 import dev.queueautoscale.application.platform.PlatformException;
+import dev.queueautoscale.domain.time.Seconds;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -28,6 +29,9 @@ public final class KubernetesPlatform implements Platform {
   private static final int ATTEMPTS = 3;
   private static final int MOST_VALUES_IN_A_SELECTOR = 50;
   private static final Duration MARKS_TRIED_AGAIN = ofMinutes(10);
+
+  /** What was known of the workers' jobs when a fleet was to shrink holds for no longer. */
+  private static final Duration SHRINKS_WITHIN = ofSeconds(3);
 
   private final ApiServer api;
   private final String namespace;
@@ -67,7 +71,7 @@ public final class KubernetesPlatform implements Platform {
             + "&labelSelector="
             + encoded(selector(found)),
         item -> {
-          Pod pod = Pod.of(item, kind);
+          Pod pod = Pod.of(item, kind, api.now());
           pod.owner()
               .filter(fleets::contains)
               .ifPresent(owner -> pods.computeIfAbsent(owner, any -> new ArrayList<>()).add(pod));
@@ -101,10 +105,16 @@ public final class KubernetesPlatform implements Platform {
   @Override
   public boolean resize(String fleet, int from, int to) throws PlatformException {
     String path = controllers() + "/" + encoded(fleet) + "/scale";
+    Instant deadline = api.now().plus(SHRINKS_WITHIN);
     for (int attempt = 1; ; attempt++) {
       JsonNode scale = ApiServer.json(api.send("GET", path, ""));
       if (scale.at("/spec/replicas").asInt() != from) {
         return false;
+      }
+      if (to < from && api.now().isAfter(deadline)) {
+        throw new PlatformException(
+            "the API server took over %s, in which an idle pod may take a job"
+                .formatted(Seconds.text(SHRINKS_WITHIN)));
       }
       ObjectNode patch = Json.MAPPER.createObjectNode();
       patch

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.queueautoscale.application.platform.FleetState.Stage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,6 +34,9 @@ record Pod(
   /** Lower than any that another program is likely to write. */
   static final String MARK = "-2147483647";
 
+  /** A container that has crashed before is trusted once it has run for this long. */
+  private static final Duration PROVEN_AFTER = ofSeconds(30);
+
   private static final Set<String> STUCK =
       Set.of(
           "ErrImagePull",
@@ -43,7 +47,7 @@ record Pod(
           "CreateContainerError",
           "CrashLoopBackOff");
 
-  static Pod of(JsonNode pod, Kind kind) {
+  static Pod of(JsonNode pod, Kind kind, Instant now) {
     JsonNode metadata = pod.path("metadata");
     String revision = metadata.path("labels").path("pod-template-hash").asText("");
     JsonNode status = pod.path("status");
@@ -54,7 +58,11 @@ record Pod(
             .asText()
             .equals("True");
     // A pod is pending until all of its containers run, and its worker may be the first.
-    boolean started = !pending || status.path("containerStatuses").findValue("running") != null;
+    JsonNode containers = status.path("containerStatuses");
+    boolean started =
+        containers.isEmpty()
+            ? !pending
+            : containers.valueStream().anyMatch(each -> each.path("state").has("running"));
     Stage stage = ready ? Stage.READY : Stage.STARTED;
     return new Pod(
         metadata.path("name").asText(),
@@ -65,7 +73,7 @@ record Pod(
         metadata.hasNonNull("deletionTimestamp"),
         metadata.path("annotations").path(COST).asText().equals(MARK),
         graceOf(pod.path("spec")),
-        stuck(status));
+        stuck(status, now));
   }
 
   static Duration graceOf(JsonNode podSpec) {
@@ -83,7 +91,7 @@ record Pod(
         .map(set -> set.substring(0, set.length() - suffix.length()));
   }
 
-  private static Optional<String> stuck(JsonNode status) {
+  private static Optional<String> stuck(JsonNode status, Instant now) {
     JsonNode scheduled = Json.find(status.path("conditions"), "type", "PodScheduled");
     if (scheduled.path("reason").asText().equals("Unschedulable")) {
       return Optional.of("Unschedulable");
@@ -95,8 +103,23 @@ record Pod(
           // The kubelet goes back and forth between these two.
           return Optional.of(reason.replace("ErrImagePull", "ImagePullBackOff"));
         }
+        if (betweenCrashes(container, now)) {
+          return Optional.of("CrashLoopBackOff");
+        }
       }
     }
     return Optional.empty();
+  }
+
+  /** A crash loop is named as such only while the kubelet waits, and not during each attempt. */
+  private static boolean betweenCrashes(JsonNode container, Instant now) {
+    JsonNode last = container.at("/lastState/terminated");
+    if (container.path("restartCount").asInt() < 2 || last.path("exitCode").asInt() == 0) {
+      return false;
+    }
+    return container.at("/state/terminated/exitCode").asInt() != 0
+        || Json.text(container.at("/state/running"), "startedAt")
+            .filter(at -> now.isBefore(Instant.parse(at).plus(PROVEN_AFTER)))
+            .isPresent();
   }
 }

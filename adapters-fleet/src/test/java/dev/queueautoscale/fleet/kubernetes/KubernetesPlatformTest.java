@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -42,11 +43,12 @@ class KubernetesPlatformTest {
 
   private record Answer(int status, String body) {}
 
-  private final Deque<Answer> answers = new java.util.concurrent.ConcurrentLinkedDeque<>();
+  private final Deque<Answer> answers = new ConcurrentLinkedDeque<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final List<String> tokens = new CopyOnWriteArrayList<>();
   private HttpServer server;
-  private Instant now = Instant.EPOCH;
+  private Duration eachAnswerTakes = Duration.ZERO;
+  private volatile Instant now = Instant.EPOCH;
   @TempDir private Path directory;
 
   @BeforeEach
@@ -62,6 +64,7 @@ class KubernetesPlatformTest {
                   + " "
                   + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
           tokens.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
+          now = now.plus(eachAnswerTakes);
           Answer answer = answers.poll();
           exchange.getResponseHeaders().set("Retry-After", "7");
           exchange.sendResponseHeaders(answer == null ? 200 : answer.status(), 0);
@@ -166,6 +169,71 @@ class KubernetesPlatformTest {
         .contains("/deployments/jobs/scale", "\"resourceVersion\":\"7\"", "\"replicas\":2");
     assertThat(platform().resize("jobs", 2, 1)).isFalse();
     assertThat(requests).hasSize(5);
+  }
+
+  @Test
+  void aSlowServerIsStillAskedToGrowButNotToShrink() throws Exception {
+    eachAnswerTakes = ofSeconds(4);
+    answer(200, SCALE, SCALE, "{'spec': {'replicas': 2}}");
+
+    assertThat(platform().resize("jobs", 0, 2)).isTrue();
+    assertThatThrownBy(() -> platform().resize("jobs", 2, 1)).hasMessageContaining("took over 3 s");
+    assertThat(requests).filteredOn(request -> request.startsWith("PATCH")).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "{'waiting': {'reason': 'CrashLoopBackOff'}}|PENDING|true",
+        "{'terminated': {'exitCode': 1}}|PENDING|true",
+        "{'running': {'startedAt': '1970-01-01T00:59:55Z'}}|STARTED|true",
+        "{'running': {'startedAt': '1970-01-01T00:58:00Z'}}|STARTED|false"
+      })
+  void aCrashLoopShowsAtEachOfItsStages(String container, Stage stage, boolean stuck)
+      throws Exception {
+    now = Instant.ofEpochSecond(3600);
+    String status =
+        "{'phase': 'Running', 'containerStatuses': [{'restartCount': 3, 'lastState': {'terminated': {'exitCode': 1}}, 'state': %s}]}"
+            .formatted(container);
+    answer(
+        200,
+        "{'items': [{'metadata': {'name': 'jobs'}, 'spec': {'replicas': 1}}]}",
+        "{'items': [" + pod("pod", "jobs", "", status) + "]}");
+
+    FleetState state = platform().read(Set.of("jobs")).get("jobs");
+
+    assertThat(state.members().get(0).stage()).isEqualTo(stage);
+    assertThat(state.obstacle().isPresent()).isEqualTo(stuck);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a, false", "b, true"})
+  void aStatefulSetWithADrainingPodIsInARolloutOnlyIfItHasANewRevision(
+      String revision, boolean rollout) throws Exception {
+    answer(
+        200,
+        "{'items': [{'metadata': {'name': 'jobs'}, 'status': {'replicas': 2, 'updatedReplicas': 1, 'currentRevision': 'a', 'updateRevision': '%s'}}]}"
+            .formatted(revision),
+        NO_ITEMS);
+
+    FleetState state =
+        platform("{}", Kind.STATEFULSET, ofSeconds(30)).read(Set.of("jobs")).get("jobs");
+
+    assertThat(state.rollout().isPresent()).isEqualTo(rollout);
+  }
+
+  @Test
+  void aChangeOfTheCurrentContextIsNotFollowed() throws Exception {
+    Platform platform = platform();
+    Path file = directory.resolve("config");
+    Files.writeString(
+        file, Files.readString(file).replace("current-context: here", "current-context: other"));
+    answer(200, NO_ITEMS);
+
+    assertThat(platform.read(Set.of("jobs"))).isEmpty();
+    assertThat(tokens).containsExactly("Bearer t");
   }
 
   @Test
