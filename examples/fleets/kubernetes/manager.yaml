@@ -18,6 +18,8 @@ data:
       emails:
         sla: {target_seconds: 30}
         workers: {min: 0, max: 4, concurrency: 5}
+    # A lease in Redis elects the one writer. Pauses and what was learned outlive the pod there too.
+    cluster: {enabled: true}
     http: {listen: "${LISTEN}", token: "${TOKEN}"}
 ---
 apiVersion: v1
@@ -46,12 +48,12 @@ subjects:
   - {kind: ServiceAccount, name: queue-autoscale}
 ---
 apiVersion: apps/v1
-# Unlike a Deployment, it starts no successor until the old pod is gone, so two never write at once.
+# Unlike a Deployment, it starts no successor until the old pod is gone.
 kind: StatefulSet
 metadata:
   name: queue-autoscale
 spec:
-  # For more, set QUEUE_AUTOSCALE_CLUSTER_ENABLED=true, so that they elect one writer.
+  # A second one stands by.
   replicas: 1
   serviceName: queue-autoscale
   selector:
