@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.queueautoscale.host.launch.Programs;
 import dev.queueautoscale.redis.testing.LocalRedis;
+import java.io.FileNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +47,7 @@ class FleetIT {
       assertThat(manager.get("/metrics", ""))
           .containsPattern("queue_autoscale_workers_desired\\{.*} 2");
       assertThatThrownBy(() -> manager.get("/api/workloads/other", ""))
-          .isInstanceOf(java.io.FileNotFoundException.class);
+          .isInstanceOf(FileNotFoundException.class);
 
       await().atMost(Stage.PATIENCE).until(() -> Stage.read(count).equals("2\n"));
       manager.signal("TERM").finished();

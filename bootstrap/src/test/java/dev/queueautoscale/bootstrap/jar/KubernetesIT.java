@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.queueautoscale.fleet.kubernetes.AccessSource;
 import dev.queueautoscale.fleet.kubernetes.ApiServer;
+import dev.queueautoscale.fleet.kubernetes.Kind;
 import dev.queueautoscale.fleet.kubernetes.KubernetesPlatform;
 import dev.queueautoscale.host.launch.HostProgramRunner;
 import dev.queueautoscale.redis.testing.LocalRedis;
@@ -67,7 +68,6 @@ class KubernetesIT {
         assertClientCertificatesWork(cluster);
 
         patiently.until(() -> app.done("emails").size() == 101 && kubelet.pods("emails") == 0);
-        System.out.println(manager.err());
         app.assertEachJobRanOnce("emails");
         assertThat(kubelet.onTime("emails", 30)).as(manager::err).isGreaterThanOrEqualTo(0.95);
         assertThat(kubelet.mostPods.get("emails")).isBetween(2, 4);
@@ -103,10 +103,7 @@ class KubernetesIT {
           new ApiServer(
               AccessSource.find(Optional.of(file), Optional.empty(), Map.of()),
               new HostProgramRunner());
-      assertThat(
-              new KubernetesPlatform(
-                      api, "default", dev.queueautoscale.fleet.kubernetes.Kind.DEPLOYMENT)
-                  .read(Set.of("emails")))
+      assertThat(new KubernetesPlatform(api, "default", Kind.DEPLOYMENT).read(Set.of("emails")))
           .as(form)
           .containsKey("emails");
     }

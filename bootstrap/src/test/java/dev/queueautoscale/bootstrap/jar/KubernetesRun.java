@@ -20,6 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -112,6 +117,7 @@ class KubernetesRun {
         connections: {main: {driver: sidekiq, url: "%s", fleet: {kubernetes: "deployment/{queue}", kubeconfig: %s}}}
         sla_defaults: {sla: {target_seconds: %s}, workers: {min: 0, max: %s, concurrency: 2}}
         queues: {%s}
+        http: {listen: "127.0.0.1:0"}
         """
             .formatted(redis.url(), account, SLA_SECONDS, MAX, queues));
     return stage.startThrough(
@@ -143,30 +149,16 @@ class KubernetesRun {
           App.finished(app.produce(queue, 1, longJob, 0));
         }
         for (String queue : queues) {
-          PATIENTLY.until(
-              () -> app.done(queue).size() == app.produced(queue) && kubelet.pods(queue) == 0);
+          awaitRest(app, kubelet, queue);
         }
       }
 
-      System.out.println(manager.err());
-      for (String queue : queues) {
-        System.out.printf(
-            "%s: %s jobs, %.1f%% on time, at most %s pods%n",
-            queue,
-            app.produced(queue),
-            100 * kubelet.onTime(queue, SLA_SECONDS),
-            kubelet.mostPods.get(queue));
-      }
       System.out.println(
           "ms from a decision to SIGTERM: "
               + delays(manager, kubelet)
               + "; killed: "
               + kubelet.killed);
-      for (String queue : queues) {
-        app.assertEachJobRanOnce(queue);
-        assertThat(kubelet.onTime(queue, SLA_SECONDS)).isGreaterThanOrEqualTo(0.95);
-        assertThat(kubelet.mostPods.get(queue)).isLessThanOrEqualTo(MAX);
-      }
+      report(manager, app, kubelet, queues, SLA_SECONDS, MAX);
     }
   }
 
@@ -185,6 +177,115 @@ class KubernetesRun {
                     .toMillis())
         .sorted()
         .toList();
+  }
+
+  /** The follower has a delay of 30 s, and removes any pod. */
+  @Test
+  void advice() throws Exception {
+    List<String> queues = List.of("assumed", "counted");
+    cluster.apply(
+        queues.stream().map(name -> workers("Deployment", name, 0)).collect(joining("---\n")));
+    App app = new App("sidekiq", redis.url(), directory);
+    String common = "sla: {target_seconds: 90}, workers: {max: 8}";
+    Stage.Run manager =
+        run(
+            "assumed: {fleet: advise, %s}, counted: {fleet: {advise: true, kubernetes: deployment/counted, kubeconfig: %s}, %1$s}"
+                .formatted(common, account));
+    ScheduledExecutorService follower = Executors.newSingleThreadScheduledExecutor();
+    try (Kubelet kubelet = new Kubelet(cluster, redis.url(), directory, "assumed", "counted")) {
+      for (String queue : queues) {
+        PATIENTLY.ignoreExceptions().until(() -> desired(manager, queue) == 0);
+        follow(manager, queue, follower);
+      }
+      // Jobs of 2 s, at about one, four and one a second.
+      for (double[] phase : new double[][] {{60, 2}, {360, 0.5}, {60, 2}}) {
+        List<Process> producers = new ArrayList<>();
+        for (String queue : queues) {
+          producers.add(app.produce(queue, (int) phase[0], 2, phase[1]));
+        }
+        for (Process producer : producers) {
+          App.finished(producer);
+        }
+      }
+      for (String queue : queues) {
+        awaitRest(app, kubelet, queue);
+      }
+      report(manager, app, kubelet, queues, 90, 8);
+    } finally {
+      follower.shutdownNow();
+    }
+  }
+
+  private static int desired(Stage.Run manager, String queue) throws IOException {
+    return JSON.readTree(manager.get("/api/workloads/" + queue, ""))
+        .required("desired_workers")
+        .asInt();
+  }
+
+  private static void follow(Stage.Run manager, String queue, ScheduledExecutorService follower) {
+    AtomicInteger last = new AtomicInteger();
+    Callable<Object> ask =
+        () -> {
+          int count = desired(manager, queue);
+          Callable<Object> scale =
+              () -> {
+                cluster.scale("deployments/" + queue, count);
+                return count;
+              };
+          return last.getAndSet(count) == count
+              ? count
+              : follower.schedule(scale, 30, TimeUnit.SECONDS);
+        };
+    follower.scheduleAtFixedRate(() -> follower.submit(ask), 0, 1, TimeUnit.SECONDS);
+  }
+
+  private static void awaitRest(App app, Kubelet kubelet, String queue) {
+    PATIENTLY.until(
+        () -> app.done(queue).size() == app.produced(queue) && kubelet.pods(queue) == 0);
+  }
+
+  private static void report(
+      Stage.Run manager, App app, Kubelet kubelet, List<String> queues, int sla, int max) {
+    System.out.println(manager.err());
+    for (String queue : queues) {
+      System.out.printf(
+          "%s: %s jobs, %.1f%% on time, at most %s pods%n",
+          queue,
+          app.produced(queue),
+          100 * kubelet.onTime(queue, sla),
+          kubelet.mostPods.get(queue));
+    }
+    for (String queue : queues) {
+      app.assertEachJobRanOnce(queue);
+      assertThat(kubelet.onTime(queue, sla)).isGreaterThanOrEqualTo(0.95);
+      assertThat(kubelet.mostPods.get(queue)).isLessThanOrEqualTo(max);
+    }
+  }
+
+  /** No kubelet readies the new pods, so the rollout stays where it is. */
+  @Test
+  void aRollout() throws Exception {
+    cluster.apply(workers("Deployment", "rolling", 2));
+    PATIENTLY.until(() -> podsOf("rolling") == 2);
+    cluster.apply(workers("Deployment", "rolling", 2).replace("image: shop", "image: shop2"));
+    PATIENTLY.until(() -> podsOf("rolling") == 3);
+
+    run("rolling: {workers: {min: 4}}").logs("a rollout takes the rest of workers.max");
+    PATIENTLY.until(() -> podsOf("rolling") == MAX);
+    stage.start("pause", "rolling").finished();
+    PATIENTLY.until(
+        () ->
+            stage.start("explain", "rolling").finished().out().contains("a rollout is under way"));
+
+    assertThat(cluster.replicas("deployments/rolling")).isEqualTo(3);
+    assertThat(podsOf("rolling")).isEqualTo(MAX);
+  }
+
+  private static int podsOf(String name) throws IOException {
+    return cluster
+        .call("GET", ControlPlane.PODS + "?labelSelector=app%3D" + name, "")
+        .path("items")
+        .size();
   }
 
   @Test
