@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.worker.StopAdvice;
-import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessStat;
 import dev.queueautoscale.host.proc.ProcessTable;
 import dev.queueautoscale.host.proc.Sockets;
@@ -16,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * Picks the moment for the stop signal of one process that would drop the job of a pop that is
@@ -38,18 +36,6 @@ final class PopStep {
 
   private static final int LONGEST_ROUND_SECONDS = 10;
   private static final Duration BEFORE_KILL = ofSeconds(5);
-
-  /**
-   * A job that it has handed to a child, and not yet acknowledged, would be run and also put back.
-   */
-  private static final Duration SETTLED = ofMillis(12);
-
-  private static final int MOST_LOOKS = 10;
-
-  /**
-   * Where it waits when it is not in the middle of taking a job. A kernel that won't tell says 0.
-   */
-  private static final Pattern AT_REST = Pattern.compile("0|.*(ep_poll|epoll).*");
 
   private final Duration timeout;
   private final Signals signals;
@@ -87,7 +73,7 @@ final class PopStep {
     }
     signals.resume(main.id());
     suspendedAt =
-        settle(main, table) && signals.suspend(main.id())
+        Rest.awaited(main, table, clock) && signals.suspend(main.id())
             ? Optional.of(clock.now())
             : Optional.empty();
     rounds++;
@@ -100,38 +86,5 @@ final class PopStep {
   private static boolean isClosed(Collection<Long> unread, boolean overdue) {
     return unread.stream().anyMatch(bytes -> bytes > 0 && bytes <= LONGEST_EMPTY_ANSWER)
         || (overdue && unread.stream().allMatch(bytes -> bytes == 0));
-  }
-
-  /**
-   * Waits a little for it to have slept for a moment, with no child waiting for the CPU to answer
-   * it.
-   */
-  private boolean settle(ProcessStat main, ProcessTable table) {
-    for (int look = 0; look < MOST_LOOKS; look++) {
-      Optional<String> asleep = Proc.sleep(main.pid());
-      Map<Long, String> runTimes = new HashMap<>();
-      table
-          .childrenOf(main.pid())
-          .forEach(child -> runTimes.put(child.pid(), Proc.text(child.pid(), "schedstat")));
-      clock.sleep(SETTLED);
-      runTimes
-          .entrySet()
-          .removeIf(
-              child ->
-                  !Proc.text(child.getKey(), "status").contains("State:\tR")
-                      || !child.getValue().equals(Proc.text(child.getKey(), "schedstat"))
-                      || child.getValue().isEmpty());
-      // One with no children runs its jobs itself, and so sleeps anywhere.
-      boolean atRest =
-          AT_REST.matcher(Proc.text(main.pid(), "wchan")).matches()
-              || table.childrenOf(main.pid()).isEmpty();
-      if (atRest
-          && runTimes.isEmpty()
-          && asleep.isPresent()
-          && asleep.equals(Proc.sleep(main.pid()))) {
-        return true;
-      }
-    }
-    return false;
   }
 }

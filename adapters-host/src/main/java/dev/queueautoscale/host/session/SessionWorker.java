@@ -56,6 +56,7 @@ final class SessionWorker implements WorkerProcess {
   private final UsageMeter meter;
   private final Wrappers wrappers;
   private final StopSequence stop;
+  private final Optional<Preforks> preforks;
   private WorkerRecord record;
   private ProcessTable table = new ProcessTable();
   private List<ProcessStat> session = List.of();
@@ -85,6 +86,7 @@ final class SessionWorker implements WorkerProcess {
     this.meter = new UsageMeter(tools.pageMb());
     this.output = new OutputTail(this::outputFile, record.outputOffset());
     this.wrappers = new Wrappers(record.stopPlan());
+    this.preforks = record.stopPlan().preforks().map(Preforks::new);
     this.stop =
         new StopSequence(record.stopPlan(), wrappers, files, new Signals(tools.spawner()), clock);
   }
@@ -120,6 +122,7 @@ final class SessionWorker implements WorkerProcess {
         record.mains().stream().flatMap(main -> table.get(main.id().pid()).stream()).toList();
     workers = isDraining() && record.asked() ? mains : wrappers.below(mains, table).workers();
     stop.watch(workers, table);
+    preforks.ifPresent(forks -> forks.see(workers, table));
     if (isDraining()) {
       advanceStop();
     }
@@ -246,7 +249,8 @@ final class SessionWorker implements WorkerProcess {
                         + Math.round(each.cpuSeconds() * ProcessStat.TICKS_PER_SECOND))
             .sum(),
         workers.stream().anyMatch(ProcessStat::suspended),
-        !workers.isEmpty() && workers.stream().allMatch(wrappers::lacksHandler));
+        !workers.isEmpty() && workers.stream().allMatch(wrappers::lacksHandler),
+        preforks.filter(Preforks::atWork).isPresent());
   }
 
   private List<ProcessStat> horses() {

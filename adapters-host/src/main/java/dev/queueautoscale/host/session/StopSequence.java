@@ -38,6 +38,7 @@ final class StopSequence {
   private final Optional<QuietStep> quietStep;
   private final Map<ProcessId, HorseStep> horseSteps = new HashMap<>();
   private final Map<ProcessId, PopStep> popSteps = new HashMap<>();
+  private final Map<ProcessId, LongPollStep> pollSteps = new HashMap<>();
   private final Set<ProcessId> signalled = new LinkedHashSet<>();
   private StopAdvice advice = StopAdvice.NONE;
   private Optional<Instant> releasedAt = Optional.empty();
@@ -153,6 +154,14 @@ final class StopSequence {
       PopStep step =
           popSteps.computeIfAbsent(
               main.id(), id -> new PopStep(plan.openPop().orElseThrow(), signals, clock));
+      if (!step.maySignal(main, table, advice)) {
+        return;
+      }
+    }
+    if (timed && plan.longPoll().isPresent()) {
+      LongPollStep step =
+          pollSteps.computeIfAbsent(
+              main.id(), id -> new LongPollStep(plan.longPoll().orElseThrow(), signals, clock));
       if (!step.maySignal(main, table, advice)) {
         return;
       }

@@ -71,6 +71,7 @@ final class Activity {
     habits.sayWhenReady |= speaks;
     boolean busy =
         signs.horseStartedAt().isPresent()
+            || signs.forkAtWork()
             || signs.titles().stream().anyMatch(pool::isBusyTitle)
             || said.stream().anyMatch(WorkerStatus::busy);
     if (busy) {

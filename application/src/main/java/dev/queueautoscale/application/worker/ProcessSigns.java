@@ -15,6 +15,7 @@ import java.util.Optional;
  *     seen
  * @param suspended whether a main process has been stopped, as by SIGSTOP, and so can't run
  * @param lacksHandler whether the stop signal is known to end it at once
+ * @param forkAtWork whether one of its lasting forks has a job
  */
 public record ProcessSigns(
     boolean present,
@@ -23,7 +24,8 @@ public record ProcessSigns(
     long horsesEnded,
     long effort,
     boolean suspended,
-    boolean lacksHandler) {
+    boolean lacksHandler,
+    boolean forkAtWork) {
   public static final ProcessSigns NONE =
-      new ProcessSigns(true, List.of(), Optional.empty(), 0, 0, false, false);
+      new ProcessSigns(true, List.of(), Optional.empty(), 0, 0, false, false, false);
 }

@@ -20,6 +20,10 @@ import java.util.stream.Stream;
  *     that it brings: how long that pop lasts
  * @param mayLackHandler whether only the app's own code keeps the signal from ending a job, which
  *     can't be seen from outside
+ * @param longPoll present for workers that leave a long poll over HTTP open as they stop, which
+ *     then hides the job that it brings: how long that poll usually lasts
+ * @param preforks a regular expression that finds the command line of a worker whose forks each
+ *     wait on a pipe unless they have a job
  */
 public record StopPlan(
     Signal signal,
@@ -27,7 +31,9 @@ public record StopPlan(
     Optional<Quiet> quiet,
     Optional<Horses> horses,
     Optional<Duration> openPop,
-    boolean mayLackHandler) {
+    boolean mayLackHandler,
+    Optional<Duration> longPoll,
+    Optional<String> preforks) {
   /** One SIGTERM to the main process. */
   public static final StopPlan TERM =
       new StopPlan(
@@ -36,37 +42,68 @@ public record StopPlan(
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
-          false);
+          false,
+          Optional.empty(),
+          Optional.empty());
 
   /** One that a plugin gets wrong must fail when the config is read. */
   public StopPlan {
-    Stream.of(signal, quiet, horses, openPop).forEach(Objects::requireNonNull);
+    Stream.of(signal, quiet, horses, openPop, longPoll).forEach(Objects::requireNonNull);
     program.ifPresent(Pattern::compile);
+    preforks.ifPresent(Pattern::compile);
   }
 
   /** Whoever names a signal knows that the worker handles it. */
   public StopPlan by(Signal handled) {
-    return new StopPlan(handled, program, quiet, horses, openPop, false);
+    return new StopPlan(handled, program, quiet, horses, openPop, false, longPoll, preforks);
   }
 
   public StopPlan to(String commandLine) {
-    return new StopPlan(signal, Optional.of(commandLine), quiet, horses, openPop, mayLackHandler);
+    return new StopPlan(
+        signal,
+        Optional.of(commandLine),
+        quiet,
+        horses,
+        openPop,
+        mayLackHandler,
+        longPoll,
+        preforks);
   }
 
   public StopPlan after(Quiet step) {
-    return new StopPlan(signal, program, Optional.of(step), horses, openPop, mayLackHandler);
+    return new StopPlan(
+        signal, program, Optional.of(step), horses, openPop, mayLackHandler, longPoll, preforks);
   }
 
   public StopPlan minding(Horses forks) {
-    return new StopPlan(signal, program, quiet, Optional.of(forks), openPop, mayLackHandler);
+    return new StopPlan(
+        signal, program, quiet, Optional.of(forks), openPop, mayLackHandler, longPoll, preforks);
   }
 
   public StopPlan betweenPops(Duration timeout) {
-    return new StopPlan(signal, program, quiet, horses, Optional.of(timeout), mayLackHandler);
+    return new StopPlan(
+        signal, program, quiet, horses, Optional.of(timeout), mayLackHandler, longPoll, preforks);
+  }
+
+  public StopPlan betweenLongPolls(Duration usual) {
+    return new StopPlan(
+        signal, program, quiet, horses, openPop, mayLackHandler, Optional.of(usual), preforks);
+  }
+
+  public StopPlan preforking(String commandLine) {
+    return new StopPlan(
+        signal,
+        program,
+        quiet,
+        horses,
+        openPop,
+        mayLackHandler,
+        longPoll,
+        Optional.of(commandLine));
   }
 
   public StopPlan whileIdle() {
-    return new StopPlan(signal, program, quiet, horses, openPop, true);
+    return new StopPlan(signal, program, quiet, horses, openPop, true, longPoll, preforks);
   }
 
   /**

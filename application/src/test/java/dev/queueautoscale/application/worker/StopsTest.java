@@ -101,7 +101,8 @@ class StopsTest {
   void aFrameworksWorkerThatTurnsOutToHaveNoHandlerIsRefusedAfterItsJob() {
     WorkerScene scene = new WorkerScene(MARKING, 1, 1);
     scene.run(5);
-    scene.worker(1).signs = new ProcessSigns(true, List.of(), Optional.empty(), 0, 0, false, true);
+    scene.worker(1).signs =
+        new ProcessSigns(true, List.of(), Optional.empty(), 0, 0, false, true, false);
     scene.worker(1).print("start");
     scene.run(20);
     assertThat(scene.running()).containsExactly(1L);

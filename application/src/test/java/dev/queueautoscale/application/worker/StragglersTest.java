@@ -47,7 +47,8 @@ class StragglersTest {
     WorkerScene scene = new WorkerScene(Conduct.PLAIN, 1, 1);
     scene.backlog = 10;
     scene.run(5);
-    scene.worker(1).signs = new ProcessSigns(true, List.of(), Optional.empty(), 0, 1, true, false);
+    scene.worker(1).signs =
+        new ProcessSigns(true, List.of(), Optional.empty(), 0, 1, true, false, false);
     scene.run(20);
     assertThat(scene.running()).containsExactly(2L);
   }
@@ -57,7 +58,8 @@ class StragglersTest {
     WorkerScene scene = new WorkerScene(Conduct.PLAIN, 1, 3);
     scene.backlog = 500;
     scene.startWith(3);
-    scene.worker(1).signs = new ProcessSigns(true, List.of(), Optional.empty(), 0, 1, false, false);
+    scene.worker(1).signs =
+        new ProcessSigns(true, List.of(), Optional.empty(), 0, 1, false, false, false);
     scene.cluster.run(90, () -> scene.departed++);
 
     assertThat(scene.summary().workerTroubles())

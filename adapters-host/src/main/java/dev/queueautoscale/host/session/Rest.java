@@ -1,0 +1,63 @@
+package dev.queueautoscale.host.session;
+
+import static java.time.Duration.ofMillis;
+
+import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.proc.ProcessStat;
+import dev.queueautoscale.host.proc.ProcessTable;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Finds a moment at which a worker with an event loop is not in the middle of anything. */
+final class Rest {
+  /**
+   * A job that it has handed to a child, and not yet acknowledged, would be run and also put back.
+   */
+  private static final Duration SETTLED = ofMillis(12);
+
+  private static final int MOST_LOOKS = 10;
+
+  /**
+   * Where it waits when it is not in the middle of taking a job. A kernel that won't tell says 0.
+   */
+  private static final Pattern AT_REST = Pattern.compile("0|.*(ep_poll|epoll).*");
+
+  private Rest() {}
+
+  /**
+   * Waits a little for it to have slept for a moment, with no child waiting for the CPU to answer
+   * it.
+   */
+  static boolean awaited(ProcessStat main, ProcessTable table, Clock clock) {
+    for (int look = 0; look < MOST_LOOKS; look++) {
+      Optional<String> asleep = Proc.sleep(main.pid());
+      Map<Long, String> runTimes = new HashMap<>();
+      table
+          .childrenOf(main.pid())
+          .forEach(child -> runTimes.put(child.pid(), Proc.text(child.pid(), "schedstat")));
+      clock.sleep(SETTLED);
+      runTimes
+          .entrySet()
+          .removeIf(
+              child ->
+                  !Proc.text(child.getKey(), "status").contains("State:\tR")
+                      || !child.getValue().equals(Proc.text(child.getKey(), "schedstat"))
+                      || child.getValue().isEmpty());
+      // One with no children runs its jobs itself, and so sleeps anywhere.
+      boolean atRest =
+          AT_REST.matcher(Proc.text(main.pid(), "wchan")).matches()
+              || table.childrenOf(main.pid()).isEmpty();
+      if (atRest
+          && runTimes.isEmpty()
+          && asleep.isPresent()
+          && asleep.equals(Proc.sleep(main.pid()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
