@@ -162,7 +162,9 @@ final class WorkloadsReader {
         listed.stream().filter(each -> each.connection().equals(name)).toList();
     List<String> texts = new ArrayList<>(connection.value(Keys.COMMAND).peekList());
     connection.block(Keys.ENV).named().values().forEach(value -> texts.add(value.asWritten()));
-    return workersOf(driverOf(connection)).isFramework()
+    return Optional.ofNullable(drivers.get(driverOf(connection)))
+            .filter(driver -> driver.ownsItsQueues(connection))
+            .isPresent()
         && texts.stream().anyMatch(text -> text.contains(Placeholder.QUEUE))
         && own.stream().noneMatch(WorkloadConfig::isPattern)
         && (own.isEmpty() || !root.get(Keys.EXCLUDED, List.of()).isEmpty());
@@ -201,7 +203,7 @@ final class WorkloadsReader {
     FleetReader.allow(block);
     Section shared = connections.getOrDefault(connection, block.blank());
     String driver = driverOf(shared);
-    WorkerType type = workersOf(driver);
+    WorkerType type = workersOf(driver, shared);
     CommandReader commands = new CommandReader(block, shared, document.directory());
     List<String> words = commands.value(Keys.COMMAND).peekList();
     WorkerApp app = commands.peekApp(environment);
@@ -256,8 +258,10 @@ final class WorkloadsReader {
     return Names.normalized(connection.value(Keys.driver(drivers.keySet())).peek());
   }
 
-  private WorkerType workersOf(String driver) {
-    return Optional.ofNullable(drivers.get(driver)).map(Driver::workers).orElse(WorkerType.PLAIN);
+  private WorkerType workersOf(String driver, Section connection) {
+    return Optional.ofNullable(drivers.get(driver))
+        .map(found -> found.workers(connection))
+        .orElse(WorkerType.PLAIN);
   }
 
   private static List<String> members(Section group) {

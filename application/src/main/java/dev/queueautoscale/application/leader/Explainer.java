@@ -36,6 +36,7 @@ final class Explainer {
         Rounding.of(Seconds.of(measured.bootTime(sized.settings().spawn()))),
         sized.settings().workers().concurrency(),
         reading.oldestAge().filter(Age::atLeast).isPresent(),
+        reading.oldestAge().filter(Age::estimated).isPresent(),
         reading.hints().delayed());
   }
 }

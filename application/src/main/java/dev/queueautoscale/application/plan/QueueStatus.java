@@ -38,7 +38,7 @@ public record QueueStatus(
         takeable.oldestAge().map(Age::duration),
         takeable.backlog() < reading.backlog(),
         counters.departed().isPresent() ? counters.departed() : counters.completed(),
-        counters.inFlight(),
+        reading.hints().lag().isPresent() ? OptionalLong.empty() : counters.inFlight(),
         jobTime,
         soleHost);
   }

@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.source;
 
+import dev.queueautoscale.application.workload.Workload;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,9 @@ public interface QueueSource extends AutoCloseable {
 
   /** Comes before each of the leader's reads, and may come while another thread is still in one. */
   default void knowWorkers(WorkerOwners owners) {}
+
+  /** The same, with the workloads whose queues it is about to read. */
+  default void knowWorkloads(List<Workload> workloads) {}
 
   @Override
   default void close() {}

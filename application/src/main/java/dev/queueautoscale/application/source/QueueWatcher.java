@@ -57,12 +57,8 @@ public final class QueueWatcher {
       List<Template> templates,
       List<Workload> workloads,
       Instant now) {
-    Map<String, List<String>> queues = new HashMap<>();
-    for (Workload workload : workloads) {
-      queues
-          .computeIfAbsent(workload.connection(), key -> new ArrayList<>())
-          .addAll(workload.queues());
-    }
+    Map<String, List<Workload>> served =
+        workloads.stream().collect(Collectors.groupingBy(Workload::connection));
     polls.entrySet().removeIf(poll -> !poll.getValue().reads(sources.get(poll.getKey())));
     List<CompletableFuture<?>> reads = new ArrayList<>();
     for (String connection : sources.keySet()) {
@@ -71,10 +67,13 @@ public final class QueueWatcher {
               .filter(template -> template.connection().equals(connection))
               .map(Template::pattern)
               .toList();
+      QueueSource source = requireNonNull(sources.get(connection));
+      List<Workload> own = served.getOrDefault(connection, List.of());
+      source.knowWorkloads(own);
+      List<String> queues = own.stream().flatMap(each -> each.queues().stream()).toList();
       polls
-          .computeIfAbsent(
-              connection, name -> new ConnectionPoll(requireNonNull(sources.get(name))))
-          .start(queues.getOrDefault(connection, List.of()), patterns, executor, now)
+          .computeIfAbsent(connection, name -> new ConnectionPoll(source))
+          .start(queues, patterns, executor, now)
           .ifPresent(reads::add);
     }
     CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))

@@ -20,6 +20,7 @@ public record Explanation(
    * @param forecastRate the same with the forecast blended in, which is what the pool is sized for
    * @param jobSecondsMeasured false while the job time is only a guess
    * @param ageIsLowerBound whether the oldest job was there before watching began
+   * @param ageIsEstimate whether its age is inferred from counts
    */
   public record Inputs(
       Optional<Double> arrivalRate,
@@ -29,6 +30,7 @@ public record Explanation(
       double bootSeconds,
       int concurrency,
       boolean ageIsLowerBound,
+      boolean ageIsEstimate,
       long delayedJobs) {}
 
   /** A number of workers, and why. */

@@ -29,6 +29,25 @@ public abstract class QueueSourceContract {
   /** A source whose store is not there. */
   protected abstract QueueSource unreachable() throws Exception;
 
+  /** Whether the store tells ages. If not, they are estimated from its counts, and must say so. */
+  protected boolean tellsAges() {
+    return true;
+  }
+
+  /** Whether jobs that leave show even while as many arrive. */
+  protected boolean showsTurnover() {
+    return true;
+  }
+
+  /** The most awkward name that the store allows. */
+  protected String awkwardName() {
+    return "é '\"; DROP TABLE jobs; -- {x} * $(id)";
+  }
+
+  private Age age(int seconds) {
+    return new Age(ofSeconds(seconds), false, !tellsAges());
+  }
+
   protected final QueueReading read(String queue) {
     ReadResult result = source().read(List.of(queue), clock.now()).get(queue);
     assertThat(result).isInstanceOf(ReadResult.Seen.class);
@@ -68,12 +87,12 @@ public abstract class QueueSourceContract {
     push("emails", 4);
     watch("emails", 5);
     push("emails", 4);
-    assertThat(watch("emails", 2).oldestAge()).contains(Age.of(ofSeconds(7)));
+    assertThat(watch("emails", 2).oldestAge()).contains(age(7));
 
     take("emails", 3);
-    assertThat(read("emails").oldestAge()).contains(Age.of(ofSeconds(7)));
+    assertThat(read("emails").oldestAge()).contains(age(7));
     take("emails", 1);
-    assertThat(read("emails").oldestAge()).contains(Age.of(ofSeconds(2)));
+    assertThat(read("emails").oldestAge()).contains(age(2));
   }
 
   @Test
@@ -85,12 +104,14 @@ public abstract class QueueSourceContract {
       push("emails", 10);
     }
     assertThat(read("emails").backlog()).isEqualTo(30);
-    assertThat(read("emails").oldestAge()).contains(Age.of(ofSeconds(2)));
+    // An estimate may only err on the side of too old.
+    assertThat(read("emails").oldestAge())
+        .contains(showsTurnover() ? age(2) : new Age(ofSeconds(20), true, true));
   }
 
   @Test
   void aQueueNameIsOnlyEverAName() throws Exception {
-    String name = "é '\"; DROP TABLE jobs; -- {x} * $(id)";
+    String name = awkwardName();
     push(name, 2);
     push("other", 1);
     assertThat(read(name).backlog()).isEqualTo(2);

@@ -78,6 +78,7 @@ public final class ExplanationText {
     if (pending > 0 && workload.oldestJobAge().isPresent()) {
       text += inputs.ageIsLowerBound() ? ", the oldest for at least " : ", the oldest for ";
       text += Seconds.text(workload.oldestJobAge().get());
+      text += inputs.ageIsEstimate() ? " (an estimate)" : "";
     }
     text += workload.inFlight().map(jobs -> "; " + jobs + " running").orElse("");
     return text + (inputs.delayedJobs() > 0 ? "; " + inputs.delayedJobs() + " not due yet" : "");

@@ -7,6 +7,7 @@ import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.source.WorkerOwners;
+import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.config.ConnectionConfig;
 import dev.queueautoscale.config.plugin.PluginException;
 import dev.queueautoscale.domain.observation.QueueReading;
@@ -111,6 +112,11 @@ public final class NearMatchWatch implements QueueSource {
   @Override
   public void knowWorkers(WorkerOwners owners) {
     source.knowWorkers(owners);
+  }
+
+  @Override
+  public void knowWorkloads(List<Workload> workloads) {
+    source.knowWorkloads(workloads);
   }
 
   @Override

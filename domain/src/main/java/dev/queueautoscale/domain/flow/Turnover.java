@@ -42,7 +42,8 @@ record Turnover(long departed, OptionalLong finished, long failed) {
     if (finished.isPresent()) {
       departed = Math.max(departed, finished.getAsLong() + inFlightChange(before, after).orElse(0));
     }
-    Optional<Age> age = now.oldestAge();
+    // An estimated age is made of these same counts, and so adds nothing to them.
+    Optional<Age> age = now.oldestAge().filter(oldest -> !oldest.estimated());
     if (age.isPresent() && !age.get().atLeast()) {
       departed =
           Math.max(

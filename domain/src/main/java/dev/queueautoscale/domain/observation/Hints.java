@@ -14,25 +14,38 @@ import java.util.OptionalLong;
  * @param takeable the backlog less the due jobs that no worker can take yet, if there are any
  * @param reportedInFlight jobs in flight by a count that lags too much to measure from
  * @param throttled whether another worker would get none of the waiting jobs
+ * @param lag how old the counts may be, where the store is slow to update them
  */
 public record Hints(
     long delayed,
     Optional<Duration> wakeIn,
     Optional<Takeable> takeable,
     OptionalLong reportedInFlight,
-    boolean throttled) {
+    boolean throttled,
+    Optional<Duration> lag) {
   public static final Hints NONE =
       new Hints(0, Optional.empty(), Optional.empty(), OptionalLong.empty(), false);
 
   public Hints {
     requireNonNull(wakeIn);
+    requireNonNull(lag);
     requireNonNull(reportedInFlight);
     takeable.ifPresent(part -> requireNonNull(part.oldestAge));
   }
 
+  /** Of a store whose counts are live. */
+  public Hints(
+      long delayed,
+      Optional<Duration> wakeIn,
+      Optional<Takeable> takeable,
+      OptionalLong reportedInFlight,
+      boolean throttled) {
+    this(delayed, wakeIn, takeable, reportedInFlight, throttled, Optional.empty());
+  }
+
   /** Only what it says of running jobs. */
   Hints running() {
-    return new Hints(0, Optional.empty(), Optional.empty(), reportedInFlight, false);
+    return new Hints(0, Optional.empty(), Optional.empty(), reportedInFlight, false, lag);
   }
 
   /** The jobs that an idle worker would get at once. */

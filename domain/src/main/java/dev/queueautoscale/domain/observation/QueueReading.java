@@ -79,8 +79,8 @@ public record QueueReading(
             .map(any -> takeable().whole().plus(other.takeable().whole())),
         Counters.sum(hints.reportedInFlight(), theirs.reportedInFlight()),
         (hints.throttled() || theirs.throttled())
-            && Stream.of(this, other)
-                .allMatch(each -> each.hints.throttled() || each.backlog == 0));
+            && Stream.of(this, other).allMatch(each -> each.hints.throttled() || each.backlog == 0),
+        Stream.concat(hints.lag().stream(), theirs.lag().stream()).max(Comparator.naturalOrder()));
   }
 
   public QueueReading with(Counters other) {

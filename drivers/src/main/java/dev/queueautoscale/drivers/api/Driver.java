@@ -30,6 +30,16 @@ public interface Driver {
     return WorkerType.PLAIN;
   }
 
+  /** Where they behave differently on each kind of store that a connection's keys can name. */
+  default WorkerType workers(Section connection) {
+    return workers();
+  }
+
+  /** Whether every queue that a connection can list is its app's, and so may be scaled unlisted. */
+  default boolean ownsItsQueues(Section connection) {
+    return workers().isFramework();
+  }
+
   /** Reports this driver's queues in a Redis, for {@code init} and {@code check}. */
   default void detect(RedisScan scan) throws RedisFailure {}
 

@@ -3,6 +3,7 @@ package dev.queueautoscale.drivers.laravel;
 import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.workload.Workload;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.HashMap;
@@ -95,6 +96,11 @@ final class LaravelSource implements QueueSource {
   @Override
   public DiscoveryResult discover(List<String> patterns, Instant now) {
     return store.discover(patterns, now);
+  }
+
+  @Override
+  public void knowWorkloads(List<Workload> workloads) {
+    store.knowWorkloads(workloads);
   }
 
   @Override

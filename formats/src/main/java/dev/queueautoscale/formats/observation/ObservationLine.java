@@ -32,6 +32,8 @@ record ObservationLine(
     OptionalLong backlog,
     Optional<Duration> oldestAgeSeconds,
     boolean oldestAgeAtLeast,
+    boolean oldestAgeEstimated,
+    Optional<Duration> lagSeconds,
     boolean paused,
     long delayed,
     Optional<Duration> wakeInSeconds,
@@ -64,6 +66,8 @@ record ObservationLine(
         seen.reading().stream().mapToLong(QueueReading::backlog).findAny(),
         reading.oldestAge().map(Age::duration),
         reading.oldestAge().filter(Age::atLeast).isPresent(),
+        reading.oldestAge().filter(Age::estimated).isPresent(),
+        hints.lag(),
         reading.paused(),
         hints.delayed(),
         hints.wakeIn(),
@@ -99,14 +103,14 @@ record ObservationLine(
     Optional<Age> oldest =
         backlog.getAsLong() == 0
             ? Optional.of(Age.of(Duration.ZERO))
-            : oldestAgeSeconds.map(age -> new Age(age, oldestAgeAtLeast));
+            : oldestAgeSeconds.map(age -> new Age(age, oldestAgeAtLeast, oldestAgeEstimated));
     Optional<Hints.Takeable> part =
         takeable.isEmpty()
             ? Optional.empty()
             : Optional.of(
                 new Hints.Takeable(takeable.getAsLong(), takeableAgeSeconds.map(Age::of)));
     Counters counters = new Counters(inFlight, departedTotal, completedTotal, failedTotal);
-    Hints hints = new Hints(delayed, wakeInSeconds, part, reportedInFlight, throttled);
+    Hints hints = new Hints(delayed, wakeInSeconds, part, reportedInFlight, throttled, lagSeconds);
     return Optional.of(new QueueReading(backlog.getAsLong(), oldest, paused, counters, hints));
   }
 
