@@ -76,7 +76,7 @@ public final class PrintedReading {
     for (String count : COUNTS) {
       // Brokers' own metrics are often averages.
       double number = fields.path(count).asDouble(Double.NaN);
-      if (number >= 0) {
+      if (number >= 0 && !fields.path(count).isBoolean()) {
         fields.put(count, Math.floor(number + 0.5));
       }
     }

@@ -61,7 +61,6 @@ class ObservationLineTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "\"backlog\":0.4 | backlog must be a whole number",
         "\"backlog\":true | backlog must be a whole number from 0",
         "\"backlog\":1,\"In_Flight\":[2] | in_flight must be a whole number from 0",
         "\"backlog\":1,\"paused\":\"hunter2\" | paused must be true or false",
@@ -75,6 +74,13 @@ class ObservationLineTest {
     assertThat(((ReadResult.Blind) printed(fields)).reason())
         .contains(problem)
         .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aProgramMayPrintAFractionButARecordingMayNot() {
+    assertThat(printed("\"backlog\":2.6")).isEqualTo(printed("\"backlog\":3"));
+    assertThatThrownBy(() -> recorded("\"backlog\":2.6"))
+        .hasMessageContaining("backlog must be a whole number");
   }
 
   @Test
