@@ -34,7 +34,7 @@ final class PopStep {
    */
   private static final int MOST_ROUNDS_IN_DOUBT = 6;
 
-  private static final int LONGEST_ROUND_SECONDS = 10;
+  private static final int LONGEST_ROUND_SECONDS = 30;
   private static final Duration BEFORE_KILL = ofSeconds(5);
 
   private final Duration timeout;
