@@ -113,7 +113,7 @@ final class Wrappers {
   }
 
   /**
-   * PHP catches the signal only to die of it. With its handlers set up, Laravel also catches
+   * PHP catches the signal only to die of it. With its handlers set up, its worker also catches
    * SIGCONT.
    */
   boolean lacksHandler(ProcessStat worker) {

@@ -145,7 +145,7 @@ final class Stragglers {
       return about(
           worker,
           Trouble.Kind.SLOW,
-          "has been due to stop for %s, but its release would lose a job if it stopped while jobs keep arriving. Upgrade it, as to Celery 5.3.4."
+          "has been due to stop for %s, but its release would lose a job if it stopped while jobs keep arriving. Upgrade it; docs/workers.md names the releases."
               .formatted(text(time)),
           pool);
     }
