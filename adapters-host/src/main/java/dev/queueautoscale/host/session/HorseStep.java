@@ -25,7 +25,7 @@ final class HorseStep {
   private static final Duration STILL = ofMillis(900);
 
   /** A worker that runs its jobs in its own process has no horse, and may never be still. */
-  private static final int MOST_RESTLESS_LOOKS = 20;
+  private static final Duration LONGEST_RESTLESS = ofSeconds(20);
 
   /** A younger child may be a horse that has yet to leave the group. */
   private static final double HELPER_AGE_SECONDS = 1;
@@ -38,7 +38,7 @@ final class HorseStep {
   private long childFaults = -1;
   private boolean forks;
   private boolean working;
-  private int restlessLooks;
+  private Optional<Instant> firstLook = Optional.empty();
   private Instant workedAt = Instant.MIN;
   private Optional<String> sleep = Optional.empty();
   private Instant stillSince = Instant.MAX;
@@ -86,7 +86,9 @@ final class HorseStep {
     helpers.stream().filter(HorseStep::oldEnough).forEach(helper -> stopHelper.accept(helper.id()));
     noteSleep(main);
     boolean still = !clock.now().minus(STILL).isBefore(stillSince);
-    if ((helpers.isEmpty() && still) || (!forks && ++restlessLooks > MOST_RESTLESS_LOOKS)) {
+    firstLook = firstLook.or(() -> Optional.of(clock.now()));
+    boolean restless = clock.now().isAfter(firstLook.orElseThrow().plus(LONGEST_RESTLESS));
+    if ((helpers.isEmpty() && still) || (!forks && restless)) {
       signal.run();
     }
   }
