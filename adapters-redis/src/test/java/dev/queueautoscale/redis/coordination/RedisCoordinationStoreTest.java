@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
 import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.contract.CoordinationStoreContract;
+import dev.queueautoscale.application.plan.Grant;
+import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.plan.Restart;
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import io.lettuce.core.ScriptOutputType;
@@ -98,9 +103,24 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
          "sequence":1,"leaving":false,"candidate":true,"capacity":{"workers":8,"ignoring_cpu":12,"limiter":"CPU"},"load":{"total":{"cores":0.5,"memory_mb":512.0},"used":{"cores":0.25,"memory_mb":100.0}},
          "usable_cores":0.225,"pools":{"emails":{"running":2,"draining":1,"grant":{"target":2,"ceiling":3},"surge":1,"crash":{"cause":"exited","last_output":["oops"]},"restart":"ROLLING","boots":[1.5],"usage":{"cores":0.1,"memory_mb":30.0}}},
          "total_ceiling":3,"exclusive":[],"abilities":{"digest":"digest","repertoire":{"named":["emails"],"patterns":["t-*"],"excluded":[]}},"restart":"r1"}""");
-    assertThat(store.roster().plan()).contains(plan(4));
-    assertThat(store.roster().members().get(0).heartbeat())
+    WorkerStatus scheduler = plan(4).of("b").orElseThrow().workerStatuses().get("emails").get(0);
+    assertThat(store.roster().plan().orElseThrow().of("b"))
+        .contains(
+            new Recommendation(
+                Map.of("emails", new Grant(4, 4)),
+                4,
+                "digest",
+                new Restart("r1", Set.of("bad")),
+                Map.of("emails", List.of(scheduler)),
+                Map.of(),
+                Set.of()));
+    Heartbeat read = store.roster().members().get(0).heartbeat();
+    assertThat(read)
+        .usingRecursiveComparison()
+        .ignoringFields("pools.emails.workers", "pools.emails.troubles")
         .isEqualTo(heartbeat(A, false, Map.of("main", "x")));
+    assertThat(read.pool("emails").workers()).isEmpty();
+    assertThat(read.pool("emails").troubles()).isEmpty();
   }
 
   @Test
