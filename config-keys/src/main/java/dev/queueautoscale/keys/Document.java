@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.formats.text.WorkingDirectory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -108,7 +109,7 @@ public final class Document {
   }
 
   void problem(int line, String message) {
-    problems.add(new Problem(line, message));
+    problems.add(new Problem(line, Text.plain(message)));
   }
 
   Variables variables() {

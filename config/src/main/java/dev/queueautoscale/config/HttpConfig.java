@@ -23,6 +23,10 @@ public record HttpConfig(InetSocketAddress listen, Optional<String> token) {
     if (token.isPresent() && token.get().length() < SHORTEST_TOKEN) {
       block.problem(TOKEN, "must have at least " + SHORTEST_TOKEN + " characters");
     }
+    if (token.filter(text -> text.chars().anyMatch(Character::isISOControl)).isPresent()) {
+      block.problem(
+          TOKEN, "has a line break or other control character, which no header can carry");
+    }
     Optional<InetSocketAddress> address = block.find(LISTEN);
     boolean exposed = address.isPresent() && !address.get().getAddress().isLoopbackAddress();
     if (exposed && !block.has(TOKEN)) {

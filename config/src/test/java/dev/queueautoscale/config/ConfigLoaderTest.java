@@ -170,6 +170,7 @@ class ConfigLoaderTest {
         "queues: {a: {forecast: {history_seconds: 10}}} | (10 s) must be at least horizon_seconds (60 s)",
         "queues: {a: {}}\\ngroups: {g: {queues: [a]}} | which 'a' already serves",
         "queues: {a: {}}\\nhttp: {listen: '0.0.0.0:9464'} | needs http.token",
+        "queues: {a: {}}\\nhttp: {token: \"sixteen-characters\\tand a tab\"} | control character",
         "queues: {a: {}}\\nlisteners: [java.lang.String] | that implements",
         "queues: {a: {}}\\ncluster: {leader_lease_seconds: 40} | must be longer than leader_lease_seconds",
         "queues: {a: {schedules: [{min: 2}]}} | timezone is missing",
@@ -330,6 +331,26 @@ class ConfigLoaderTest {
                 List.of("sh", "reports", "exports", "--all=reports,exports"), directory, Map.of()));
     assertThat(config.workloads().get(0).command().toString())
         .contains("${ODD}", "redis://***@host", "--token=***");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a: {profile: %s}",
+        "a: {workers: {max: %s}}",
+        "a: {? %s : 1}",
+        "a: {connection: %s}",
+        "a: {strategy: %s}"
+      })
+  void aProblemIsOneShortPlainLineWhateverItQuotes(String queue) throws IOException {
+    for (String value : List.of("x".repeat(100_000), "x y ".repeat(25_000), "\\e[2J\\n\\x9b\\rx")) {
+      assertThat(problems(HEAD + "queues: {" + queue.formatted('"' + value + '"') + "}"))
+          .singleElement()
+          .asString()
+          .startsWith("c.yaml:")
+          .hasSizeLessThan(800)
+          .doesNotContainPattern("\\p{Cc}");
+    }
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.queueautoscale.formats.text;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -7,10 +9,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** The user's arguments, config or input are wrong. The message says where, and how to mend it. */
+/**
+ * The user's arguments, config or input are wrong. The message says where, and how to mend it. It
+ * is kept short and plain, whatever it quotes.
+ */
 public class BadInputException extends RuntimeException {
   public BadInputException(String message) {
-    super(message);
+    super(message.lines().map(Text::brief).collect(joining("\n")));
   }
 
   public static BadInputException cannot(String action, Path file, IOException cause) {

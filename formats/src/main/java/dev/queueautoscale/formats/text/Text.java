@@ -5,17 +5,37 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Lays text out for a terminal. */
 public final class Text {
   private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
+  private static final Pattern LONG_WORD = Pattern.compile("(?<!\\S)\\S{300,}");
+  private static final int LONGEST_LINE = 700;
+
   private Text() {}
 
   /** Keeps a name or an error from another host or program from steering the terminal. */
   public static String plain(String text) {
     return CONTROL.matcher(text).replaceAll(" ");
+  }
+
+  /** Plain, and without the middle of a line too long to read, which must be quoting its input. */
+  public static String brief(String text) {
+    String words =
+        LONG_WORD
+            .matcher(plain(text))
+            .replaceAll(
+                word -> Matcher.quoteReplacement(abbreviateMiddle(word.group(), "...", 80)));
+    return abbreviateMiddle(words, " ... ", LONGEST_LINE);
+  }
+
+  private static String abbreviateMiddle(String text, String gap, int most) {
+    return text.length() <= most
+        ? text
+        : text.substring(0, most / 2) + gap + text.substring(text.length() - most / 2);
   }
 
   /** Each made {@link #plain}, and ended. */
