@@ -54,7 +54,10 @@ final class Allocator {
     if (cluster.awaitedHosts().isPresent()) {
       List<AssessedDecision> held =
           wanted.stream()
-              .map(each -> AssessedDecision.of(each.limitedBy(new Limit.Settling(each.before()))))
+              .map(
+                  each ->
+                      AssessedDecision.of(
+                          each.limitedBy(new Limit.Settling(each.before())), cluster.pools()))
               .toList();
       return new Allocation(held, Optional.empty(), false, 0, List.of());
     }
@@ -89,7 +92,7 @@ final class Allocator {
       granted.add(grant(each, totals.getOrDefault(each.name(), 0), outcome, cluster.pools()));
     }
     return new Allocation(
-        granted.stream().map(AssessedDecision::of).toList(),
+        granted.stream().map(each -> AssessedDecision.of(each, cluster.pools())).toList(),
         Optional.of(new PlanBuilder(cluster, outcome.assignment()).plan(wanted)),
         claims.stream().anyMatch(claim -> totals.getOrDefault(claim.workload(), 0) < claim.floor()),
         Math.min(placement.capacity(), cluster.config().cluster().totalCeiling()),

@@ -11,14 +11,28 @@ import java.util.Optional;
 
 /** A final decision, and what its target means for the SLA, unless the workload is blind. */
 record AssessedDecision(WorkloadDecision sized, Optional<Outlook> outlook) {
-  static AssessedDecision of(WorkloadDecision sized) {
+  static AssessedDecision of(WorkloadDecision sized, Pools pools) {
     Sizer sizer = new Sizer(sized.settings());
+    Duration sla = sized.settings().sla().target();
     return new AssessedDecision(
         sized,
         sized
             .state()
             .flatMap(
-                state -> sized.reading().map(seen -> sizer.assess(state, seen, sized.target()))));
+                state -> sized.reading().map(seen -> sizer.assess(state, seen, sized.target())))
+            .map(outlook -> unattended(sized, pools) ? outlook.unattended(sla) : outlook));
+  }
+
+  /**
+   * It may have no worker, or those planned don't run, or its only one is a crash loop's next try.
+   */
+  private static boolean unattended(WorkloadDecision sized, Pools pools) {
+    int running = sized.workers().running();
+    return sized.target() == 0
+        || (running == 0 && sized.before() > 0)
+        || (running == 1
+            && pools.involved(sized.name()).stream()
+                .anyMatch(member -> member.heartbeat().pool(sized.name()).crash().isPresent()));
   }
 
   String name() {

@@ -25,15 +25,13 @@ record RemoteAllocator(Allocator hosts, RemoteFleets fleets) {
         wanted.stream()
             .map(
                 each ->
-                    each.remote()
-                        ? steer(each, cluster.now())
-                        : requireNonNull(placed.get(each.name())))
+                    each.remote() ? steer(each, cluster) : requireNonNull(placed.get(each.name())))
             .toList();
     return new Allocator.Allocation(
         all, local.plan(), local.takingTurns(), local.capacity(), local.hosts());
   }
 
-  private AssessedDecision steer(WorkloadDecision wanted, Instant now) {
+  private AssessedDecision steer(WorkloadDecision wanted, ClusterSnapshot cluster) {
     Optional<Duration> jobTime =
         wanted
             .state()
@@ -43,7 +41,8 @@ record RemoteAllocator(Allocator hosts, RemoteFleets fleets) {
     Wish wish =
         new Wish(wanted.target(), wanted.bounds(), wanted.followsLoad(wanted.target()), jobTime);
     return AssessedDecision.of(
-        fleets.steer(wanted.name(), wish, now).map(wanted::limitedBy).orElse(wanted));
+        fleets.steer(wanted.name(), wish, cluster.now()).map(wanted::limitedBy).orElse(wanted),
+        cluster.pools());
   }
 
   void commit(List<AssessedDecision> published, Instant now) {
