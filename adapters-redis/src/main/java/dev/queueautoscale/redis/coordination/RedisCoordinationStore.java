@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
@@ -37,11 +38,20 @@ public final class RedisCoordinationStore implements CoordinationStore {
   private static final Script ROSTER = script("roster.lua");
   private static final Script PUBLISH = script("publish.lua");
   private static final Script LEAVE = script("leave.lua");
+  private static final Script TIME = new Script(RedisCoordinationStore.class, "time.lua");
 
   /** In the order in which common.lua names them. */
   private static final List<String> KEYS =
       List.of(
-          "members", "heartbeats", "handed", "lease", "plan", "exclusive", "summary", "founded");
+          "members",
+          "heartbeats",
+          "handed",
+          "lease",
+          "plan",
+          "exclusive",
+          "summary",
+          "founded",
+          "seen");
 
   private static final Duration CHECKPOINT_TTL = Duration.ofDays(7);
   private static final Duration SHARED_FAILURE = ofMillis(500);
@@ -80,7 +90,9 @@ public final class RedisCoordinationStore implements CoordinationStore {
                 offered.token(),
                 timing.heartbeatTtl().toMillis(),
                 timing.lease().toMillis(),
-                timing.exclusiveHold().toMillis()));
+                timing.exclusiveHold().toMillis(),
+                me.host(),
+                Departure.REMEMBERED.toMillis()));
     arguments.addAll(heartbeat.exclusive());
     ScriptReply reply = space.run(BEAT, keys, arguments);
     if (!reply.text(0).equals("ADMITTED")) {
@@ -108,17 +120,29 @@ public final class RedisCoordinationStore implements CoordinationStore {
               Records.read(member.text(0), Heartbeat.class), seenAt, recommendation(member, 2)));
     }
     members.sort(Comparator.comparing(Member::id));
+    List<Departure> departures =
+        reply.array(2).arrays().stream()
+            .map(
+                gone ->
+                    new Departure(
+                        gone.text(0),
+                        gone.text(1),
+                        Instant.ofEpochMilli(gone.number(2)),
+                        gone.number(3) == 1))
+            .sorted(Comparator.comparing(Departure::managerId))
+            .toList();
     List<String> fields = reply.array(1).texts();
     Map<String, Recommendation> plan = new HashMap<>();
     for (int i = 0; i < fields.size(); i += 2) {
       Optional<Recommendation> given = Records.readIfWhole(fields.get(i + 1), Recommendation.class);
       if (given.isEmpty()) {
         // Part of a plan would pass for a smaller one. With none, the leader goes by the reports.
-        return new Roster(members, Optional.empty());
+        return new Roster(members, departures, Optional.empty());
       }
       plan.put(fields.get(i), given.get());
     }
-    return new Roster(members, plan.isEmpty() ? Optional.empty() : Optional.of(new Plan(plan)));
+    return new Roster(
+        members, departures, plan.isEmpty() ? Optional.empty() : Optional.of(new Plan(plan)));
   }
 
   @Override
@@ -176,8 +200,21 @@ public final class RedisCoordinationStore implements CoordinationStore {
   }
 
   @Override
+  public Instant now() {
+    return Instant.ofEpochMilli(space.run(TIME, keys, List.of()).number(0));
+  }
+
+  @Override
   public void leave(ManagerIdentity identity) {
-    space.run(LEAVE, keys, List.of(identity.id(), identity.lockId(), identity.incarnation()));
+    space.run(
+        LEAVE,
+        keys,
+        List.of(
+            identity.id(),
+            identity.lockId(),
+            identity.incarnation(),
+            identity.host(),
+            Departure.REMEMBERED.toMillis()));
   }
 
   @Override

@@ -1,5 +1,5 @@
 -- ARGV: id, membership, heartbeat, candidate (1 or 0), offered token, heartbeat TTL, lease,
---       exclusive hold (all in ms), then the exclusive workloads that are wanted.
+--       exclusive hold (all in ms), host, how long a departure is remembered, then the exclusive workloads that are wanted.
 local id, me, candidate = ARGV[1], cjson.decode(ARGV[2]), ARGV[4] == '1'
 local live = live_members()
 
@@ -33,6 +33,7 @@ for key, value in pairs({[members] = cjson.encode(me), [heartbeats] = ARGV[3], [
   redis.call('HSET', key, id, value)
   keep(key, ARGV[6])
 end
+see(id, ARGV[9], true, ARGV[10])
 
 local seat, incarnation, held, published =
   unpack(redis.call('HMGET', lease, 'seat', 'incarnation', 'token', 'published'))
@@ -55,7 +56,7 @@ if not seat or seat == me.seat then
 end
 
 local taken, granted = release_exclusive(me.seat), {}
-for i = 9, #ARGV do
+for i = 11, #ARGV do
   if not taken[ARGV[i]] then
     redis.call('HSET', exclusive, ARGV[i],
       cjson.encode({format = me.format, seat = me.seat, expires = now + ARGV[8]}))

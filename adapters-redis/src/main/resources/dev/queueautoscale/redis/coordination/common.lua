@@ -1,10 +1,10 @@
 -- Comes before each coordination script. Only Redis's clock is ever consulted.
 -- A seat is format 1's word for the id of a host lock, which successive managers of one host share.
-local members, heartbeats, handed, lease, plan, exclusive, summary, founded = unpack(KEYS, 1, 8)
+local members, heartbeats, handed, lease, plan, exclusive, summary, founded, seen = unpack(KEYS, 1, 9)
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
-for _, key in ipairs({members, heartbeats, handed, lease, plan}) do drop_unless('hash', key) end
+for _, key in ipairs({members, heartbeats, handed, lease, plan, seen}) do drop_unless('hash', key) end
 drop_unless('string', founded)
 -- Without `founded` the store counts as emptied, so exclusive workers wait out any lease it lost.
 if drop_unless('hash', exclusive) then redis.call('DEL', founded) end
@@ -63,5 +63,11 @@ end
 -- Lets a key vanish with its last user, whichever manager has the longest setting.
 local function keep(key, ms)
   if redis.call('PTTL', key) < tonumber(ms) then redis.call('PEXPIRE', key, ms) end
+end
+
+-- Notes what will be said of a manager, for `ms`, if it is not heard from again.
+local function see(id, host, lost, ms)
+  redis.call('HSET', seen, id, cjson.encode({format = 1, host = host, seen = now, lost = lost, expires = now + ms}))
+  keep(seen, ms)
 end
 

@@ -1,4 +1,4 @@
--- KEYS from the ninth on: where each checkpoint goes.
+-- KEYS from the tenth on: where each checkpoint goes.
 -- ARGV: token, sequence, summary, the TTLs of summary, plan and checkpoints (in ms),
 --       the checkpoints, then each manager's id and recommendation.
 local token, published = unpack(redis.call('HMGET', lease, 'token', 'published'))
@@ -7,7 +7,7 @@ redis.call('HSET', lease, 'published', ARGV[2])
 redis.call('SET', summary, ARGV[3], 'PX', ARGV[4])
 
 local argument = 7
-for i = 9, #KEYS do
+for i = 10, #KEYS do
   redis.call('SET', KEYS[i], ARGV[argument], 'PX', ARGV[6])
   argument = argument + 1
 end

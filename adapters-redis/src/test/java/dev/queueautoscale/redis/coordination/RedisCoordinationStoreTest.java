@@ -33,7 +33,7 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
       local ms = tonumber(ARGV[1])
       for _, key in ipairs(redis.call('KEYS', '*')) do
         if key:match('founded$') then redis.call('DECRBY', key, ms) end
-        if key:match('members$') or key:match('exclusive$') then
+        if key:match('members$') or key:match('exclusive$') or key:match('seen$') then
           for _, field in ipairs(redis.call('HKEYS', key)) do
             local entry = cjson.decode(redis.call('HGET', key, field))
             entry.expires = entry.expires - ms
@@ -146,7 +146,8 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
         "plan",
         "exclusive",
         "summary",
-        "founded"
+        "founded",
+        "seen"
       })
   void aKeyOfAnotherTypeIsReplaced(String name) {
     redis.client().rpush("queue-autoscale:{shop}:" + name, "x");
@@ -157,7 +158,7 @@ class RedisCoordinationStoreTest extends CoordinationStoreContract {
   @ValueSource(
       strings = {"", "{\"format\":1,\"se", "[1]", "7", "{\"format\":1}", "{\"expires\":9e15}"})
   void damagedMembersPlansAndExclusiveLeasesAreReplaced(String damaged) {
-    for (String name : List.of("members", "plan", "exclusive")) {
+    for (String name : List.of("members", "plan", "exclusive", "seen")) {
       redis.client().hset("queue-autoscale:{shop}:" + name, Map.of("a", damaged, "b", damaged));
     }
     beat(A);

@@ -1,8 +1,8 @@
 package dev.queueautoscale.web.dashboard;
 
+import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.domain.signal.ScaleSignal;
-import dev.queueautoscale.web.history.Departures.Departure;
 import dev.queueautoscale.web.history.Savings;
 import dev.queueautoscale.web.history.SummarySampler.LatestSummary;
 import java.time.Instant;
@@ -41,6 +41,6 @@ public record Overview(
         summary.scaleSignal(),
         snapshot.savings(),
         summary.managers().stream().map(ManagerRow::of).toList(),
-        snapshot.departures());
+        summary.departures());
   }
 }

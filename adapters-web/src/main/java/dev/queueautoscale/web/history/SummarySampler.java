@@ -7,7 +7,6 @@ import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ScalingChange;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.time.Clock;
-import dev.queueautoscale.web.history.Departures.Departure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,15 +42,10 @@ public final class SummarySampler {
    * @param staleBecause present if a newer one is overdue
    */
   public record LatestSummary(
-      ClusterSummary summary,
-      Duration age,
-      Optional<String> staleBecause,
-      List<Departure> departures,
-      Savings savings) {}
+      ClusterSummary summary, Duration age, Optional<String> staleBecause, Savings savings) {}
 
   private final Supplier<Optional<ClusterSummary>> summaries;
   private final Clock clock;
-  private final Departures departures = new Departures();
   private @Nullable ClusterHistory history;
   private Instant advancedAt;
   private String trouble = NO_SUMMARY;
@@ -100,7 +94,6 @@ public final class SummarySampler {
       history.add(summary, patience());
     }
     advancedAt = clock.now();
-    departures.look(summary, advancedAt);
   }
 
   private synchronized void failed(String reason) {
@@ -117,9 +110,7 @@ public final class SummarySampler {
     Duration age = Duration.between(advancedAt, clock.now());
     Optional<String> stale = Optional.of(trouble).filter(why -> age.compareTo(patience()) > 0);
     return Optional.ofNullable(history)
-        .map(
-            seen ->
-                new LatestSummary(seen.latest(), age, stale, departures.recent(), seen.savings()));
+        .map(seen -> new LatestSummary(seen.latest(), age, stale, seen.savings()));
   }
 
   public synchronized Optional<WorkloadHistory> workload(String name, ChartRange range) {

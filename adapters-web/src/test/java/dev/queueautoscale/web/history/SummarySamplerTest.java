@@ -4,7 +4,6 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static java.time.temporal.ChronoUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.queueautoscale.application.api.ClusterApi;
@@ -16,7 +15,6 @@ import dev.queueautoscale.application.testing.TestHost;
 import dev.queueautoscale.application.testing.TestStore;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.domain.observation.QueueReading;
-import dev.queueautoscale.web.history.Departures.Departure;
 import dev.queueautoscale.web.history.SummarySampler.LatestSummary;
 import dev.queueautoscale.web.history.SummarySampler.WorkloadHistory;
 import java.time.Duration;
@@ -87,6 +85,7 @@ class SummarySamplerTest {
         s.scaleSignal(),
         s.managers(),
         s.lostManagers(),
+        s.departures(),
         workloads,
         changes);
   }
@@ -209,26 +208,5 @@ class SummarySamplerTest {
     assertThat(reads).isEqualTo(10);
     assertThat(pending(ChartRange.MINUTES).subList(10, 60)).containsOnly(0f);
     assertThat(snapshot().staleBecause()).isEmpty();
-  }
-
-  @Test
-  void aManagerThatVanishesIsLostForAWhileUnlessItLeftOrReturns() {
-    TestHost crashing = cluster.host("b", 20).start();
-    TestHost leaving = cluster.host("c", 20).start();
-    TestHost returning = cluster.host("d", 20).start();
-    run(20);
-    crashing.crash();
-    leaving.shutDown();
-    returning.suspended = true;
-    run(30);
-    assertThat(snapshot().departures())
-        .extracting(Departure::managerId, Departure::lost)
-        .containsExactlyInAnyOrder(tuple("b", true), tuple("c", false), tuple("d", true));
-
-    returning.suspended = false;
-    run(6);
-    assertThat(snapshot().departures()).extracting(Departure::managerId).containsOnly("b", "c");
-    run((int) Departures.SHOWN_FOR.toSeconds());
-    assertThat(snapshot().departures()).isEmpty();
   }
 }

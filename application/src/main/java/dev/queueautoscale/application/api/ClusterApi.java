@@ -4,6 +4,7 @@ import dev.queueautoscale.application.cluster.CoordinationStore;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.ManagerSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +26,11 @@ public final class ClusterApi {
   /** The latest summary, unless no leader has published one lately. */
   public Optional<ClusterSummary> cluster() {
     return store.summary();
+  }
+
+  /** The time by the store's clock, which stamps the summaries. A host's own may be wrong. */
+  public Instant now() {
+    return store.now();
   }
 
   /** The latest summary as rows. A figure that is unknown has no row. */

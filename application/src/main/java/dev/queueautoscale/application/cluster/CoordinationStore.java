@@ -2,6 +2,7 @@ package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.domain.checkpoint.Checkpoint;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,9 @@ public interface CoordinationStore extends AutoCloseable {
   Map<String, Checkpoint> checkpoints(List<String> workloads);
 
   Optional<ClusterSummary> summary();
+
+  /** The time by which summaries are stamped. */
+  Instant now();
 
   /** Removes a manager that has drained, and frees what it held. */
   void leave(ManagerIdentity identity);

@@ -33,6 +33,10 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
   private final CheckpointStore checkpoints;
   private final Map<String, Expiring<Member>> members = new TreeMap<>();
   private final Map<String, Expiring<String>> exclusiveHolders = new HashMap<>();
+
+  /** What will be said of each manager if it is not heard from again. */
+  private final Map<String, Expiring<Departure>> lastSeen = new TreeMap<>();
+
   private @Nullable Expiring<Term> term;
   private @Nullable Expiring<Plan> plan;
   private @Nullable Expiring<ClusterSummary> summary;
@@ -62,6 +66,7 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
     members.put(
         me.id(),
         lasting(new Member(heartbeat, clock.now(), recommendation), timing.heartbeatTtl()));
+    see(me, true);
 
     Optional<Term> held = current(term);
     if (held.isEmpty() || held.get().holder().lockId().equals(me.lockId())) {
@@ -117,7 +122,23 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
   @Override
   public synchronized Roster roster() {
     expire();
-    return new Roster(members.values().stream().map(Expiring::value).toList(), current(plan));
+    return new Roster(
+        members.values().stream().map(Expiring::value).toList(),
+        lastSeen.values().stream()
+            .map(Expiring::value)
+            .filter(each -> !members.containsKey(each.managerId()))
+            .toList(),
+        current(plan));
+  }
+
+  private void see(ManagerIdentity manager, boolean lostIfGone) {
+    var departure = new Departure(manager.id(), manager.host(), clock.now(), lostIfGone);
+    lastSeen.put(manager.id(), lasting(departure, Departure.REMEMBERED));
+  }
+
+  @Override
+  public Instant now() {
+    return clock.now();
   }
 
   @Override
@@ -155,6 +176,7 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
         .values()
         .removeIf(member -> member.value().heartbeat().manager().identity().equals(identity))) {
       holdExclusive(identity.lockId(), Set.of());
+      see(identity, false);
     }
     if (current(term).filter(held -> held.holder().equals(identity)).isPresent()) {
       term = null;
@@ -167,6 +189,7 @@ public final class InMemoryCoordinationStore implements CoordinationStore {
   private void expire() {
     members.values().removeIf(member -> current(member).isEmpty());
     exclusiveHolders.values().removeIf(holder -> current(holder).isEmpty());
+    lastSeen.values().removeIf(seen -> current(seen).isEmpty());
   }
 
   private <T> Expiring<T> lasting(T value, Duration ttl) {

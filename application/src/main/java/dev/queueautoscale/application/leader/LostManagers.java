@@ -1,12 +1,10 @@
 package dev.queueautoscale.application.leader;
 
-import static java.time.Duration.ofMinutes;
-
+import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
 import dev.queueautoscale.application.summary.LostManager;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -17,8 +15,6 @@ import java.util.function.Predicate;
 
 /** Remembers the managers that dropped out of the roster without having drained. */
 final class LostManagers {
-  private static final Duration REMEMBERED = ofMinutes(15);
-
   private final Map<String, LostManager> lost = new TreeMap<>();
   private Optional<Map<String, List<String>>> before = Optional.empty();
 
@@ -34,9 +30,14 @@ final class LostManagers {
     Map<String, List<String>> expected = before.orElseGet(() -> planned(roster));
     expected.forEach((id, workloads) -> lost.put(id, new LostManager(id, now, workloads)));
     lost.keySet().removeAll(present.keySet());
+    roster.departures().stream()
+        .filter(gone -> !gone.lost())
+        .forEach(left -> lost.remove(left.managerId()));
     lost.values()
         .removeIf(
-            each -> each.workloads().isEmpty() || now.isAfter(each.lostAt().plus(REMEMBERED)));
+            each ->
+                each.workloads().isEmpty()
+                    || now.isAfter(each.lostAt().plus(Departure.REMEMBERED)));
     before = Optional.of(present);
     return List.copyOf(lost.values());
   }

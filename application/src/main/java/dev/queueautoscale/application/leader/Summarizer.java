@@ -88,6 +88,7 @@ final class Summarizer {
         advice,
         managers,
         lostManagers.update(cluster.roster(), at),
+        cluster.roster().departures(),
         rows,
         changes);
   }

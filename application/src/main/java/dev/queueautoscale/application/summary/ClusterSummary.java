@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.summary;
 
+import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import java.time.Instant;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Optional;
  * @param requiredWorkers the workloads' demand, before capacity caps it
  * @param utilizationPercent required workers over capacity
  * @param takingTurns whether some minimum, or some workload with jobs, has to wait for room
+ * @param departures the managers that have lately left or been lost, with workers or without
  * @param scalingDecisions the latest changes of target, oldest first
  */
 public record ClusterSummary(
@@ -30,6 +32,7 @@ public record ClusterSummary(
     ScaleSignal scaleSignal,
     List<ManagerSummary> managers,
     List<LostManager> lostManagers,
+    List<Departure> departures,
     List<WorkloadSummary> workloads,
     List<ScalingChange> scalingDecisions) {
   public Optional<WorkloadSummary> workload(String name) {

@@ -3,9 +3,11 @@ package dev.queueautoscale.application.contract;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
+import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Heartbeat.Capabilities;
@@ -38,6 +40,7 @@ import dev.queueautoscale.domain.capacity.HostLoad;
 import dev.queueautoscale.domain.capacity.Resources;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -169,7 +172,7 @@ public abstract class CoordinationStoreContract {
 
   @Test
   void whatIsPublishedComesBackWhole() {
-    assertThat(store().roster()).isEqualTo(new Roster(List.of(), Optional.empty()));
+    assertThat(store().roster()).isEqualTo(new Roster(List.of(), List.of(), Optional.empty()));
     assertThat(store().summary()).isEmpty();
     assertThat(publish(beat(A).lease().orElseThrow(), 30)).isTrue();
 
@@ -184,6 +187,25 @@ public abstract class CoordinationStoreContract {
     assertThat(store().summary()).contains(SUMMARY);
     assertThat(store().checkpoints(List.of("other", "emails")))
         .isEqualTo(Map.of("emails", Specimens.checkpoint(30)));
+  }
+
+  @Test
+  void whoWasLostAndWhoLeftOutlastsEveryManagerForAWhile() {
+    Instant began = beat(A).now();
+    beat(B);
+    assertThat(store().roster().departures()).isEmpty();
+    assertThat(store().now()).isBetween(began, began.plusSeconds(10));
+
+    store().leave(B);
+    pass(Duration.ofMinutes(5));
+    assertThat(store().roster().departures())
+        .extracting(Departure::managerId, Departure::host, Departure::lost)
+        .containsExactly(tuple("a", A.host(), true), tuple("b", B.host(), false));
+
+    beat(A);
+    assertThat(store().roster().departures()).extracting(Departure::managerId).containsExactly("b");
+    pass(Departure.REMEMBERED.plusSeconds(1));
+    assertThat(store().roster().departures()).isEmpty();
   }
 
   @Test
@@ -230,7 +252,8 @@ public abstract class CoordinationStoreContract {
     assertThat(store().roster().plan()).isPresent();
 
     pass(ofSeconds(15));
-    assertThat(store().roster()).isEqualTo(new Roster(List.of(), Optional.empty()));
+    assertThat(store().roster().members()).isEmpty();
+    assertThat(store().roster().plan()).isEmpty();
     assertThat(store().summary()).isEmpty();
     assertThat(store().checkpoints(List.of("emails"))).hasSize(1);
     Admitted later = beat(A);

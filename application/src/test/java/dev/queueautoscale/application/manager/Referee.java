@@ -89,6 +89,11 @@ final class Referee implements CoordinationStore {
   }
 
   @Override
+  public Instant now() {
+    return store.now();
+  }
+
+  @Override
   public void leave(ManagerIdentity identity) {
     store.leave(identity);
   }

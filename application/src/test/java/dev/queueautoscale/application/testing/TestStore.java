@@ -117,6 +117,11 @@ public final class TestStore {
     }
 
     @Override
+    public Instant now() {
+      return reach().now();
+    }
+
+    @Override
     public void leave(ManagerIdentity identity) {
       reach().leave(identity);
     }
