@@ -57,6 +57,14 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <!-- The HTTP server and the Redis client must agree on it. -->
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.2.17.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>

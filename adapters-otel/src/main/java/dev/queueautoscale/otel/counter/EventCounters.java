@@ -80,9 +80,12 @@ public final class EventCounters implements EventSink {
       ObservableLongMeasurement counter,
       Function<Counts, AtomicLong> count,
       AttributesBuilder labels) {
+    // A builder keeps every value that is put, so one for all queues would take quadratic time.
+    Attributes shared = labels.build();
     byWorkload.forEach(
         (queue, counts) ->
-            counter.record(count.apply(counts).get(), labels.put("queue", queue).build()));
+            counter.record(
+                count.apply(counts).get(), shared.toBuilder().put("queue", queue).build()));
   }
 
   private Counts of(String workload) {

@@ -1,7 +1,5 @@
 package dev.queueautoscale.otel.sdk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.queueautoscale.formats.text.Text;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.MeterProvider;
@@ -9,13 +7,13 @@ import io.opentelemetry.exporter.prometheus.PrometheusMetricReader;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
+import io.opentelemetry.sdk.metrics.ExemplarFilter;
 import io.opentelemetry.sdk.metrics.SdkMeterProvider;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.OutputStream;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +77,10 @@ public final class Telemetry implements AutoCloseable {
   private static OpenTelemetrySdk scrapedOnly(PrometheusMetricReader reader) {
     return OpenTelemetrySdk.builder()
         .setMeterProvider(
-            SdkMeterProvider.builder().registerMetricReader(reader, type -> MOST_SERIES).build())
+            SdkMeterProvider.builder()
+                .setExemplarFilter(ExemplarFilter.alwaysOff())
+                .registerMetricReader(reader, type -> MOST_SERIES)
+                .build())
         .build();
   }
 
@@ -133,18 +134,12 @@ public final class Telemetry implements AutoCloseable {
   }
 
   /** Only our metrics: the SDK's own have no help text, which Prometheus's linter refuses. */
-  public synchronized String prometheusText() {
+  public synchronized void writePrometheusText(OutputStream out) throws IOException {
     List<MetricSnapshot> ours =
         reader.orElseThrow().collect().stream()
             .filter(each -> each.getMetadata().getPrometheusName().startsWith("queue_autoscale_"))
             .toList();
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    try {
-      PrometheusTextFormatWriter.create().write(text, new MetricSnapshots(ours));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return text.toString(UTF_8);
+    PrometheusTextFormatWriter.create().write(out, new MetricSnapshots(ours));
   }
 
   @Override

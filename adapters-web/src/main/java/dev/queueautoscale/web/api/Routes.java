@@ -30,12 +30,12 @@ public final class Routes {
 
   private Routes() {}
 
-  /** The {@code prometheus} text is the metrics in Prometheus's format. */
+  /** {@code prometheus} writes the metrics in Prometheus's format. */
   public static Map<String, Route> of(
-      ClusterApi api, Supplier<Duration> sinceLastTick, Supplier<String> prometheus) {
+      ClusterApi api, Supplier<Duration> sinceLastTick, Response.Body prometheus) {
     Map<String, Route> routes = new HashMap<>();
     routes.put(WebServer.HEALTH, query -> health(sinceLastTick.get()));
-    routes.put("/metrics", query -> new Response(200, PROMETHEUS_TEXT, prometheus.get()));
+    routes.put("/metrics", query -> new Response(200, PROMETHEUS_TEXT, prometheus));
     routes.put("/api/cluster", query -> read(api::cluster));
     routes.put(
         "/api/cluster/metrics",

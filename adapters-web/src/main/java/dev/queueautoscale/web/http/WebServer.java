@@ -1,126 +1,106 @@
 package dev.queueautoscale.web.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
-import com.sun.net.httpserver.Headers;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.queueautoscale.application.event.DaemonThreads;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.stream.ChunkedWriteHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.URI;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Serves fixed routes to GET and HEAD, on threads of its own. */
+/**
+ * Serves fixed routes to GET and HEAD. It is built on Netty, where a slow client holds no thread,
+ * and which the Redis client has mostly loaded anyway.
+ */
 public final class WebServer implements AutoCloseable {
-  private static final int MOST_THREADS = 16;
-
-  /** The page may load only its own files, and no other site may embed or read anything. */
-  private static final Map<String, String> HEADERS =
-      Map.ofEntries(
-          Map.entry(
-              "Content-Security-Policy",
-              "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-                  + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-                  + " require-trusted-types-for 'script'"),
-          Map.entry("Cross-Origin-Resource-Policy", "same-origin"),
-          Map.entry("Referrer-Policy", "no-referrer"),
-          Map.entry("X-Content-Type-Options", "nosniff"),
-          Map.entry("Cache-Control", "no-store"),
-          Map.entry("Allow", "GET, HEAD"));
-
-  /** A health probe has no token to send. */
+  /** A health probe has no token to send, and waits for no other route, so it must not block. */
   public static final String HEALTH = "/healthz";
 
   /** Ends the path of a route that answers for any name there. */
   public static final String ANY = "{name}";
+
+  /** Clients must not use up the file descriptors that scaling needs. */
+  static final int MOST_CONNECTIONS = 500;
+
+  /** Room for the cookies of a proxy's sign-in. */
+  private static final int LONGEST_HEAD = 32 << 10;
 
   /** What one path answers. */
   public interface Route {
     Response answer(Query query);
   }
 
-  private final HttpServer server;
-  private final ExecutorService threads;
-  private final AccessCheck access;
-  private final Map<String, Route> routes;
+  private final EventLoopGroup thread =
+      new MultiThreadIoEventLoopGroup(1, DaemonThreads.named("http"), NioIoHandler.newFactory());
+  private final Set<SocketChannel> connections = new LinkedHashSet<>();
+  private final Router router;
+  private final int port;
 
   public WebServer(InetSocketAddress address, Optional<String> token, Map<String, Route> routes)
       throws IOException {
-    // The JDK's server would wait for ever on a client that stops half-way.
-    System.setProperty("sun.net.httpserver.maxReqTime", "10");
-    System.setProperty("sun.net.httpserver.maxRspTime", "30");
-    this.access = new AccessCheck(token);
-    this.routes = routes;
-    this.server = HttpServer.create(address, 0);
-    var noQueue = new SynchronousQueue<Runnable>();
-    this.threads =
-        new ThreadPoolExecutor(
-            0, MOST_THREADS, 1, TimeUnit.MINUTES, noQueue, DaemonThreads.named("http"));
-    server.setExecutor(threads);
-    server.createContext("/", this::handle);
-    server.start();
+    router = new Router(new AccessCheck(token), routes);
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(thread)
+            .channel(NioServerSocketChannel.class)
+            .childOption(ChannelOption.ALLOCATOR, new UnpooledByteBufAllocator(false))
+            // A client may close its own side as soon as it has asked.
+            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+            .childHandler(new Welcome())
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      close();
+      throw new IOException(bound.cause().getMessage(), bound.cause());
+    }
+    port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
   }
 
   public int port() {
-    return server.getAddress().getPort();
+    return port;
   }
 
-  private void handle(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      Response response = answer(exchange);
-      byte[] body = response.body().getBytes(UTF_8);
-      boolean bodyless = exchange.getRequestMethod().equals("HEAD") || body.length == 0;
-      Headers headers = exchange.getResponseHeaders();
-      headers.set("Content-Type", response.contentType());
-      HEADERS.forEach(headers::set);
-      if (response.status() == 401) {
-        headers.set("WWW-Authenticate", "Basic realm=\"queue-autoscale\", charset=\"UTF-8\"");
+  private final class Welcome extends ChannelInitializer<SocketChannel> {
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // nothing follows from the closing
+    protected void initChannel(SocketChannel connection) {
+      // The oldest gives way, so that silent clients can't keep a health probe out.
+      if (connections.size() >= MOST_CONNECTIONS) {
+        connections.iterator().next().close();
       }
-      exchange.sendResponseHeaders(response.status(), bodyless ? -1 : body.length);
-      if (!bodyless) {
-        exchange.getResponseBody().write(body);
-      }
+      connections.add(connection);
+      connection.closeFuture().addListener(closed -> connections.remove(connection));
+      var limits =
+          new HttpDecoderConfig()
+              .setMaxInitialLineLength(LONGEST_HEAD)
+              .setMaxHeaderSize(LONGEST_HEAD)
+              // People type requests by hand, and shell probes end their lines with LF alone.
+              .setStrictLineParsing(false);
+      connection
+          .pipeline()
+          .addLast(new HttpServerCodec(limits), new ChunkedWriteHandler())
+          .addLast(new Exchange(router::answer));
     }
   }
 
-  private Response answer(HttpExchange exchange) {
-    if (!Set.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
-      return Response.text(405, "this API only reads");
-    }
-    URI uri = exchange.getRequestURI();
-    Route route =
-        routes.getOrDefault(
-            uri.getPath(),
-            routes.getOrDefault(
-                uri.getPath().replaceFirst("(?s)^(/[^/]+/[^/]+/).+", "$1" + ANY),
-                query -> notFound()));
-    Optional<Response> refusal =
-        uri.getPath().equals(HEALTH)
-            ? Optional.empty()
-            : access.check(exchange.getRequestHeaders());
-    return refusal.orElseGet(() -> route.answer(new Query(uri)));
-  }
-
-  private Response notFound() {
-    return Response.text(
-        404,
-        routes.keySet().stream()
-            .filter(path -> !path.startsWith("/assets/"))
-            .sorted()
-            .collect(joining(", ", "try ", "")));
-  }
-
+  /** The port is free once this returns. */
   @Override
   public void close() {
-    server.stop(0);
-    threads.shutdownNow();
+    thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    router.close();
   }
 }

@@ -28,7 +28,10 @@ class RoutesTest {
         new WebServer(
             new InetSocketAddress("127.0.0.1", 0),
             token,
-            Routes.of(new ClusterApi(link), () -> sinceLastTick, () -> "metric 1\n"));
+            Routes.of(
+                new ClusterApi(link),
+                () -> sinceLastTick,
+                out -> out.write("metric 1\n".getBytes(UTF_8))));
   }
 
   @AfterEach

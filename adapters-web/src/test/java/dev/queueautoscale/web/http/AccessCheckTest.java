@@ -3,7 +3,7 @@ package dev.queueautoscale.web.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.Headers;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.util.Base64;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,10 +12,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AccessCheckTest {
   private static int status(String authorization) {
-    Headers headers = new Headers();
-    headers.set("Authorization", authorization);
     return new AccessCheck(Optional.of("open:sesame"))
-        .check(headers)
+        .check(new DefaultHttpHeaders().set("Authorization", authorization))
         .map(Response::status)
         .orElse(200);
   }

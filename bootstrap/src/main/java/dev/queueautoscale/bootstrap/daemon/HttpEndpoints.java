@@ -32,7 +32,7 @@ public final class HttpEndpoints {
       Closeables resources)
       throws IOException {
     Map<String, Route> routes = new HashMap<>(dashboard(api, resources));
-    routes.putAll(Routes.of(api, sinceLastTick, telemetry::prometheusText));
+    routes.putAll(Routes.of(api, sinceLastTick, telemetry::writePrometheusText));
     return listen(http, routes, resources);
   }
 

@@ -107,7 +107,7 @@ class ArchitectureTest {
     "embedding, java..",
     "sim, de.siegmar.fastcsv..",
     "fleet, com.fasterxml.jackson.. org.yaml.. javax.net.ssl",
-    "web, com.sun.net.httpserver com.fasterxml.jackson.."
+    "web, io.netty.. com.google.common.io com.fasterxml.jackson.."
   })
   void anAdapterKnowsTheApplicationAndItsOwnLibrariesButNoOtherAdapter(
       String adapter, String libraries) {

@@ -1,5 +1,6 @@
 package dev.queueautoscale.bootstrap.telemetry;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.application.api.ClusterApi;
@@ -11,6 +12,7 @@ import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.otel.counter.EventCounters;
 import dev.queueautoscale.otel.gauge.SummaryGauges;
 import dev.queueautoscale.otel.sdk.Telemetry;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,9 +44,12 @@ class ExampleMetricsTest {
               new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()))
           .track(Catalog.of(List.of(Workloads.queue("emails", 0, 1))));
 
+      var exported = new ByteArrayOutputStream();
+      telemetry.writePrometheusText(exported);
+
       assertThat(metricsIn(Files.readString(Path.of("../examples", example))))
           .isNotEmpty()
-          .isSubsetOf(metricsIn(telemetry.prometheusText()));
+          .isSubsetOf(metricsIn(exported.toString(UTF_8)));
     }
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.application.workload.StopPlan;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * Release 0.1.0 stored a worker's stop plan as one of three names, under {@code stop}. Such a
@@ -31,7 +32,14 @@ final class NamedStopPlans {
           "TERM_THEN_HELPERS", StopPlan.TERM.minding(new StopPlan.Horses("worker-pool")),
           "QUIET_THEN_TERM", StopPlan.TERM.after(SIDEKIQ));
 
+  private static final Pattern NAMED = Pattern.compile('"' + NAME + "\"\\s*:\\s*\"");
+
   private NamedStopPlans() {}
+
+  /** False only for a record that has neither a name nor a plan. */
+  static boolean mayConcern(String json) {
+    return json.contains('"' + PLAN + '"') || NAMED.matcher(json).find();
+  }
 
   static void addPlan(JsonNode record, ObjectMapper json) {
     StopPlan plan = PLANS.get(record.path(NAME).asText());

@@ -1,6 +1,7 @@
 package dev.queueautoscale.formats.json;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -57,19 +58,37 @@ public final class StoredJson {
 
   private StoredJson() {}
 
+  /** A record with its format number. */
+  private record Numbered(@JsonUnwrapped Object value, int format) {}
+
+  private record Format(int format) {}
+
+  /** Only small records pass through a tree, which takes many times the memory of their text. */
   public static String write(Object value) {
-    ObjectNode tree = JSON.valueToTree(value);
-    NamedStopPlans.addName(tree);
-    return tree.put("format", FORMAT).toString();
+    try {
+      String json = JSON.writeValueAsString(new Numbered(value, FORMAT));
+      if (!NamedStopPlans.mayConcern(json)) {
+        return json;
+      }
+      ObjectNode tree = JSON.valueToTree(value);
+      NamedStopPlans.addName(tree);
+      return tree.put("format", FORMAT).toString();
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException(e);
+    }
   }
 
   public static <T> T read(String json, Class<T> type) throws UnreadableRecordException {
     try {
-      JsonNode tree = JSON.readTree(json);
-      int format = tree.path("format").asInt();
+      Format stated = JSON.readValue(json, Format.class);
+      int format = stated == null ? 0 : stated.format();
       if (format != FORMAT) {
         throw new UnreadableRecordException(format > FORMAT);
       }
+      if (type != Checkpoint.class && !NamedStopPlans.mayConcern(json)) {
+        return JSON.readValue(json, type);
+      }
+      JsonNode tree = JSON.readTree(json);
       NamedStopPlans.addPlan(tree, JSON);
       if (type == Checkpoint.class) {
         CheckpointMigration.apply((ObjectNode) tree);
