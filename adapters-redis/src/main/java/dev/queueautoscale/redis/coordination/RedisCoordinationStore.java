@@ -4,7 +4,6 @@ import static java.time.Duration.ofMillis;
 
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
-import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.HeartbeatReply;
 import dev.queueautoscale.application.cluster.Lease;
@@ -16,6 +15,7 @@ import dev.queueautoscale.application.cluster.StoreException;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.Departure;
 import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import dev.queueautoscale.formats.json.StoredJson;
 import dev.queueautoscale.redis.connection.RedisEndpoint;

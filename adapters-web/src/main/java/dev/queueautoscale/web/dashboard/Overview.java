@@ -1,7 +1,7 @@
 package dev.queueautoscale.web.dashboard;
 
-import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.Departure;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import dev.queueautoscale.web.history.Savings;
 import dev.queueautoscale.web.history.SummarySampler.LatestSummary;

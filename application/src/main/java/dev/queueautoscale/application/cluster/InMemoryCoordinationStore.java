@@ -4,6 +4,7 @@ import dev.queueautoscale.application.cluster.HeartbeatReply.Refusal;
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.Departure;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.domain.checkpoint.Checkpoint;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package dev.queueautoscale.application.cluster;
 
 import dev.queueautoscale.application.plan.Plan;
 import dev.queueautoscale.application.plan.Recommendation;
+import dev.queueautoscale.application.summary.Departure;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

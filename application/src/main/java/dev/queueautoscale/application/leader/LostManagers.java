@@ -1,9 +1,9 @@
 package dev.queueautoscale.application.leader;
 
-import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Member;
 import dev.queueautoscale.application.cluster.Roster;
+import dev.queueautoscale.application.summary.Departure;
 import dev.queueautoscale.application.summary.LostManager;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package dev.queueautoscale.application.summary;
 
-import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import java.time.Instant;
 import java.util.List;

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.queueautoscale.application.cluster.ClusterTiming;
 import dev.queueautoscale.application.cluster.CoordinationStore;
-import dev.queueautoscale.application.cluster.Departure;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.cluster.Heartbeat;
 import dev.queueautoscale.application.cluster.Heartbeat.Capabilities;
@@ -32,6 +31,7 @@ import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.plan.WorkerReport;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.summary.ClusterSummary;
+import dev.queueautoscale.application.summary.Departure;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.application.workload.RunnableWorkloads;

@@ -3,7 +3,7 @@ package dev.queueautoscale.application.manager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.queueautoscale.application.cluster.Departure;
+import dev.queueautoscale.application.summary.Departure;
 import dev.queueautoscale.application.summary.LostManager;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.TestHost;

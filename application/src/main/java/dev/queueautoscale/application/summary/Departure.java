@@ -1,4 +1,4 @@
-package dev.queueautoscale.application.cluster;
+package dev.queueautoscale.application.summary;
 
 import java.time.Duration;
 import java.time.Instant;
