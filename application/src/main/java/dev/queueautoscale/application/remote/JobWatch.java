@@ -39,6 +39,7 @@ final class JobWatch {
   private List<WorkerStatus> statuses = List.of();
   private Optional<QueueStatus> last = Optional.empty();
   private Optional<Instant> quietSince = Optional.empty();
+  private Duration quietNeeded = SURELY_SEEN;
   private Instant readAt = Instant.MIN;
   private Instant movedAt = Instant.MIN;
   private boolean current;
@@ -59,13 +60,15 @@ final class JobWatch {
       QueueReading reading = seen.orElseThrow().reading();
       QueueStatus queue = QueueStatus.of(reading, now, Optional.empty(), true);
       statuses = seen.orElseThrow().workerStatuses();
+      quietNeeded = quietNeeded(reading);
       showsJobs = reading.inFlight().isPresent() || !statuses.isEmpty();
       noteMembers(members, now);
       boolean jobless =
           reading.inFlight().equals(OptionalLong.of(0))
               && statuses.stream().noneMatch(WorkerStatus::busy)
               && !anySilent;
-      allJoblessAt = jobless ? now : allJoblessAt;
+      allJoblessAt =
+          jobless ? now.minus(reading.hints().lag().orElse(Duration.ZERO)) : allJoblessAt;
       boolean quiet = jobless && queue.waiting() == 0;
       quietSince = quiet ? quietSince.or(() -> Optional.of(now)) : Optional.empty();
       noteIdle(queue, now);
@@ -73,6 +76,12 @@ final class JobWatch {
       last = Optional.of(queue);
       readAt = now;
     }
+  }
+
+  /** A count of no jobs must have stood for longer than it may lag. */
+  private static Duration quietNeeded(QueueReading reading) {
+    Duration needed = reading.counters().inFlight().isPresent() ? ofSeconds(1) : SURELY_SEEN;
+    return needed.plus(reading.hints().lag().orElse(Duration.ZERO));
   }
 
   private void noteMembers(List<Member> members, Instant now) {
@@ -162,9 +171,7 @@ final class JobWatch {
   }
 
   boolean nothingInFlight(Instant now) {
-    Duration needed =
-        last.filter(queue -> queue.inFlight().isPresent()).isPresent() ? ofSeconds(1) : SURELY_SEEN;
-    return quietSince.filter(since -> !now.isBefore(since.plus(needed))).isPresent();
+    return quietSince.filter(since -> !now.isBefore(since.plus(quietNeeded))).isPresent();
   }
 
   boolean idle(String host, Instant now) {

@@ -125,6 +125,37 @@ class RemoteFleetsTest {
   }
 
   @Test
+  void aCountThatLagsMustShowNoJobForAsLongAsItMayLag() {
+    platform.setSize(2);
+    host.start();
+    inFlight(2);
+    cluster.run(90);
+    Hints lagging =
+        new Hints(
+            0,
+            Optional.empty(),
+            Optional.empty(),
+            OptionalLong.empty(),
+            false,
+            Optional.of(ofSeconds(60)));
+    cluster.source.show(
+        "jobs",
+        () ->
+            new QueueReading(
+                0,
+                Optional.of(Age.of(Duration.ZERO)),
+                false,
+                Counters.NONE.withInFlight(0),
+                lagging));
+    cluster.store.controls().update((controls, now) -> controls.pausing("jobs"));
+    cluster.run(60);
+    assertThat(platform.size()).isEqualTo(2);
+
+    cluster.run(10);
+    assertThat(platform.size()).isZero();
+  }
+
+  @Test
   void aPodThatHasDroppedOutOfItsStoreMayStillHaveAJob() {
     platform.setSize(1);
     host.start();
