@@ -39,7 +39,7 @@ public final class SummaryGauges implements AutoCloseable {
         "workers.target",
         "{worker}",
         "Workers that a workload should have",
-        each -> Optional.of(each.targetWorkers()));
+        each -> Optional.of(each.targetWorkers()).filter(any -> !each.sizeUnknown()));
     perWorkload(
         "workers.desired",
         "{worker}",
@@ -49,7 +49,7 @@ public final class SummaryGauges implements AutoCloseable {
         "workers.current",
         "{worker}",
         "Workers that a workload has",
-        each -> Optional.of(each.currentWorkers()));
+        each -> Optional.of(each.currentWorkers()).filter(any -> !each.sizeUnknown()));
     perWorkload("backlog.jobs", "{job}", "Jobs that are due and waiting", WorkloadSummary::pending);
     perWorkload(
         "backlog.oldest_age",

@@ -126,6 +126,11 @@ public record WorkloadSummary(
     return workers.desiredWorkers;
   }
 
+  /** While its fleet has never been read, its counts of workers mean nothing. */
+  public boolean sizeUnknown() {
+    return fleet().isPresent() && desiredWorkers().isEmpty();
+  }
+
   public int currentWorkers() {
     return workers.currentWorkers;
   }

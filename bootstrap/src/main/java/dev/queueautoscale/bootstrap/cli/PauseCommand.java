@@ -59,6 +59,9 @@ final class PauseCommand extends Subcommand {
         if (!each.paused()) {
           return List.of("the leader to take it up");
         }
+        if (each.sizeUnknown()) {
+          return List.of(Text.plain("the fleet of " + each.name() + " to be read"));
+        }
         alive += each.currentWorkers() + each.drainingWorkers();
       }
     }

@@ -56,9 +56,11 @@ public final class ExplanationText {
     String has = workload.currentWorkers() + (draining > 0 ? " and " + draining + " draining" : "");
     String sla =
         workload.slaTargetSeconds() > 0 ? Seconds.text(workload.slaTargetSeconds()) : "unknown";
-    lines.add(
-        "%s should have %s, and has %s. %s; the SLA is %s."
-            .formatted(workload.name(), target, has, state, sla));
+    String size =
+        workload.sizeUnknown()
+            ? "has an unknown number of workers"
+            : "should have " + target + ", and has " + has;
+    lines.add("%s %s. %s; the SLA is %s.".formatted(workload.name(), size, state, sla));
   }
 
   private void inputs(Explanation.Inputs inputs) {

@@ -61,8 +61,8 @@ public final class SummaryText {
               sla(each),
               each.pending().map(String::valueOf).orElse(UNKNOWN),
               each.oldestJobAge().map(Seconds::text).orElse(UNKNOWN),
-              workers(each.currentWorkers(), each.drainingWorkers()),
-              String.valueOf(each.targetWorkers()),
+              each.sizeUnknown() ? UNKNOWN : workers(each.currentWorkers(), each.drainingWorkers()),
+              each.sizeUnknown() ? UNKNOWN : String.valueOf(each.targetWorkers()),
               each.workerMin() + "-" + each.workerMax(),
               each.reason()));
     }

@@ -28,7 +28,7 @@ class FleetIT {
         Stage stage = new Stage(directory, "127.0.0.1", redis.port)) {
       stage.configure(
           "{workers: {min: 2, max: 2}, fleet: {set: [sh, -c, 'echo {count} >count'], get: [cat, count]}}",
-          "http: {listen: \"127.0.0.1:0\"}");
+          "  unread: {fleet: {advise: true, get: [cat, nothing]}}\nhttp: {listen: \"127.0.0.1:0\"}");
       Stage.Run manager = stage.start(Map.of("PATH", tools.toString()), "run").logs("0 -> 2");
       List<Stage.Run> senseless =
           List.of(
@@ -45,7 +45,11 @@ class FleetIT {
                   .asInt())
           .isEqualTo(2);
       assertThat(manager.get("/metrics", ""))
-          .containsPattern("queue_autoscale_workers_desired\\{.*} 2");
+          .containsPattern("queue_autoscale_workers_desired\\{.*} 2")
+          .as("an unknown size is not zero")
+          .doesNotContainPattern("queue_autoscale_workers_(desired|target|current)\\{.*unread");
+      assertThatThrownBy(() -> manager.get("/api/workloads/unread", ""))
+          .hasMessageContaining("503");
       assertThatThrownBy(() -> manager.get("/api/workloads/other", ""))
           .isInstanceOf(FileNotFoundException.class);
 
