@@ -6,7 +6,6 @@ import dev.queueautoscale.application.platform.Platform;
 import dev.queueautoscale.application.platform.PlatformException;
 import dev.queueautoscale.application.platform.RemoteFleet;
 import dev.queueautoscale.application.remote.AssumedFollower;
-import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.domain.validation.Bounds;
 import dev.queueautoscale.drivers.api.CommandTemplate;
@@ -39,9 +38,6 @@ final class FleetReader {
   private static final String DNS_NAME = "[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?";
   private static final Pattern TARGET =
       Pattern.compile("(?i:(deployment|deploy|statefulset|sts)s?(?:\\.apps)?)/(.+)");
-
-  /** Workers that abort their jobs on a stop commonly allow them this long. */
-  private static final Duration USUAL_WORKER_GRACE = ofSeconds(25);
 
   private record Target(Kind kind, String name) {}
 
@@ -126,6 +122,7 @@ final class FleetReader {
 
   Optional<FleetTemplate> read(CommandReader keys, WorkerType workers) {
     Section owner = keys.workload().has(Keys.FLEET) ? keys.workload() : keys.connection();
+    refuse(owner, "has no use beside fleet; remove one of them", Keys.COMMAND);
     if (isShort(owner)) {
       return owner
           .value(Keys.FLEET)
@@ -136,8 +133,7 @@ final class FleetReader {
     }
     Section block = owner.block(Keys.FLEET);
     boolean advised = block.get(ADVISE);
-    Optional<Duration> workerGrace =
-        block.find(WORKER_GRACE).or(() -> usualGrace(workers.stopPlan()));
+    Optional<Duration> workerGrace = block.find(WORKER_GRACE).or(workers::ownGrace);
     if (block.has(KUBERNETES)) {
       refuse(block, "has no use beside kubernetes; remove it", SET, GET, TIMEOUT, GRACE);
       return kubernetes(block, advised, workerGrace);
@@ -155,13 +151,6 @@ final class FleetReader {
 
   private static void refuse(Section block, String problem, Key<?>... keys) {
     Stream.of(keys).filter(block::has).forEach(key -> block.problem(key, problem));
-  }
-
-  /** A platform sends one signal, without the care that a stop plan takes. */
-  private static Optional<Duration> usualGrace(StopPlan plan) {
-    return plan.mayLackHandler()
-        ? Optional.of(Duration.ZERO)
-        : plan.quiet().map(any -> USUAL_WORKER_GRACE);
   }
 
   private static FleetTemplate uncounted() {

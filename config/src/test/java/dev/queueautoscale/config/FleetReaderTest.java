@@ -93,6 +93,7 @@ class FleetReaderTest {
       delimiter = '|',
       value = {
         "a: {fleet: kubernetes}|must be advise, or a block",
+        "a: {fleet: advise, command: [echo]}|command has no use beside fleet",
         "a: {fleet: {}}|must have either kubernetes",
         "a: {fleet: {kubernetes: cronjob/a}}|must be deployment/NAME",
         "a: {fleet: {kubernetes: deployment/a, namspace: b}}|did you mean namespace?",

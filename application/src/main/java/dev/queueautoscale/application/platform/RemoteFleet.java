@@ -1,5 +1,6 @@
 package dev.queueautoscale.application.platform;
 
+import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -23,6 +24,14 @@ public record RemoteFleet(
 
   /** What a job of unknown length is taken to need. */
   public static final Duration LONG_JOB = Duration.ofHours(1);
+
+  /** What a stop does to a running job. */
+  public String cut(FleetState state) {
+    Duration allowance = allowance(state);
+    return allowance.isZero()
+        ? "may cut a job short at once"
+        : "cuts a job short after " + Seconds.text(allowance);
+  }
 
   /** What to set, so that it may shrink at any time. */
   public String remedy(FleetState state) {

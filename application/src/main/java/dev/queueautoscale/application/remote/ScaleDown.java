@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 import dev.queueautoscale.application.platform.FleetState;
 import dev.queueautoscale.application.platform.FleetState.Member;
 import dev.queueautoscale.application.platform.RemoteFleet;
-import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -117,14 +116,7 @@ record ScaleDown(
 
   /** Why a fleet that could be smaller is not, and what to set. */
   String advice() {
-    Duration allowance = fleet.allowance(state);
-    return "%s is kept larger than it need be, since %s, which a stop %s; %s."
-        .formatted(
-            fleet.title(),
-            MAY_HAVE_A_JOB,
-            allowance.isZero()
-                ? "may cut short at once"
-                : "cuts short after " + Seconds.text(allowance),
-            fleet.remedy(state));
+    return "%s is kept larger than it need be, since %s, and a stop %s; %s."
+        .formatted(fleet.title(), MAY_HAVE_A_JOB, fleet.cut(state), fleet.remedy(state));
   }
 }

@@ -4,6 +4,7 @@ import dev.queueautoscale.application.platform.FleetState;
 import dev.queueautoscale.application.platform.Platform;
 import dev.queueautoscale.application.platform.PlatformException;
 import dev.queueautoscale.application.platform.RemoteFleet;
+import dev.queueautoscale.application.remote.AssumedFollower;
 import dev.queueautoscale.config.WorkloadConfig;
 import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.SharingSettings;
@@ -26,6 +27,11 @@ record FleetCheck(WorkloadConfig workload, RemoteFleet fleet, CheckReport report
             + (fleet.advised() && fleet.platform().isPresent() ? ", only advised" : ""));
     warnOfIdleKeys();
     if (fleet.platform().isEmpty()) {
+      if (workload.settings().sla().target().compareTo(AssumedFollower.LAG) <= 0) {
+        report.warning(
+            INDENT,
+            "its SLA is no longer than that delay, so jobs that need a further worker will be late; raise sla.target_seconds, or count the workers with get");
+      }
       return;
     }
     Platform platform = fleet.platform().get();
@@ -72,8 +78,8 @@ record FleetCheck(WorkloadConfig workload, RemoteFleet fleet, CheckReport report
     if (!fleet.advised() && allowance.compareTo(longest.orElse(RemoteFleet.LONG_JOB)) < 0) {
       report.warning(
           INDENT,
-          "a stop leaves a job %s, so the fleet shrinks only while its workers seem idle or its jobs short; %s"
-              .formatted(Seconds.text(allowance), fleet.remedy(state)));
+          "a stop %s, so the fleet shrinks only while its workers seem idle or its jobs short; %s"
+              .formatted(fleet.cut(state), fleet.remedy(state)));
     }
   }
 

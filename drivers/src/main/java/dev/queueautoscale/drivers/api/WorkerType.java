@@ -51,6 +51,16 @@ public interface WorkerType {
   }
 
   /**
+   * How long a worker lets its jobs run after one bare SIGTERM, which is all that a platform sends;
+   * absent for no limit.
+   */
+  default Optional<Duration> ownGrace() {
+    StopPlan plan = stopPlan();
+    return Optional.of(Duration.ZERO)
+        .filter(any -> plan.mayLackHandler() || plan.quiet().isPresent());
+  }
+
+  /**
    * The signals on which these workers finish their jobs, of those that {@code stop_signal} can
    * name.
    */

@@ -89,6 +89,12 @@ final class SidekiqWorkers implements WorkerType {
     return StopPlan.TERM.to("(^|[/ ])sidekiq( |$)").after(quiet);
   }
 
+  /** The default of its {@code -t}. */
+  @Override
+  public Optional<Duration> ownGrace() {
+    return Optional.of(ofSeconds(25));
+  }
+
   @Override
   public Set<Signal> stopSignals() {
     return Set.of(Signal.TERM, Signal.INT);
