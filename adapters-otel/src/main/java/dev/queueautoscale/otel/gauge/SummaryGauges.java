@@ -70,7 +70,10 @@ public final class SummaryGauges implements AutoCloseable {
         "jobs.throughput",
         "{job}",
         "Jobs that ended in the last minute, failures included",
-        WorkloadSummary::throughputPerMinute);
+        each ->
+            each.throughputPerMinute()
+                .map(done -> done + each.failuresPerMinute().orElse(0.0))
+                .or(() -> each.failuresPerMinute().filter(failed -> failed > 0)));
     perWorkload(
         "jobs.failures",
         "{job}",

@@ -20,6 +20,7 @@ public final class LeaderTerm {
   private final Snapshots snapshots;
   private final Observer observer;
   private final Sizing sizing;
+  private final Counting counting;
   private final RemoteFleets fleets;
   private final RemoteAllocator allocator;
   private final Publisher publisher;
@@ -38,18 +39,20 @@ public final class LeaderTerm {
     this.fleets = new RemoteFleets(platformCalls, store);
     this.allocator = new RemoteAllocator(new Allocator(), fleets);
     this.sizing = new Sizing(store, faults);
-    this.publisher = new Publisher(config.get().cluster().timing(), store, events);
+    this.counting = new Counting(store, faults);
+    this.publisher = new Publisher(config.get().cluster().timing(), counting, store, events);
   }
 
   /**
-   * Observes, sizes, constrains, allocates and publishes. What sizing learned is kept only if the
-   * store accepts the publication, so a failed one is as if it had not been tried.
+   * Observes, counts, sizes, constrains, allocates and publishes. What sizing learned is kept only
+   * if the store accepts the publication, so a failed one is as if it had not been tried.
    *
    * @param storeTime when the lease was renewed, by the store's clock
    */
   Optional<Plan> tick(Lease lease, KnownPeers peers, Instant storeTime, Instant now) {
     ClusterSnapshot cluster = snapshots.take(peers, storeTime, now);
     List<ObservedWorkload> observed = observer.observe(cluster, fleets);
+    counting.count(observed, sizing.recall(observed));
     List<WorkloadDecision> sized = sizing.size(observed);
     List<WorkloadDecision> constrained = Constraints.apply(sized, cluster);
     Allocation allocation = allocator.allocate(constrained, cluster);

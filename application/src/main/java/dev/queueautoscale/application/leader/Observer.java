@@ -104,6 +104,9 @@ public final class Observer {
           new ObservedWorkload(
               workload,
               observation,
+              readings.members().getOrDefault(name, List.of()).stream()
+                  .map(member -> member.given(slots).reading())
+                  .toList(),
               statuses,
               own.intended(),
               watcher.blindBecause(name),

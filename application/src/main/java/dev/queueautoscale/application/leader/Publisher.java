@@ -30,7 +30,7 @@ final class Publisher {
   private final CoordinationStore store;
   private final EventSink events;
   private final Summarizer summarizer;
-  private final CheckpointTimer checkpoints = new CheckpointTimer();
+  private final CheckpointTimer checkpoints;
   private final Troubles troubles = new Troubles();
   private List<ScalingChange> history = List.of();
 
@@ -40,8 +40,9 @@ final class Publisher {
   private boolean takingTurns;
   private long sequence;
 
-  Publisher(ClusterTiming timing, CoordinationStore store, EventSink events) {
-    this.summarizer = new Summarizer(timing);
+  Publisher(ClusterTiming timing, Counting counting, CoordinationStore store, EventSink events) {
+    this.summarizer = new Summarizer(timing, counting);
+    this.checkpoints = new CheckpointTimer(counting);
     this.store = store;
     this.events = events;
   }
@@ -62,7 +63,7 @@ final class Publisher {
     }
     unconfirmed = List.of();
     history = latest;
-    checkpoints.saved(due.keySet(), cluster.now());
+    checkpoints.saved(due, cluster.now());
     if (takingTurns != turns) {
       takingTurns = turns;
       events.accept(new Event.CapacityShortfallChanged(turns, allocation.capacity()));

@@ -25,18 +25,20 @@ final class Sizing {
     this.faults = faults;
   }
 
-  List<WorkloadDecision> size(List<ObservedWorkload> observed) {
+  /** Takes up the checkpoints of the workloads that are new to it, and returns them. */
+  Map<String, Checkpoint> recall(List<ObservedWorkload> observed) {
     List<String> unknown =
         observed.stream()
             .map(each -> each.workload().name())
             .filter(name -> !states.containsKey(name))
             .toList();
-    if (!unknown.isEmpty()) {
-      Map<String, Checkpoint> stored = store.checkpoints(unknown);
-      unknown.forEach(
-          name ->
-              states.put(name, Optional.ofNullable(stored.get(name)).map(Checkpoints::restore)));
-    }
+    Map<String, Checkpoint> stored = unknown.isEmpty() ? Map.of() : store.checkpoints(unknown);
+    unknown.forEach(
+        name -> states.put(name, Optional.ofNullable(stored.get(name)).map(Checkpoints::restore)));
+    return stored;
+  }
+
+  List<WorkloadDecision> size(List<ObservedWorkload> observed) {
     return observed.stream().map(this::size).toList();
   }
 

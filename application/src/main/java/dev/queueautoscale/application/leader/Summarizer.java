@@ -26,11 +26,12 @@ import java.util.TreeMap;
 
 /** Writes the cluster summary, with its steadied host signal. */
 final class Summarizer {
-  private final WorkloadSummaries workloads = new WorkloadSummaries();
+  private final WorkloadSummaries workloads;
   private final HostSignal signal;
   private final LostManagers lostManagers = new LostManagers();
 
-  Summarizer(ClusterTiming timing) {
+  Summarizer(ClusterTiming timing, Counting counting) {
+    this.workloads = new WorkloadSummaries(counting);
     this.signal = new HostSignal(timing.signalWindow());
   }
 

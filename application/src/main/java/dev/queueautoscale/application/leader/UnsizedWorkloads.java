@@ -49,13 +49,14 @@ final class UnsizedWorkloads {
             held,
             Optional.empty(),
             Optional.empty()),
-        new WorkloadSummary.Sla(0, SlaState.UNKNOWN, Optional.empty(), Optional.empty()),
+        new WorkloadSummary.Sla(0, 0, SlaState.UNKNOWN, Optional.empty(), Optional.empty()),
         new WorkloadSummary.Jobs(
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             Optional.empty()),
+        WorkloadSummary.Counted.NONE,
         new WorkloadSummary.Reasons(
             ScaleSignal.Action.HOLD,
             term.text(),

@@ -9,6 +9,7 @@ import dev.queueautoscale.application.remote.FleetView;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.capacity.Resources;
+import dev.queueautoscale.domain.count.LastMinute;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.decision.SlaState;
@@ -30,7 +31,12 @@ import java.util.stream.Stream;
 /** Writes each workload's part of the summary. */
 final class WorkloadSummaries {
 
+  private final Counting counting;
   private Map<String, AssessedDecision> lastRead = Map.of();
+
+  WorkloadSummaries(Counting counting) {
+    this.counting = counting;
+  }
 
   /**
    * A source that is only slow skips ticks. Its last reading stands, or it would flicker as blind.
@@ -49,7 +55,7 @@ final class WorkloadSummaries {
     return summaries;
   }
 
-  private static WorkloadSummary of(
+  private WorkloadSummary of(
       WorkloadDecision sized, AssessedDecision read, ClusterSnapshot cluster) {
     Workload workload = sized.observed().workload();
     String name = workload.name();
@@ -68,6 +74,7 @@ final class WorkloadSummaries {
     Optional<FleetView> fleet = sized.observed().fleet();
     List<Trouble> troubles =
         fleet.map(FleetView::troubles).orElseGet(() -> cluster.pools().troubles(name));
+    WorkloadSummary.Counted counted = counting.summary(workload);
     return new WorkloadSummary(
         new WorkloadSummary.Identity(
             workload.kind(),
@@ -89,10 +96,12 @@ final class WorkloadSummaries {
             Rounding.of(usage, Resources::memoryMb)),
         new WorkloadSummary.Sla(
             Seconds.of(workload.settings().sla().target()),
+            workload.settings().sla().percentile(),
             read.outlook().map(Outlook::state).orElse(SlaState.UNKNOWN),
             Rounding.of(read.outlook().flatMap(Outlook::oldestAge), Seconds::of),
             Rounding.of(read.outlook().map(Outlook::predictedWait), Seconds::of)),
-        jobs(read),
+        jobs(read, counted.lastMinute()),
+        counted,
         new WorkloadSummary.Reasons(
             action(sized.before(), sized.target()),
             decision.reason(),
@@ -113,17 +122,16 @@ final class WorkloadSummaries {
                 .findFirst()));
   }
 
-  private static WorkloadSummary.Jobs jobs(AssessedDecision read) {
+  private static WorkloadSummary.Jobs jobs(AssessedDecision read, Optional<LastMinute> counted) {
     Optional<QueueReading> reading = read.sized().reading();
     Optional<Flow> lastMinute =
         read.measured().map(measured -> measured.recent().over(RecentFlow.WINDOW));
-    boolean failuresCounted =
-        reading.filter(seen -> seen.counters().failed().isPresent()).isPresent();
+
     return new WorkloadSummary.Jobs(
         reading.map(QueueReading::backlog),
         reading.flatMap(seen -> seen.inFlight().stream().boxed().findFirst()),
-        Rounding.of(lastMinute, flow -> Math.max(60 * flow.processingRate(), flow.failed())),
-        Rounding.of(lastMinute.filter(flow -> failuresCounted), Flow::failed),
+        counted.flatMap(minute -> minute.done().value()),
+        counted.flatMap(minute -> minute.failed().value()),
         Rounding.of(lastMinute, flow -> 100 * flow.utilisation()));
   }
 

@@ -34,9 +34,13 @@ public final class QueueWatcher {
    * One tick's findings.
    *
    * @param seen by workload, for those whose queues could all be read
+   * @param members the same for each queue of a group, in its order
    * @param found by connection
    */
-  public record Readings(Map<String, ReadResult.Seen> seen, Map<String, DiscoveryResult> found) {}
+  public record Readings(
+      Map<String, ReadResult.Seen> seen,
+      Map<String, List<ReadResult.Seen>> members,
+      Map<String, DiscoveryResult> found) {}
 
   private final Map<String, ConnectionPoll> polls = new HashMap<>();
   private final Map<String, String> blindBecause = new HashMap<>();
@@ -84,7 +88,7 @@ public final class QueueWatcher {
   }
 
   private Readings collect(List<Workload> workloads, Instant now) {
-    Readings readings = new Readings(new HashMap<>(), new HashMap<>());
+    Readings readings = new Readings(new HashMap<>(), new HashMap<>(), new HashMap<>());
     Map<String, Map<String, ReadResult>> answers = new HashMap<>();
     polls.forEach(
         (connection, poll) -> {
@@ -95,14 +99,17 @@ public final class QueueWatcher {
     for (Workload workload : workloads) {
       Map<String, ReadResult> results = answers.getOrDefault(workload.connection(), Map.of());
       if (results.keySet().containsAll(workload.queues())) {
-        ReadResult result =
-            workload.queues().stream()
-                .map(queue -> requireNonNull(results.get(queue)))
-                .reduce(QueueWatcher::together)
-                .orElseThrow();
+        List<ReadResult> each =
+            workload.queues().stream().map(queue -> requireNonNull(results.get(queue))).toList();
+        ReadResult result = each.stream().reduce(QueueWatcher::together).orElseThrow();
         note(workload.name(), result);
         if (result instanceof ReadResult.Seen seen) {
           readings.seen().put(workload.name(), seen);
+          if (workload.kind() == Workload.Kind.GROUP) {
+            readings
+                .members()
+                .put(workload.name(), each.stream().map(ReadResult.Seen.class::cast).toList());
+          }
         }
       }
     }

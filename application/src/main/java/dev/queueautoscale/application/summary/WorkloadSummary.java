@@ -4,9 +4,14 @@ import dev.queueautoscale.application.control.Pin;
 import dev.queueautoscale.application.plan.Crash;
 import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.domain.count.LastMinute;
+import dev.queueautoscale.domain.count.RunningTotal;
+import dev.queueautoscale.domain.count.WorkloadTally;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.signal.ScaleSignal;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -19,6 +24,7 @@ public record WorkloadSummary(
     Workers workers,
     Sla sla,
     Jobs jobs,
+    Counted counted,
     Reasons reasons,
     Conditions conditions) {
   /**
@@ -55,17 +61,36 @@ public record WorkloadSummary(
   /** How it stands against its SLA. All times are in seconds. */
   public record Sla(
       double slaTargetSeconds,
+      int slaPercentile,
       SlaState slaState,
       Optional<Double> oldestJobAge,
       Optional<Double> predictedPickupSeconds) {}
 
-  /** Its jobs, of which {@code pending} are the backlog. */
+  /**
+   * Its jobs, of which {@code pending} are the backlog. Those of the last minute are {@link
+   * Counted#lastMinute}'s, without their marks.
+   */
   public record Jobs(
       Optional<Long> pending,
       Optional<Long> inFlight,
       Optional<Double> throughputPerMinute,
       Optional<Double> failuresPerMinute,
       Optional<Double> utilizationPercent) {}
+
+  /**
+   * What has been counted of its jobs.
+   *
+   * @param overdueJobs about how many of the waiting ones are late already
+   * @param members empty unless it is a group
+   */
+  public record Counted(
+      Optional<Long> overdueJobs,
+      Optional<LastMinute> lastMinute,
+      Optional<RunningTotal> counts,
+      List<MemberSummary> members) {
+    public static final Counted NONE =
+        new Counted(Optional.empty(), Optional.empty(), Optional.empty(), List.of());
+  }
 
   /** Why it has its target. */
   public record Reasons(
@@ -167,6 +192,10 @@ public record WorkloadSummary(
     return sla.slaTargetSeconds;
   }
 
+  public int slaPercentile() {
+    return sla.slaPercentile;
+  }
+
   public SlaState slaState() {
     return sla.slaState;
   }
@@ -197,6 +226,30 @@ public record WorkloadSummary(
 
   public Optional<Double> utilizationPercent() {
     return jobs.utilizationPercent;
+  }
+
+  public Optional<Long> overdueJobs() {
+    return counted.overdueJobs;
+  }
+
+  public Optional<LastMinute> lastMinute() {
+    return counted.lastMinute;
+  }
+
+  public Optional<RunningTotal> counts() {
+    return counted.counts;
+  }
+
+  public List<MemberSummary> members() {
+    return counted.members;
+  }
+
+  /** Its own running total under {@link WorkloadTally#WHOLE}, and those of its members. */
+  public Map<String, RunningTotal> totalsByQueue() {
+    Map<String, RunningTotal> totals = new LinkedHashMap<>();
+    counts().ifPresent(total -> totals.put(WorkloadTally.WHOLE, total));
+    members().forEach(member -> totals.put(member.queue(), member.counts()));
+    return totals;
   }
 
   public ScaleSignal.Action action() {
@@ -241,7 +294,8 @@ public record WorkloadSummary(
 
   /** Whether at least 10 jobs, and a quarter of all, have failed in the last minute. */
   public boolean failureSurge() {
-    return failuresPerMinute().orElse(0.0) >= Math.max(10, throughputPerMinute().orElse(0.0) / 4);
+    double failed = failuresPerMinute().orElse(0.0);
+    return failed >= Math.max(10, (throughputPerMinute().orElse(0.0) + failed) / 4);
   }
 
   public Optional<String> saturation() {

@@ -78,6 +78,7 @@ class ContainmentTest {
                             old.cycles())),
             whole.hybrid(),
             Optional.empty(),
+            List.of(),
             List.of());
     cluster.store.checkpoints.save("bad", broken);
     host.faultsExpected = true;

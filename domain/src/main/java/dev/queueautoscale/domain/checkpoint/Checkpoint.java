@@ -1,5 +1,6 @@
 package dev.queueautoscale.domain.checkpoint;
 
+import dev.queueautoscale.domain.count.Handover;
 import dev.queueautoscale.domain.decision.SlaState;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.Optional;
  * store.
  *
  * @param strayJobs those in flight that are not our workers' work
+ * @param counting empty unless jobs were kept waiting
  */
 public record Checkpoint(
     int version,
@@ -31,7 +33,8 @@ public record Checkpoint(
     Optional<Deadline> deadline,
     Optional<Hybrid> hybrid,
     Optional<Ceiling> usefulLimit,
-    List<Surge> surges) {
+    List<Surge> surges,
+    List<Handover> counting) {
   public static final int VERSION = 2;
 
   /** Jobs that were first seen between two moments. */

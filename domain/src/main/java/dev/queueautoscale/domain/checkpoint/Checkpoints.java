@@ -13,6 +13,7 @@ import dev.queueautoscale.domain.checkpoint.Checkpoint.Started;
 import dev.queueautoscale.domain.checkpoint.Checkpoint.Throughput;
 import dev.queueautoscale.domain.checkpoint.Checkpoint.Waiting;
 import dev.queueautoscale.domain.checkpoint.Checkpoint.Work;
+import dev.queueautoscale.domain.count.Handover;
 import dev.queueautoscale.domain.deadline.DeadlineMemory;
 import dev.queueautoscale.domain.deadline.Intake;
 import dev.queueautoscale.domain.deadline.PeakHold;
@@ -55,6 +56,10 @@ public final class Checkpoints {
   private Checkpoints() {}
 
   public static Checkpoint of(SizingState state) {
+    return of(state, List.of());
+  }
+
+  public static Checkpoint of(SizingState state, List<Handover> counting) {
     Measurements measured = state.measured();
     Boots boots = measured.boots();
     SpawnLatency spawn = measured.spawn();
@@ -77,7 +82,8 @@ public final class Checkpoints {
         state.deadline().map(Checkpoints::of),
         state.hybrid().map(Checkpoints::of),
         state.limit().search().flatMap(Checkpoints::of),
-        each(state.surges().peaks(), peak -> new Checkpoint.Surge(peak.at(), peak.workers())));
+        each(state.surges().peaks(), peak -> new Checkpoint.Surge(peak.at(), peak.workers())),
+        counting);
   }
 
   private static Optional<Checkpoint.Ceiling> of(Search search) {

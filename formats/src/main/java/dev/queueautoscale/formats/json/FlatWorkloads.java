@@ -18,6 +18,9 @@ interface FlatWorkloads {
   WorkloadSummary.Jobs jobs();
 
   @JsonUnwrapped
+  WorkloadSummary.Counted counted();
+
+  @JsonUnwrapped
   WorkloadSummary.Reasons reasons();
 
   @JsonUnwrapped
