@@ -5,6 +5,7 @@ import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.decision.Shortage;
 import dev.queueautoscale.domain.decision.Term;
+import dev.queueautoscale.domain.flow.RecentFlow;
 import dev.queueautoscale.domain.settings.WorkloadSettings;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.domain.time.Seconds;
@@ -14,6 +15,9 @@ import java.util.List;
 
 /** Says what would help where the SLA can't be met, beginning with what holds the pool now. */
 final class Remedies {
+  /** In a minute. Fewer may be chance. */
+  private static final int FEWEST_FAILURES = 10;
+
   private final AssessedDecision assessed;
   private final WorkloadDecision sized;
   private final List<String> remedies = new ArrayList<>();
@@ -67,7 +71,9 @@ final class Remedies {
   private void lift(Limit limit, int wanted) {
     if (limit instanceof Limit.Maximum || limit instanceof Limit.Scheduled) {
       String key = limit instanceof Limit.Maximum ? "workers.max" : "the schedule's max";
-      if (sized.state().filter(state -> state.limit().suspected()).isPresent()) {
+      if (mostJobsFail()) {
+        add(Remedy.MEND_JOBS, key, limit.workers());
+      } else if (sized.state().filter(state -> state.limit().suspected()).isPresent()) {
         add(Remedy.RAISE_MAX_UNLESS_CROWDED, key, limit.workers());
       } else if (!stuck) {
         add(Remedy.RAISE_MAX, key, limit.workers(), needs());
@@ -83,6 +89,14 @@ final class Remedies {
     } else if (limit instanceof Limit.Throttled) {
       add(Remedy.LOWER_PREFETCH);
     }
+  }
+
+  private boolean mostJobsFail() {
+    return assessed
+        .measured()
+        .map(measured -> measured.recent().over(RecentFlow.WINDOW))
+        .filter(flow -> flow.failed() >= Math.max(FEWEST_FAILURES, flow.finished() / 2))
+        .isPresent();
   }
 
   private void makeRoom(Shortage shortage, int missing) {

@@ -9,6 +9,8 @@ enum Remedy {
   RAISE_MAX("Raise %s from %s, or make jobs shorter.%s"),
   RAISE_MAX_UNLESS_CROWDED(
       "Jobs have got slower as the pool grew. If they wait for something that they share, relieve that; if not, raise %s from %s."),
+  MEND_JOBS(
+      "Most jobs are failing, and any retries add to the load. Mend that before you raise %s from %s."),
   OUTGROW_DRAINING("Raise workers.max from %s, which counts %s until the last job ends."),
   RAISE_CAPS("Raise %s."),
   ADD_ROOM("%s hosts%s with room for %s%s."),

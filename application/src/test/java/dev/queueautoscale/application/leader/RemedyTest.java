@@ -260,6 +260,11 @@ class RemedyTest {
             shop -> shop.host.processes.onLaunch = worker -> worker.exit(1),
             List.of(shop -> shop.host.processes.onLaunch = worker -> {})),
         new Case(
+            Remedy.MEND_JOBS,
+            "Mend that before you raise workers.max from 20.",
+            shop -> shop.slowly().steady(2, 1).failing = true,
+            List.of(shop -> shop.jobs.failing = false)),
+        new Case(
             Remedy.END_STUCK_WORKER,
             "Kill those that hang.",
             shop -> shop.jobs.hung = worker -> worker.pid() <= 20,

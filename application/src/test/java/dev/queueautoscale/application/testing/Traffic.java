@@ -47,6 +47,9 @@ public final class Traffic {
   /** Whether the framework hands due jobs to workers. */
   public boolean released = true;
 
+  /** Whether every job fails, and is retried at once. */
+  public boolean failing;
+
   /** Otherwise it shows what a Redis list does. */
   public boolean showsJobsInFlight;
 
@@ -57,6 +60,8 @@ public final class Traffic {
   private final List<Job> taken = new ArrayList<>();
   private final List<Job> running = new ArrayList<>();
   private final Map<FakeWorker, Double> freeAt = new HashMap<>();
+
+  private long failed;
 
   Traffic(String queue, TestCluster cluster, long seed) {
     this.queue = queue;
@@ -92,6 +97,7 @@ public final class Traffic {
   /** Plays the second that is about to pass. */
   void play() {
     double end = now() + 1;
+    int takenBefore = taken.size();
     for (double at = now() + gap(); at < end; at += gap()) {
       waiting.add(at);
     }
@@ -117,6 +123,10 @@ public final class Traffic {
       worker.workUntil(TestClock.START.plus(Seconds.duration(job.ended)));
     }
     running.removeIf(job -> job.ended <= end);
+    if (failing) {
+      waiting.addAll(Collections.nCopies(taken.size() - takenBefore, end));
+      failed += taken.size() - takenBefore;
+    }
   }
 
   private double nextPickup(FakeWorker worker) {
@@ -137,7 +147,7 @@ public final class Traffic {
             showsJobsInFlight ? OptionalLong.of(running.size()) : unknown,
             OptionalLong.of(taken.size()),
             unknown,
-            unknown);
+            failed > 0 ? OptionalLong.of(failed) : unknown);
     Optional<Hints.Takeable> takeable =
         released
             ? Optional.empty()
