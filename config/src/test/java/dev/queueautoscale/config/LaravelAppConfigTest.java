@@ -17,6 +17,7 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -77,6 +78,10 @@ class LaravelAppConfigTest {
     return config(arguments, keys).connections().get("main").open();
   }
 
+  private static OptionalLong failed(ReadResult result) {
+    return ((ReadResult.Seen) result).reading().counters().failed();
+  }
+
   private static ReadResult.Seen read(QueueSource source) {
     ReadResult result = source.read(List.of("q"), Instant.now()).get("q");
     assertThat(result).isInstanceOf(ReadResult.Seen.class);
@@ -128,6 +133,11 @@ class LaravelAppConfigTest {
       assertThat(read(source).reading().counters().failed()).hasValue(0);
       execute("UPDATE jobs SET id = 30, attempts = 31, reserved_at = unixepoch()");
       assertThat(read(source).reading().counters().failed()).hasValue(30);
+      // Other jobs may be failing for good.
+      Instant now = Instant.now();
+      assertThat(failed(source.read(List.of("q", "other"), now).get("other"))).isEmpty();
+      assertThat(failed(source.read(List.of("q"), now.plusSeconds(70)).get("q"))).hasValue(30);
+      assertThat(failed(source.read(List.of("q"), now.plusSeconds(200)).get("q"))).isEmpty();
     }
   }
 

@@ -30,7 +30,7 @@ public record CeleryLayout(
 
   @Override
   public Script script() {
-    return Scripts.perQueue(CeleryLayout.class, "celery.lua");
+    return Scripts.perQueue(CeleryLayout.class, "retried.lua", "celery.lua");
   }
 
   @Override

@@ -23,6 +23,7 @@ final class CeleryQueue implements QueueLayout.QueueReader {
   private final String name;
   private final CeleryReader shared;
   private final HeldTasks held;
+  private final Retries retries;
   private final List<ListFollower> lists = new ArrayList<>();
 
   /** Of each list's first tasks, as of its last look. */
@@ -39,9 +40,10 @@ final class CeleryQueue implements QueueLayout.QueueReader {
    */
   private int returnable = 50;
 
-  CeleryQueue(String name, CeleryLayout layout, CeleryReader shared) {
+  CeleryQueue(String name, CeleryLayout layout, CeleryReader shared, Retries retries) {
     this.name = name;
     this.shared = shared;
+    this.retries = retries;
     this.held = new HeldTasks(layout.acksLate());
     for (int i = 0; i < layout.prioritySteps().size(); i++) {
       lists.add(new ListFollower());
@@ -64,10 +66,12 @@ final class CeleryQueue implements QueueLayout.QueueReader {
     long listed = 0;
     long leftLists = 0;
     Duration lastWait = Duration.ZERO;
+    List<Retries.Task> retried = new ArrayList<>(shared.retriedOf(name));
     for (int i = 0; i < lists.size(); i++) {
       ScriptReply step = reply.arrayOrEmpty(i);
       ListFollower list = lists.get(i).saw(step.arrayOrEmpty(0), context);
       List<String> inspected = step.arrayOrEmpty(1).texts();
+      retried.addAll(Retries.Task.allOf(step.arrayOrEmpty(2)));
       etas.set(
           i,
           inspected.isEmpty()
@@ -100,13 +104,13 @@ final class CeleryQueue implements QueueLayout.QueueReader {
         earlyAcks.proved() ? 0 : pool.active - others,
         pool.busyWorkerSince,
         context);
-    addOutcomes(pool, backlog);
+    addOutcomes(pool, backlog.failedTotal(retries.saw(retried, context.now())));
     return backlog.seen(OptionalLong.empty(), shared.workers());
   }
 
   /**
-   * A group's totals go to its first queue. A total counts from its first value, which is therefore
-   * 0.
+   * Events tell more than retries do. A group's totals go to its first queue. A total counts from
+   * its first value, which is therefore 0.
    */
   private void addOutcomes(NodeCounts.Pool pool, Backlog backlog) {
     if (pool.sendsTaskEvents && shared.hearsEvents()) {

@@ -2,6 +2,7 @@ package dev.queueautoscale.drivers.celery;
 
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.source.WorkerOwners;
+import dev.queueautoscale.drivers.store.Attempts;
 import dev.queueautoscale.redis.connection.RedisEndpoint;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
@@ -11,6 +12,7 @@ import dev.queueautoscale.redis.source.QueueLayout;
 import dev.queueautoscale.redis.source.ReadContext;
 import dev.queueautoscale.redis.source.Scripts;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,8 @@ import java.util.stream.Collectors;
  * Reads what Celery has for all queues together: the tasks that workers hold, and their heartbeats.
  */
 final class CeleryReader implements QueueLayout.Reader {
-  private static final Script OVERVIEW = Scripts.whole(CeleryLayout.class, "celery-overview.lua");
+  private static final Script OVERVIEW =
+      Scripts.whole(CeleryLayout.class, "retried.lua", "celery-overview.lua");
 
   /** A task that a worker has fetched and not acknowledged. Its times are Unix seconds. */
   record Held(String tag, String queue, double fetchedAt, Optional<Double> eta) {}
@@ -29,6 +32,7 @@ final class CeleryReader implements QueueLayout.Reader {
   private final CeleryLayout layout;
   private final Heartbeats heartbeats = new Heartbeats();
   private final NodeCounts counts = new NodeCounts();
+  private final Attempts attempts = new Attempts();
   private final CeleryEvents events;
   private volatile WorkerOwners owners = WorkerOwners.NONE;
   private final PopConnections pops;
@@ -36,6 +40,7 @@ final class CeleryReader implements QueueLayout.Reader {
   private List<WorkerStatus> workers = List.of();
   private Map<String, Held> byTag = Map.of();
   private Map<String, List<Held>> byQueue = Map.of();
+  private final Map<String, List<Retries.Task>> retried = new HashMap<>();
   private boolean allSeen;
 
   CeleryReader(CeleryLayout layout, RedisEndpoint endpoint) {
@@ -65,9 +70,15 @@ final class CeleryReader implements QueueLayout.Reader {
             heartbeats.statuses(context.now()), hearing == Subscription.State.OPEN, context.now());
     counts.update(owners, queues, context.now());
     Map<String, Held> held = new HashMap<>();
+    retried.clear();
     for (ScriptReply row : overview.get(0).array(1).arrays()) {
       String tag = row.text(0);
       Held known = byTag.get(tag);
+      if (known == null) {
+        retried
+            .computeIfAbsent(row.text(2), queue -> new ArrayList<>())
+            .addAll(Retries.Task.allOf(row.array(4)));
+      }
       held.put(
           tag,
           known == null
@@ -81,11 +92,16 @@ final class CeleryReader implements QueueLayout.Reader {
 
   @Override
   public QueueLayout.QueueReader queue(String name) {
-    return new CeleryQueue(name, layout, this);
+    return new CeleryQueue(name, layout, this, new Retries(attempts));
   }
 
   List<Held> heldOf(String queue) {
     return byQueue.getOrDefault(queue, List.of());
+  }
+
+  /** Of those that workers have fetched since the last read. */
+  List<Retries.Task> retriedOf(String queue) {
+    return retried.getOrDefault(queue, List.of());
   }
 
   /** Whether there was time to inspect every held task. */

@@ -4,6 +4,7 @@ import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.workload.Workload;
+import dev.queueautoscale.drivers.store.RetryTrace;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.HashMap;
@@ -23,12 +24,7 @@ final class LaravelSource implements QueueSource {
   private final LaravelConnection connection;
   private final QueueSource store;
   private final Optional<FailedJobsWatch> failedJobs;
-
-  /**
-   * Until a job has been seen to be released, the app may be one whose failures leave no trace in
-   * its queues.
-   */
-  private boolean releasesSeen;
+  private final Map<String, RetryTrace> releases = new HashMap<>();
 
   LaravelSource(LaravelConnection connection, QueueSource store, Optional<QueueSource> failedJobs) {
     this.connection = connection;
@@ -43,26 +39,23 @@ final class LaravelSource implements QueueSource {
     boolean down =
         !connection.downFiles().isEmpty()
             && connection.downFiles().stream().allMatch(Files::exists);
-    boolean wereSeen = releasesSeen;
-    releasesSeen |=
-        results.values().stream()
-            .anyMatch(result -> result instanceof ReadResult.Seen seen && released(seen) > 0);
+    releases.keySet().retainAll(results.keySet());
     results.replaceAll(
         (queue, result) ->
             result instanceof ReadResult.Seen seen
-                ? withNotices(withFailures(queue, seen, wereSeen), down)
+                ? withNotices(withFailures(queue, seen, now), down)
                 : result);
     return results;
   }
 
-  private ReadResult.Seen withFailures(String queue, ReadResult.Seen seen, boolean wereSeen) {
-    OptionalLong failed = OptionalLong.empty();
+  private ReadResult.Seen withFailures(String queue, ReadResult.Seen seen, Instant now) {
+    OptionalLong failed =
+        releases.computeIfAbsent(queue, any -> new RetryTrace()).failed(released(seen), now);
     long inTable = failedJobs.map(table -> table.total(queue)).orElse(0L);
     if (failedJobs.filter(FailedJobsWatch::readable).isPresent()) {
       failed = OptionalLong.of(inTable + released(seen));
-    } else if (releasesSeen) {
-      // A total counts from its first value, so the first releases show with the next read.
-      failed = OptionalLong.of(inTable + (wereSeen ? released(seen) : 0));
+    } else if (failed.isPresent()) {
+      failed = OptionalLong.of(inTable + failed.getAsLong());
     }
     return seen.with(seen.reading().with(seen.reading().counters().withFailed(failed)));
   }

@@ -1,6 +1,6 @@
 -- KEYS: unacked, unacked_index. ARGV: the tags of the tasks that have been inspected before.
 -- Returns how many tasks workers hold, and for the earliest and the latest of them {tag, when it was
--- fetched}, with its routing key and its ETA if it is inspected now.
+-- fetched}, with its routing key, its ETA and whether it was retried if it is inspected now.
 local EACH_END = 500
 local size, held, known = call('ZCARD', KEYS[2]), {}, {}
 for _, tag in ipairs(ARGV) do known[tag] = true end
@@ -14,7 +14,7 @@ for i = 1, #early, 2 do
     if entry then
       entry = ends(paid(entry))
       local route = decode('[' .. (string.match(string.sub(entry, -300), '("[^"]*")%]$') or '') .. ']')[1]
-      held[#held + 1] = {tag, page[i + 1], route or '', field(entry, 'eta')}
+      held[#held + 1] = {tag, page[i + 1], route or '', field(entry, 'eta'), retried(entry, {})}
     elseif tag and known[tag] then
       held[#held + 1] = {tag, page[i + 1]}
     end

@@ -209,6 +209,30 @@ class CeleryLayoutTest extends LayoutContract {
     assertThat(read("q").counters().completed()).hasValue(1);
   }
 
+  private static String retry(String id, int retries) {
+    return "{\"headers\": {\"task\": \"w\", \"retries\": %d, \"eta\": null}, \"properties\": {\"correlation_id\": \"%s\"}}"
+        .formatted(retries, id);
+  }
+
+  @Test
+  void withoutEventsEachRetryCountsOnceWhereverItIsSeen() {
+    redis.lpush("q", retry("old", 7), retry("fresh", 0));
+    assertThat(read("q").counters().failed()).isEmpty();
+    redis.lpush("q", retry("a", 1), retry("b", 1));
+    assertThat(failed("q")).isZero();
+    assertThat(failed("q")).isEqualTo(2);
+    take("q", 4);
+    redis.lpush("q", retry("a", 4));
+    for (String id : List.of("b", "c")) {
+      redis.hset("unacked", id, "[" + retry(id, 1) + ", \"\", \"q\"]");
+      redis.zadd("unacked_index", in(0), id);
+    }
+    assertThat(failed("q")).isEqualTo(6);
+    assertThat(watch("q", 3).counters().failed()).hasValue(6);
+    clock.sleep(ofSeconds(130));
+    assertThat(read("q").counters().failed()).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource({"1, 0", "2, 1"})
   void aHeldTaskIsTheRunningOneUnlessAnotherWasTakenAndHasNotEnded(int taken, int waiting) {

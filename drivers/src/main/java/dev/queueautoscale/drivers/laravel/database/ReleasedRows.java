@@ -1,6 +1,6 @@
 package dev.queueautoscale.drivers.laravel.database;
 
-import dev.queueautoscale.drivers.laravel.Attempts;
+import dev.queueautoscale.drivers.store.Attempts;
 import dev.queueautoscale.sql.source.SqlSession;
 import java.sql.SQLException;
 import java.util.HashMap;

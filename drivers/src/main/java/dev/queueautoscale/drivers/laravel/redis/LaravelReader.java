@@ -3,7 +3,7 @@ package dev.queueautoscale.drivers.laravel.redis;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.time.Seconds;
-import dev.queueautoscale.drivers.laravel.Attempts;
+import dev.queueautoscale.drivers.store.Attempts;
 import dev.queueautoscale.redis.connection.Script;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Backlog;

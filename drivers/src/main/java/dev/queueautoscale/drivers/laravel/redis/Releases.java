@@ -1,6 +1,6 @@
 package dev.queueautoscale.drivers.laravel.redis;
 
-import dev.queueautoscale.drivers.laravel.Attempts;
+import dev.queueautoscale.drivers.store.Attempts;
 import dev.queueautoscale.redis.connection.ScriptReply;
 import dev.queueautoscale.redis.source.Growth;
 import java.util.OptionalLong;

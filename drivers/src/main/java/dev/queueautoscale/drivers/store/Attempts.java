@@ -1,12 +1,13 @@
-package dev.queueautoscale.drivers.laravel;
+package dev.queueautoscale.drivers.store;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 
 /**
- * Remembers how often each job had failed when last seen. Laravel keeps no count, but a job that is
- * released carries its attempts, so a job that fails often between two reads tells of them all.
+ * Remembers how often each job had failed when last seen. A framework may keep no count, but a job
+ * that is retried carries its attempts, so a job that fails often between two reads tells of them
+ * all.
  */
 public final class Attempts {
   private static final int MOST_JOBS = 50_000;
