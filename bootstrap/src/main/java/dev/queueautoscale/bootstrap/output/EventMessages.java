@@ -128,10 +128,11 @@ public final class EventMessages {
   }
 
   private static Message shortfall(Event.CapacityShortfallChanged e) {
-    String text =
-        "the minimums and a worker for each workload with jobs don't fit in room for %s, so they take turns";
+    // The hosts' room is no cause where a limit is lower.
     return e.takingTurns()
-        ? warn(MANAGER, text, count(e.capacity(), "worker"))
+        ? warn(
+            MANAGER,
+            "the minimums and a worker for each workload with jobs don't fit, so they take turns; status names the limit")
         : info(MANAGER, "no workload waits for its turn any more");
   }
 
