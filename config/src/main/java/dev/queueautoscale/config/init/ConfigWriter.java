@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -87,21 +88,7 @@ final class ConfigWriter {
     Store store = first.store();
     String name = unique(several ? store.driver() : "main", connectionNames);
     List<String> lines = new ArrayList<>(List.of("driver: " + store.driver()));
-    store
-        .keys()
-        .forEach(
-            (key, text) -> {
-              if (requireNonNull(drivers.get(store.driver())).keys().stream()
-                  .anyMatch(known -> known.name().equals(key))) {
-                lines.add(
-                    key
-                        + ": "
-                        + quoted(
-                            key.equals(Store.PASSWORD)
-                                ? safe.password(text, first.program())
-                                : safe.text(text, first.program())));
-              }
-            });
+    store.keys().forEach((key, text) -> storeKey(key, text, first).ifPresent(lines::add));
     Path directory = first.program().directory();
     if (!directory.equals(configDirectory) || AppDirectory.isBehindLink(directory)) {
       lines.add("directory: " + quoted(ConfigText.literal(directory.toString())));
@@ -117,6 +104,25 @@ final class ConfigWriter {
       workers.get(at).stream().filter(not(shared::contains)).forEach(own::addAll);
       workload(pools.get(at), own);
     }
+  }
+
+  /** Absent if the driver has no such key. */
+  private Optional<String> storeKey(String key, String text, ImportedPool pool) {
+    String name = key.replace(Store.LIST, "");
+    if (requireNonNull(drivers.get(pool.store().driver())).keys().stream()
+        .noneMatch(known -> known.name().equals(name))) {
+      return Optional.empty();
+    }
+    if (key.endsWith(Store.LIST)) {
+      return Optional.of(name + ": " + text);
+    }
+    return Optional.of(
+        name
+            + ": "
+            + quoted(
+                key.equals(Store.PASSWORD)
+                    ? safe.password(text, pool.program())
+                    : safe.text(text, pool.program())));
   }
 
   /** The lines of each key that may stand on a connection or on a workload. */

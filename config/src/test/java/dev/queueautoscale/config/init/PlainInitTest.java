@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code init} without {@code --from}, and with no store to look at. */
@@ -24,7 +25,7 @@ class PlainInitTest {
             .file(
                 ".env",
                 "QUEUE_CONNECTION=redis\nREDIS_PORT=1\nREDIS_USERNAME=shop\nREDIS_PASSWORD=null");
-    app.init();
+    assertThat(app.init()).contains("name their database in failed_jobs");
     assertThat(app.pools())
         .containsExactly(
             "default 0-10: php artisan queue:work --sleep=1 --queue=default",
@@ -47,6 +48,35 @@ class PlainInitTest {
     app.init();
     assertThat(app.pools().get(0)).startsWith("jobs 0-10: celery -A shop worker");
     assertThat(app.written()).contains("${BROKER:-redis://127.0.0.1:1}", "prefix: shop_");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "list(range(3))   | priority_steps: [0, 1, 2]",
+        "range(1, 3)      | priority_steps: [1, 2]",
+        "[~ 0,~ 5,~]      | priority_steps: [0, 5]",
+        "[x for x in ALL] | priority_steps takes code to read"
+      })
+  void aCeleryAppsSettingsSayWhereItsTasksLieAndHowTheyRun(String steps, String written)
+      throws IOException {
+    TestApp app =
+        new TestApp(directory)
+            .file("Procfile", "a: celery -A shop worker -Q a\nb: celery -A shop worker -Q b -c2")
+            .file(
+                "shop/settings.py",
+                """
+                # CELERY_WORKER_CONCURRENCY = 3
+                CELERY_WORKER_CONCURRENCY = 8
+                CELERY_TASK_ACKS_LATE = True
+                CELERY_BROKER_TRANSPORT_OPTIONS = {"sep": ":", 'priority_steps': %s}
+                """
+                    .formatted(steps.replace('~', '\n')));
+    app.init();
+    assertThat(app.written()).contains(written, "priority_separator: \":\"", "acks_late: true");
+    assertThat(app.pools().get(0)).contains("--concurrency=8");
+    assertThat(app.pools().get(1)).doesNotContain("--concurrency");
   }
 
   @Test

@@ -53,6 +53,9 @@ public final class CeleryImporter implements Importer {
       queues.addAll(context.variables(given).items(option, ","));
     }
     fitForScaling(arguments, text -> context.note(given.origin(), text));
+    if (arguments.words().stream().noneMatch(word -> word.matches("(?s)-c.*|--concurrency.*"))) {
+      project(given).concurrency().ifPresent(slots -> arguments.add("--concurrency=" + slots));
+    }
     boolean unknown = queues.isEmpty() && !project(given).hasOneQueue();
     if (queues.isEmpty()) {
       queues.add(project(given).defaultQueue());
@@ -102,11 +105,12 @@ public final class CeleryImporter implements Importer {
   private ImportedPool onItsBroker(
       Program program, Optional<String> option, List<String> queues, ImportContext context) {
     AppVariables variables = context.variables(program);
+    Consumer<String> note = text -> context.note(program.origin(), text);
     if (option.isEmpty() && variables.get(BROKER_VARIABLE).isPresent()) {
       String url = ConfigText.Reference.to(BROKER_VARIABLE);
       return ImportedPool.of(
           program.withVariable(BROKER_VARIABLE, url),
-          project(program).prefixed(Store.at(DRIVER, url)),
+          project(program).configured(Store.at(DRIVER, url), note),
           queues);
     }
     String name = variables.firstSet("BROKER_URL").orElse("REDIS_URL");
@@ -115,6 +119,6 @@ public final class CeleryImporter implements Importer {
             .map(url -> Store.at(DRIVER, url))
             .or(() -> project(program).broker(DRIVER, variables))
             .orElse(Store.assumed(DRIVER, "${" + name + ":-redis://localhost:6379}"));
-    return ImportedPool.of(program, project(program).prefixed(store), queues);
+    return ImportedPool.of(program, project(program).configured(store, note), queues);
   }
 }

@@ -10,8 +10,12 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a Python project's source says of its Celery app. None of it is run. */
@@ -31,6 +35,19 @@ final class CeleryProject {
 
   private static final Pattern PREFIX =
       Pattern.compile("(?m)^[^#\\n]{0,200}global_keyprefix[\"']? *[=:] *[\"']([^\"'$\\n]+)[\"']");
+
+  private static final Pattern SEPARATOR =
+      Pattern.compile("(?m)^[^#\\n]{0,200}[\"']sep[\"'] *: *[\"']([^\"'$\\\\\\n]+)[\"']");
+  private static final Pattern STEPS =
+      Pattern.compile("(?m)^[^#\\n]{0,200}priority_steps[\"']? *[=:] *((?s:.{1,200}))");
+  private static final Pattern RANGE =
+      Pattern.compile("(?:list\\(|tuple\\()?range\\((?:(?<from>\\d{1,2}), *)?(?<to>\\d{1,2})\\)");
+  private static final Pattern NUMBERS = Pattern.compile("[\\[(][\\d,\\s]+[\\])]");
+  private static final Pattern ACKS_LATE =
+      Pattern.compile("(?im)^[^#\\n]{0,200}(?:task|celery)_acks_late[\"']? *[=:] *(True)\\b");
+  private static final Pattern CONCURRENCY =
+      Pattern.compile(
+          "(?im)^[^#\\n]{0,200}(?:worker|celeryd)_concurrency[\"']? *[=:] *([1-9]\\d{0,3}) *(?:[,)}#]|$)");
 
   private final Path directory;
   private final Map<Path, String> sources = new LinkedHashMap<>();
@@ -68,13 +85,53 @@ final class CeleryProject {
     return Optional.empty();
   }
 
-  /** With the prefix of the app's keys, if it sets one. */
-  Store prefixed(Store store) {
+  /** With the settings that say where the app's tasks lie, and what a held one means. */
+  Store configured(Store store, Consumer<String> note) {
+    Store known = first(PREFIX).map(prefix -> store.with(Store.PREFIX, prefix)).orElse(store);
+    if (first(ACKS_LATE).isPresent()) {
+      known = known.with("acks_late", "true");
+    }
+    Optional<String> separator = first(SEPARATOR);
+    if (separator.isPresent()) {
+      known = known.with("priority_separator", separator.get());
+    }
+    Optional<List<Integer>> steps = first(STEPS).map(CeleryProject::numbers);
+    if (steps.filter(List::isEmpty).isPresent()) {
+      note.accept(
+          "priority_steps takes code to read; set it, or tasks with a priority may be missed");
+    } else if (steps.isPresent()) {
+      known = known.with("priority_steps", steps.get());
+    }
+    return known;
+  }
+
+  /** The setting {@code worker_concurrency}, where it is a number. */
+  Optional<String> concurrency() {
+    return first(CONCURRENCY);
+  }
+
+  private Optional<String> first(Pattern setting) {
     return sources.values().stream()
-        .flatMap(text -> PREFIX.matcher(text).results())
-        .findFirst()
-        .map(prefix -> store.with(Store.PREFIX, prefix.group(1)))
-        .orElse(store);
+        .flatMap(text -> setting.matcher(text).results())
+        .map(found -> found.group(1))
+        .findFirst();
+  }
+
+  /** Of a Python list or range at the start of the code. None for anything else. */
+  private static List<Integer> numbers(String code) {
+    Matcher range = RANGE.matcher(code);
+    if (range.lookingAt()) {
+      int from = Integer.parseInt(Objects.requireNonNullElse(range.group("from"), "0"));
+      return IntStream.range(from, Integer.parseInt(range.group("to"))).boxed().toList();
+    }
+    Matcher list = NUMBERS.matcher(code);
+    return list.lookingAt()
+        ? Pattern.compile("\\d{1,3}")
+            .matcher(list.group())
+            .results()
+            .map(number -> Integer.valueOf(number.group()))
+            .toList()
+        : List.of();
   }
 
   String defaultQueue() {

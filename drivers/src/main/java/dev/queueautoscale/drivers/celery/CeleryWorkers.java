@@ -80,6 +80,9 @@ final class CeleryWorkers implements WorkerType {
     check.warnIf(
         flags.has("--without-heartbeat"),
         "with --without-heartbeat, a busy worker looks like an idle one, and may be drained in a long job; drop it");
+    check.warnIf(
+        flags.has("--without-mingle"),
+        "with --without-mingle, a new worker doesn't learn which tasks are revoked, and runs them; drop it if you revoke any");
     check.refuseIf(
         "SIGQUIT".equals(check.environment().get("REMAP_SIGTERM")),
         "has REMAP_SIGTERM=SIGQUIT in its environment, so a worker drops its job when asked to stop; unset it");

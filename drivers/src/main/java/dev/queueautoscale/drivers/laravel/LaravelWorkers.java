@@ -93,7 +93,7 @@ public final class LaravelWorkers implements WorkerType {
         "uses queue:listen or --once, which die in mid-job when asked to stop; write "
             + CommandCheck.line(withQueueWork(check.written())));
     check.warnIf(
-        flags.has("--stop-when-empty"),
+        flags.has("--stop-when-empty", "--stop-when-empty-for"),
         "--stop-when-empty makes idle workers exit, only to be replaced; drop it");
     check.warnIf(
         flags.has("horizon"),

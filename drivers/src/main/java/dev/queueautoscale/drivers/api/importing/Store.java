@@ -2,6 +2,7 @@ package dev.queueautoscale.drivers.api.importing;
 
 import java.net.URL;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -15,6 +16,9 @@ public record Store(String driver, Map<String, String> keys, Optional<String> do
   public static final String URL = "url";
   public static final String PASSWORD = "password";
   public static final String PREFIX = "prefix";
+
+  /** Ends the name of a key whose text is a list of numbers, as YAML writes it. */
+  public static final String LIST = "[]";
 
   public static Store at(String driver, String url) {
     return new Store(driver, Map.of(URL, url), Optional.empty());
@@ -33,6 +37,10 @@ public record Store(String driver, Map<String, String> keys, Optional<String> do
     Map<String, String> more = new LinkedHashMap<>(keys);
     more.put(key, text);
     return new Store(driver, more, doubt);
+  }
+
+  public Store with(String key, List<Integer> numbers) {
+    return with(key + LIST, numbers.toString());
   }
 
   public String url() {

@@ -46,6 +46,9 @@ final class QueueConnection {
           "not imported: its connection '%s' leads to no Redis, PostgreSQL, MySQL or SQLite that can be reached by a URL"
               .formatted(name));
     }
+    if (store.isPresent() && driver.equals("redis")) {
+      note.accept("to count jobs that fail for good, name their database in failed_jobs");
+    }
     boolean evaluated = config.has("queue") && config.has("database");
     return store.map(
         found ->
