@@ -322,6 +322,11 @@ final class SessionWorker implements WorkerProcess {
     }
   }
 
+  @Override
+  public boolean awaitsSafeMoment() {
+    return record.asked() && stop.awaitsSafeMoment(record);
+  }
+
   private void advanceStop() {
     update(stop.aimed(record, table));
     stop.advance(record, family, table);

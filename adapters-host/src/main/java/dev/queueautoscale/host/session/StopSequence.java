@@ -171,6 +171,11 @@ final class StopSequence {
     resumeIfSuspended(main);
   }
 
+  /** A worker that is quiet takes no jobs, though its signal is still to come. */
+  boolean awaitsSafeMoment(WorkerRecord record) {
+    return quietStep.isEmpty() && record.mains().stream().anyMatch(main -> !isSignalled(main.id()));
+  }
+
   private void hold(ProcessStat wrapper) {
     if (!wrapper.suspended() && wrappers.isHeld(wrapper)) {
       signals.suspend(wrapper.id());

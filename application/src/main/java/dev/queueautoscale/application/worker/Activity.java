@@ -197,6 +197,11 @@ final class Activity {
     return jobSince;
   }
 
+  /** Whether only heartbeats tell of its job, so that it may have gone on to the next. */
+  boolean jobNewsLags() {
+    return lines.mark() != JobLines.Mark.START && signs.horseStartedAt().isEmpty();
+  }
+
   /** Present while it is idle beyond doubt, so that a kill would harm no job. */
   Optional<Instant> surelyIdleSince() {
     return surelyIdleSince.map(idle -> Collections.max(List.of(idle, lastJobAt.orElse(idle))));

@@ -33,6 +33,9 @@ final class Kills {
   /** A job that hogs the CPU can keep its worker from saying that it is busy. */
   private static final double IDLE_CORES = 0.1;
 
+  /** How old a heartbeat or a title can be, with the time that it takes to reach us. */
+  private static final Duration NEWS_LAG = ofSeconds(15);
+
   private record Deadline(Instant since, Duration allowed, Cause cause) {
     Instant at() {
       return since.plus(allowed);
@@ -89,12 +92,6 @@ final class Kills {
     if (worker.awaitsSignal()) {
       return deadlines;
     }
-    // It has taken no job since, so any that it still has is at least that old.
-    Instant lastTaken =
-        Collections.max(List.of(draining.since(), worker.activity.jobSince().orElse(Instant.MIN)));
-    pool.workers()
-        .flatMap(settings -> settings.timeouts().job())
-        .ifPresent(most -> deadlines.add(new Deadline(lastTaken, most, Cause.MAX_JOB_SECONDS)));
     Optional<Instant> idle = worker.activity.surelyIdleSince();
     if (draining.asked()
         && idle.isPresent()
@@ -106,25 +103,35 @@ final class Kills {
     return deadlines;
   }
 
-  /** A worker with threads is drained first, so that its other jobs finish. */
+  /**
+   * A worker is drained first if it has threads, so that its other jobs finish, or if its news
+   * lags, so that the kill can't hit its next job.
+   */
   private void endLongJob(Worker worker, PoolConfig pool, Duration most, Instant now) {
-    Optional<Instant> began =
-        worker.activity.jobSince().filter(since -> now.isAfter(since.plus(most)));
-    if (began.isEmpty() || began.get().equals(killedJobs.get(worker))) {
-      return;
-    }
-    if (pool.workers().orElseThrow().concurrency() == 1) {
-      killedJobs.put(worker, began.get());
-      events.accept(
-          new Event.WorkerKilled(pool.name(), worker.process.pid(), most, Cause.MAX_JOB_SECONDS));
-      worker.process.killJob();
-    } else if (worker.running()) {
+    Duration lag = worker.activity.jobNewsLags() ? NEWS_LAG : Duration.ZERO;
+    Optional<Instant> closed = worker.closedSince(now);
+    Optional<Instant> began = worker.activity.jobSince();
+    boolean overdue = began.filter(since -> now.isAfter(since.plus(most).plus(lag))).isPresent();
+    boolean sameJob = lag.isZero() || closed.filter(at -> now.isAfter(at.plus(lag))).isPresent();
+    if (overdue && sameJob && pool.workers().orElseThrow().concurrency() == 1) {
+      if (!began.get().equals(killedJobs.put(worker, began.get()))) {
+        events.accept(
+            new Event.WorkerKilled(pool.name(), worker.process.pid(), most, Cause.MAX_JOB_SECONDS));
+        worker.process.killJob();
+      }
+    } else if (overdue && worker.running()) {
       events.accept(
           new Event.WorkerRecycled(
               pool.name(),
               worker.process.pid(),
               "a job has run for longer than workers.max_job_seconds"));
       worker.wantStop(now);
+    } else if (closed.isPresent()) {
+      // It has taken no job since, so any that it still has is at least that old.
+      Instant lastTaken = Collections.max(List.of(closed.get(), began.orElse(Instant.MIN)));
+      if (!now.isBefore(lastTaken.plus(most)) && now.isAfter(closed.get().plus(NEWS_LAG))) {
+        kill(worker, pool, most, Cause.MAX_JOB_SECONDS);
+      }
     }
   }
 

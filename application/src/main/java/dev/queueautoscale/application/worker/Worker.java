@@ -43,6 +43,7 @@ final class Worker {
   private StopAdvice.LastPop lastPop = StopAdvice.LastPop.UNKNOWN;
   private Instant portsDue = Instant.MIN;
   private Optional<Instant> stopWantedAt = Optional.empty();
+  private Optional<Instant> closedSince = Optional.empty();
 
   Worker(WorkerProcess process, int slot, boolean adopted, Instant now) {
     this.process = process;
@@ -70,6 +71,15 @@ final class Worker {
 
   boolean awaitsSignal() {
     return stopWantedAt.isPresent() && process.state() instanceof WorkerState.Running;
+  }
+
+  /**
+   * Since when it has been seen to take no further job, which can be long after it began to drain.
+   */
+  Optional<Instant> closedSince(Instant now) {
+    boolean closed = process.state() instanceof WorkerState.Draining && !process.awaitsSafeMoment();
+    closedSince = closed ? closedSince.or(() -> Optional.of(now)) : Optional.empty();
+    return closedSince;
   }
 
   boolean is(WorkerReport.State state) {

@@ -58,6 +58,11 @@ public interface WorkerProcess {
   /** Asks it to finish its job and exit. However often this is called, it is asked once. */
   void askToStop();
 
+  /** Whether it has been asked to stop, but may take jobs until there is a safe moment for that. */
+  default boolean awaitsSafeMoment() {
+    return false;
+  }
+
   /** Has it asked to stop at {@code deadline} even if this manager hangs, unless called again. */
   void stopAt(Instant deadline);
 

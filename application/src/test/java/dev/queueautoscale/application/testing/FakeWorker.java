@@ -29,6 +29,8 @@ public final class FakeWorker implements WorkerProcess {
   /** Otherwise the stop signal ends it at once. */
   public boolean handlesSignal = true;
 
+  public boolean awaitsSafeMoment;
+
   private WorkerState state = new WorkerState.Running();
   private Instant stopAt = Instant.MAX;
   private Instant busyUntil = Instant.MIN;
@@ -145,6 +147,11 @@ public final class FakeWorker implements WorkerProcess {
         exit(143);
       }
     }
+  }
+
+  @Override
+  public boolean awaitsSafeMoment() {
+    return awaitsSafeMoment;
   }
 
   @Override

@@ -102,9 +102,67 @@ class KillsTest {
     scene.run(5);
     scene.worker(1).workUntil(Instant.MAX);
     scene.storeSays(status(1, true).withJobs(Optional.empty(), 7));
-    scene.run(35);
+    scene.run(50);
     assertThat(scene.running()).containsExactly(2L);
     assertThat(kills(scene)).isEmpty();
+    scene.run(10);
+    assertThat(kills(scene)).containsExactly(Event.WorkerKilled.Cause.MAX_JOB_SECONDS);
+  }
+
+  /** A single-threaded worker whose heartbeats date its job, under a limit of 60 s. */
+  private static WorkerScene inAJobOfAMinuteAtMost() {
+    WorkerScene scene =
+        new WorkerScene(
+            REGISTERING, 1, 2, 1, new Timeouts(Optional.empty(), Optional.of(ofSeconds(60))));
+    scene.run(5);
+    scene.worker(1).workUntil(Instant.MAX);
+    beat(scene, 0);
+    return scene;
+  }
+
+  private static void beat(WorkerScene scene, int jobAgeSeconds) {
+    Instant began = scene.cluster.clock.now().minusSeconds(jobAgeSeconds);
+    scene.storeSays(status(1, true).withJobs(Optional.of(began), 0));
+  }
+
+  @Test
+  void aJobThatEndsInTimeCountsAsSuchThoughItsHeartbeatComesLate() {
+    WorkerScene scene = inAJobOfAMinuteAtMost();
+    scene.run(10);
+    for (int job = 0; job < 5; job++) {
+      scene.run(59);
+      beat(scene, 10);
+    }
+
+    assertThat(kills(scene)).isEmpty();
+    assertThat(scene.running()).containsExactly(1L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aJobThatOnlyHeartbeatsShowIsKilledOnceItCannotBeTheNext(boolean hung) {
+    WorkerScene scene = inAJobOfAMinuteAtMost();
+    scene.run(84);
+    assertThat(scene.running()).containsExactly(2L);
+    if (!hung) {
+      beat(scene, 10);
+    }
+    scene.run(15);
+
+    assertThat(kills(scene)).hasSize(hung ? 1 : 0);
+  }
+
+  @Test
+  void aDrainingWorkersJobsAreTimedFromWhenItStopsTakingThem() {
+    WorkerScene scene = inAJobOfAMinuteAtMost();
+    scene.storeSays();
+    scene.worker(1).awaitsSafeMoment = true;
+    scene.order(Controls::pausingAll);
+    scene.run(300);
+    scene.worker(1).awaitsSafeMoment = false;
+    scene.run(55);
+    assertThat(kills(scene)).isEmpty();
+
     scene.run(10);
     assertThat(kills(scene)).containsExactly(Event.WorkerKilled.Cause.MAX_JOB_SECONDS);
   }
