@@ -177,7 +177,7 @@ public final class SessionLauncher implements WorkerLauncher {
 
   @Override
   public void close() {
-    workers.stream().filter(worker -> !worker.gone()).forEach(SessionWorker::save);
+    workers.stream().filter(worker -> !worker.gone()).forEach(SessionWorker::handOver);
     tools.spawner().close();
     guard.ifPresent(
         watching -> watching.release(workers.stream().anyMatch(worker -> !worker.gone())));

@@ -311,6 +311,14 @@ final class SessionWorker implements WorkerProcess {
     stop.save();
   }
 
+  /** The next manager may be of a release that resumes nothing, as after a rollback. */
+  void handOver() {
+    save();
+    if (isDraining()) {
+      stop.resumeAll(record);
+    }
+  }
+
   @Override
   public void askToStop() {
     if (!gone && emptySince.isEmpty() && !record.asked()) {

@@ -99,7 +99,10 @@ final class StopSequence {
     for (ProcessStat wrapper : chain.wrappers()) {
       next = wrapper.session() == wrapper.pid() ? next.alsoIn(wrapper.id()) : next;
     }
-    if (record.mains().isEmpty() && releasedAt.isEmpty() && !record.wrappers().isEmpty()) {
+    // Between two managers, a loop may have started the next worker.
+    boolean ended =
+        record.mains().isEmpty() && chain.workers().stream().noneMatch(wrappers::isProgram);
+    if (ended && releasedAt.isEmpty() && !record.wrappers().isEmpty()) {
       releasedAt = Optional.of(clock.now());
       workersExitCode = firstExitCode(record.wrappers());
     }
@@ -174,6 +177,12 @@ final class StopSequence {
   /** A worker that is quiet takes no jobs, though its signal is still to come. */
   boolean awaitsSafeMoment(WorkerRecord record) {
     return quietStep.isEmpty() && record.mains().stream().anyMatch(main -> !isSignalled(main.id()));
+  }
+
+  /** Whoever goes on with the plan suspends again what must be. */
+  void resumeAll(WorkerRecord record) {
+    alive(record.wrappers()).forEach(this::resumeIfSuspended);
+    alive(record.mains().stream().map(MainProcess::id).toList()).forEach(this::resumeIfSuspended);
   }
 
   private void hold(ProcessStat wrapper) {

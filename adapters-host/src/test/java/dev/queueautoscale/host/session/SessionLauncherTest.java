@@ -176,6 +176,35 @@ class SessionLauncherTest extends WorkerLauncherContract {
   }
 
   @Test
+  void aManagerThatHandsOverLeavesNothingSuspendedAndTheNextStopsWhatALoopHasStarted()
+      throws Exception {
+    stop = StopPlan.TERM.to("the-program$");
+    WorkerProcess before =
+        launch(
+            "sh",
+            "-c",
+            "while :; do perl -e \"$0\" the-program & trap \"kill $!; echo passed on >>signals; exit\" TERM; wait; done",
+            "$| = 1; $SIG{TERM} = sub { `echo term >>signals` }; print qq(ready\\n); open F, '>>started'; print F 1; close F; select(undef, undef, undef, 0.05) until unlink 'finish'");
+    awaitLine(before, "ready");
+    before.askToStop();
+    awaitSignal();
+    waitUntil(() -> Proc.stat(before.pid()).orElseThrow().suspended());
+
+    launcher.close();
+    finishJob();
+    waitUntil(() -> Files.size(directory.resolve("started")) == 2);
+    WorkerProcess after = nextManagerAdopts().get(0);
+    waitUntil(
+        () -> {
+          launcher.refresh();
+          return Files.readAllLines(directory.resolve("signals")).size() > 1;
+        });
+
+    assertThat(directory.resolve("signals")).hasContent("term\nterm");
+    assertThat(Proc.stat(after.pid()).orElseThrow().suspended()).isTrue();
+  }
+
+  @Test
   void aWorkerThatDiesOfItsSignalShowsThatBehindAWrapperToo() throws Exception {
     WorkerProcess worker = script("sh -c 'echo ready; exec sleep 60'; exit 0");
     awaitLine(worker, "ready");
