@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
  */
 final class Detached {
   /** Later on, a process that detaches belongs to a job. */
-  private static final Duration BOOT = ofSeconds(60);
+  static final Duration BOOT = ofSeconds(60);
 
   private Detached() {}
 

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -66,6 +67,9 @@ final class SessionWorker implements WorkerProcess {
 
   /** The worker itself, behind any wrappers. */
   private List<ProcessStat> workers = List.of();
+
+  /** Those of the framework's workers that were seen within its first minute. */
+  private final Set<ProcessId> earlyPrograms = new HashSet<>();
 
   private OptionalInt commandsExitCode = OptionalInt.empty();
   private Optional<Instant> emptySince = Optional.empty();
@@ -121,6 +125,9 @@ final class SessionWorker implements WorkerProcess {
     List<ProcessStat> mains =
         record.mains().stream().flatMap(main -> table.get(main.id().pid()).stream()).toList();
     workers = isDraining() && record.asked() ? mains : wrappers.below(mains, table).workers();
+    if (youngerThan(Detached.BOOT)) {
+      workers.stream().filter(wrappers::isProgram).forEach(each -> earlyPrograms.add(each.id()));
+    }
     stop.watch(workers, table);
     preforks.ifPresent(forks -> forks.see(workers, table));
     if (isDraining()) {
@@ -174,11 +181,19 @@ final class SessionWorker implements WorkerProcess {
   }
 
   /**
-   * Whether the command only started the worker in the background, and then ended at once and well.
+   * Whether the command only started the worker in the background, and then ended well. It may take
+   * its time only if what it left is the framework's worker, and no fork of one that has died.
    */
   private boolean backgrounded() {
-    return clock.now().isBefore(record.startedAt().plus(AT_ONCE))
-        && commandsExitCode().equals(OptionalInt.of(0));
+    boolean leftTheWorker =
+        youngerThan(Detached.BOOT)
+            && family.stream().anyMatch(wrappers::isProgram)
+            && earlyPrograms.stream().allMatch(id -> Signals.current(id).isPresent());
+    return (youngerThan(AT_ONCE) || leftTheWorker) && commandsExitCode().equals(OptionalInt.of(0));
+  }
+
+  private boolean youngerThan(Duration age) {
+    return clock.now().isBefore(record.startedAt().plus(age));
   }
 
   private boolean isDraining() {

@@ -232,6 +232,24 @@ class SessionLauncherTest extends WorkerLauncherContract {
     awaitGone(after);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWorkerThatASlowScriptLeavesIsFollowedButNotItsFork(boolean lives) throws Exception {
+    stop = StopPlan.TERM.to("the-program$");
+    WorkerProcess worker =
+        launch(
+            "sh",
+            "-c",
+            "perl -e '$| = 1; fork and print qq(ready\\n); sleep 60' the-program & sleep 3; until [ -e finish ]; do sleep 0.05; done; eval $0; wait",
+            lives ? "exit 0" : "kill $!");
+    awaitLine(worker, "ready");
+    launcher.refresh();
+    finishJob();
+    waitUntil(() -> !refreshed(worker).pids().contains(worker.pid()));
+
+    assertThat(worker.state() instanceof WorkerState.Running).isEqualTo(lives);
+  }
+
   @Test
   void theExitCodeOfAnAdoptedWorkerIsKnown() throws Exception {
     awaitLine(script("echo ready; until [ -e finish ]; do sleep 0.05; done; exit 7"), "ready");

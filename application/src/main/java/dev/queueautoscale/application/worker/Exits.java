@@ -79,12 +79,12 @@ final class Exits {
 
   void orphaned(Worker worker, PoolConfig pool, Instant now) {
     events.accept(new Event.WorkerOrphaned(pool.name(), worker.process.pid()));
-    died(
-        worker,
-        "died and left processes behind",
-        worker.activity.lastJobAt().isPresent(),
-        pool,
-        now);
+    boolean tookJobs = worker.activity.lastJobAt().isPresent();
+    String cause =
+        tookJobs
+            ? "died and left processes behind"
+            : "ended and left processes behind; if its script starts the worker in the background, end it with exec and the worker instead";
+    died(worker, cause, tookJobs, pool, now);
   }
 
   void gone(Worker worker, WorkerState.Gone gone, Instant now) {
