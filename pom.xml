@@ -15,6 +15,7 @@
     <module>adapters-host</module>
     <module>adapters-redis</module>
     <module>adapters-sql</module>
+    <module>adapters-brokers</module>
     <module>adapters-otel</module>
     <module>adapters-web</module>
     <module>adapters-fleet</module>
@@ -33,6 +34,7 @@
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <!-- Tests with this tag need more than Redis, and run under the profile of that name. -->
     <excludedGroups>frameworks</excludedGroups>
+    <aws.version>2.59.7</aws.version>
     <jmh.version>1.37</jmh.version>
     <!-- Later versions of these three need a newer JDK than 17. -->
     <errorprone.version>2.42.0</errorprone.version>

@@ -104,6 +104,13 @@
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>
+      <artifactId>adapters-brokers</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.queueautoscale</groupId>
       <artifactId>embedding</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>
+      <artifactId>adapters-brokers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.queueautoscale</groupId>
       <artifactId>adapters-host</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

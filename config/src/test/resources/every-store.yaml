@@ -22,3 +22,9 @@ connections:
   program: {driver: command, observe: [echo, "{queue}", "--token=abcd", "${UNSET:-x}"]}
   # Since release 0.1.0, whose digests those above must keep:
   symfony: {driver: symfony, url: "postgres://app:pw@db/shop", transports: {async: default}}
+  rabbitmq: {driver: rabbitmq, url: "amqps://app:pw@b;amqps://app:pw@a/shop", management_url: "https://a:15671/api/"}
+  celery-rabbitmq: {driver: celery, url: "pyamqp://guest@localhost//"}
+  symfony-rabbitmq: {driver: symfony, url: "amqp://localhost/%2f/messages"}
+  sqs: {driver: sqs, region: eu-west-1, endpoint: "http://localhost:9324"}
+  celery-sqs: {driver: celery, url: "sqs://", prefix: shop-}
+  laravel-sqs: {driver: laravel-sqs, prefix: "https://sqs.eu-west-1.amazonaws.com/123456789012", suffix: -live}

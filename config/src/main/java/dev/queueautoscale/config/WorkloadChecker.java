@@ -26,8 +26,10 @@ record WorkloadChecker(
     Map<String, String> environment,
     Accounts accounts,
     FleetReader fleets) {
-  private static final String UNLISTED =
-      "is a pattern, but its connection can't list queues; name each queue";
+  private static String unlisted(ConnectionConfig connection) {
+    return "is a pattern, but its connection can't list queues; name each queue"
+        + connection.store().keyToListQueues().map(", or set "::concat).orElse("");
+  }
 
   /** Gives back those whose command and connection are usable, each with its whole command. */
   List<WorkloadConfig> check(Map<Section, WorkloadConfig> declared) {
@@ -63,7 +65,7 @@ record WorkloadChecker(
       return Optional.empty();
     }
     if (workload.isPattern() && !connection.store().listsQueues()) {
-      reader.workload().problem(UNLISTED);
+      reader.workload().problem(unlisted(connection));
     } else if (workload.isPattern() && !fleet.get().takesName()) {
       reader
           .value(Keys.FLEET)
@@ -137,7 +139,7 @@ record WorkloadChecker(
     }
     UnsafeWrappers.check(check, command.get().workers());
     if (workload.isPattern() && !connection.store().listsQueues()) {
-      block.problem(UNLISTED);
+      block.problem(unlisted(connection));
     } else if (workload.isPattern() && !command.get().takesQueue()) {
       written.problem(
           "must have {queue} in it or in env, so that a worker of '%s' knows its queue"

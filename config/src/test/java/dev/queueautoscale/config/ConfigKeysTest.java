@@ -33,6 +33,7 @@ class ConfigKeysTest {
           "configuration.md",
           "frameworks.md",
           "job-tables.md",
+          "brokers.md",
           "cluster.md",
           "monitoring.md",
           "fleets.md");

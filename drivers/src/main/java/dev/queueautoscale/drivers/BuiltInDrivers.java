@@ -11,6 +11,8 @@ import dev.queueautoscale.drivers.command.CommandDriver;
 import dev.queueautoscale.drivers.laravel.database.LaravelDatabaseDriver;
 import dev.queueautoscale.drivers.laravel.importing.LaravelImporter;
 import dev.queueautoscale.drivers.laravel.redis.LaravelRedisDriver;
+import dev.queueautoscale.drivers.laravel.sqs.LaravelSqsDriver;
+import dev.queueautoscale.drivers.rabbitmq.RabbitMqDriver;
 import dev.queueautoscale.drivers.redislist.RedisListDriver;
 import dev.queueautoscale.drivers.redisstream.RedisStreamDriver;
 import dev.queueautoscale.drivers.rq.RqDriver;
@@ -18,6 +20,7 @@ import dev.queueautoscale.drivers.rq.RqImporter;
 import dev.queueautoscale.drivers.sidekiq.SidekiqDriver;
 import dev.queueautoscale.drivers.sidekiq.SidekiqImporter;
 import dev.queueautoscale.drivers.sql.SqlDriver;
+import dev.queueautoscale.drivers.sqs.SqsDriver;
 import dev.queueautoscale.drivers.symfony.SymfonyDriver;
 import dev.queueautoscale.drivers.symfony.SymfonyImporter;
 import java.nio.file.Path;
@@ -37,11 +40,14 @@ public final class BuiltInDrivers {
         new RedisStreamDriver(),
         new LaravelRedisDriver(runner),
         new LaravelDatabaseDriver(runner),
+        new LaravelSqsDriver(runner),
         new SidekiqDriver(),
         new CeleryDriver(),
         new BullMqDriver(),
         new RqDriver(),
         new SymfonyDriver(runner),
+        new RabbitMqDriver(),
+        new SqsDriver(),
         new SqlDriver(),
         new CommandDriver(runner));
   }

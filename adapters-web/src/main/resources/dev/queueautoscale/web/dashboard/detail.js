@@ -43,7 +43,7 @@ function figures(workload, savings) {
     inputs.delayed_jobs > 0 && `${number(inputs.delayed_jobs)} not due`,
   ];
   return [
-    figure("Oldest wait", wait(workload.oldest_job_age, inputs.age_is_lower_bound), `SLA ${duration(workload.sla_target_seconds || null)}`),
+    figure("Oldest wait", wait(workload.oldest_job_age, inputs), `SLA ${duration(workload.sla_target_seconds || null)}`),
     figure("Backlog", number(workload.pending), besides.filter(Boolean).join(", ") || "jobs waiting"),
     figure("Workers", workload.current_workers, `target ${workload.target_workers}${draining}`),
     figure("Jobs done", estimate(workload.throughput_per_minute), "in the last minute"),

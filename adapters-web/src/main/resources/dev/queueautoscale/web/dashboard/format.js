@@ -25,7 +25,8 @@ export function duration(seconds) {
   return seconds < 172800 ? `${number(seconds / 3600)}h` : `${number(seconds / 86400)}d`;
 }
 
-export const wait = (seconds, lowerBound) => (lowerBound && seconds ? "≥" : "") + duration(seconds);
+export const wait = (seconds, age) =>
+  (!seconds ? "" : age.age_is_estimate ? "≈" : age.age_is_lower_bound ? "≥" : "") + duration(seconds);
 
 export const timeOfDay = (date) => date.toLocaleTimeString("en-GB");
 

@@ -23,7 +23,7 @@ function row(workload, selected) {
     el("td", el("div.name", link, badges(workload))),
     el(
       "td",
-      el(`span.wait.${slaTone(workload.sla_state)}`, wait(workload.oldest_job_age, workload.age_is_lower_bound)),
+      el(`span.wait.${slaTone(workload.sla_state)}`, wait(workload.oldest_job_age, workload)),
       el("span.muted", ` / ${duration(workload.sla_target_seconds || null)}`),
     ),
     el("td", compact(workload.pending)),

@@ -101,7 +101,7 @@ public final class QueueWatcher {
       if (results.keySet().containsAll(workload.queues())) {
         List<ReadResult> each =
             workload.queues().stream().map(queue -> requireNonNull(results.get(queue))).toList();
-        ReadResult result = each.stream().reduce(QueueWatcher::together).orElseThrow();
+        ReadResult result = each.stream().reduce(ReadResult::together).orElseThrow();
         note(workload.name(), result);
         if (result instanceof ReadResult.Seen seen) {
           readings.seen().put(workload.name(), seen);
@@ -128,13 +128,6 @@ public final class QueueWatcher {
 
   public Optional<String> blindBecause(String workload) {
     return Optional.ofNullable(blindBecause.get(workload));
-  }
-
-  private static ReadResult together(ReadResult a, ReadResult b) {
-    if (a instanceof ReadResult.Seen first && b instanceof ReadResult.Seen second) {
-      return first.plus(second);
-    }
-    return a instanceof ReadResult.Blind ? a : b;
   }
 
   private void note(String workload, ReadResult result) {

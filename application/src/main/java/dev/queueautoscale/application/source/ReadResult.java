@@ -9,6 +9,14 @@ import java.util.stream.Stream;
 
 /** The outcome of trying to read one queue. */
 public sealed interface ReadResult {
+  /** Two queues as the pool that serves both sees them, which is blind if either is. */
+  static ReadResult together(ReadResult a, ReadResult b) {
+    if (a instanceof ReadResult.Seen first && b instanceof ReadResult.Seen second) {
+      return first.plus(second);
+    }
+    return a instanceof ReadResult.Blind ? a : b;
+  }
+
   /**
    * The queue was read, and with it whatever its store says of its workers.
    *

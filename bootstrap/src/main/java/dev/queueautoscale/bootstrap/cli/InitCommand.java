@@ -30,8 +30,14 @@ final class InitCommand extends Subcommand {
       names = "--url",
       paramLabel = "URL",
       description =
-          "Where the queues are, as in redis://localhost or postgres://app@db/shop. Default: what the app says.")
+          "Where the queues are, as in redis://localhost, postgres://app@db/shop, amqp://localhost or sqs://. Default: what the app says.")
   private @Nullable String url;
+
+  @Option(
+      names = "--management-url",
+      paramLabel = "URL",
+      description = "RabbitMQ's management API, as in http://localhost:15672.")
+  private @Nullable String managementUrl;
 
   @Option(
       names = "--driver",
@@ -65,6 +71,7 @@ final class InitCommand extends Subcommand {
         new InitialConfig.Request(
             from,
             Optional.ofNullable(url),
+            Optional.ofNullable(managementUrl),
             Optional.ofNullable(driver),
             Optional.ofNullable(prefix),
             Optional.ofNullable(user),

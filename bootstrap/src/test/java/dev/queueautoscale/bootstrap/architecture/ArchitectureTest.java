@@ -103,6 +103,7 @@ class ArchitectureTest {
     "host, com.fasterxml.jackson..",
     "redis, com.fasterxml.jackson.. io.lettuce.. io.netty.util",
     "sql, org.sqlite..",
+    "brokers, com.fasterxml.jackson.. com.rabbitmq.client software.amazon.awssdk.. javax.net.ssl",
     "otel, io.opentelemetry.. io.prometheus..",
     "embedding, java..",
     "sim, de.siegmar.fastcsv..",
@@ -129,8 +130,8 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "keys, '', org.yaml.. org.apache.commons.text..",
-    "drivers, keys redis.connection redis.source sql, com.fasterxml.jackson.. io.lettuce.. org.apache.commons.lang3",
-    "config, keys drivers fleet host redis sql web.webhook, com.fasterxml.jackson.. com.google.. org.codehaus.plexus.util.cli"
+    "drivers, keys redis.connection redis.source sql brokers, com.fasterxml.jackson.. io.lettuce.. org.apache.commons.lang3",
+    "config, keys drivers fleet host redis sql brokers web.webhook, com.fasterxml.jackson.. com.google.. org.codehaus.plexus.util.cli"
   })
   void keysDriversAndConfigEachBuildOnlyOnWhatIsBelowThem(
       String module, String below, String libraries) {
@@ -195,6 +196,7 @@ class ArchitectureTest {
         "adapters-host",
         "adapters-redis",
         "adapters-sql",
+        "adapters-brokers",
         "config-keys",
         "config"
       })

@@ -19,13 +19,13 @@ import dev.queueautoscale.drivers.api.importing.ImportedPool;
 import dev.queueautoscale.drivers.api.importing.Origin;
 import dev.queueautoscale.drivers.api.importing.Program;
 import dev.queueautoscale.drivers.api.importing.Store;
+import dev.queueautoscale.drivers.store.RabbitConnection;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.formats.text.Text;
 import dev.queueautoscale.formats.text.WorkingDirectory;
 import dev.queueautoscale.host.launch.HostProgramRunner;
 import dev.queueautoscale.host.launch.Programs;
-import dev.queueautoscale.redis.connection.RedisUrl;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -52,6 +52,7 @@ public final class InitialConfig {
   public record Request(
       List<Path> from,
       Optional<String> url,
+      Optional<String> managementUrl,
       Optional<String> driver,
       Optional<String> prefix,
       Optional<String> user,
@@ -92,7 +93,11 @@ public final class InitialConfig {
     AppImport.Found found = find();
     DistinctPools plan =
         DistinctPools.of(
-            found.pools().stream().map(this::onItsStore).map(this::stoppedSafely).toList(),
+            found.pools().stream()
+                .map(this::onItsStore)
+                .filter(this::discoverable)
+                .map(this::stoppedSafely)
+                .toList(),
             context);
     plan.pools().forEach(pool -> noteWhatIsMissing(pool.program()));
     SafeValues safe = new SafeValues(context);
@@ -109,8 +114,8 @@ public final class InitialConfig {
 
   /** The app's own files know best. A store shows only the queues that have jobs just now. */
   private AppImport.Found find() throws IOException {
-    StoreDetector detector = new StoreDetector(drivers.values());
-    detector.validate(request.url(), request.driver());
+    StoreDetector detector = new StoreDetector(drivers.values(), context.environment());
+    detector.validate(request.url(), request.managementUrl(), request.driver());
     if (!request.from().isEmpty()) {
       List<Path> files =
           request.from().stream().map(file -> AppDirectory.lasting(working.resolve(file))).toList();
@@ -123,7 +128,8 @@ public final class InitialConfig {
     if (found.isEmpty() && request.url().isPresent()) {
       found =
           detector
-              .detect(request.url().get(), request.driver(), request.prefix())
+              .detect(
+                  request.url().get(), request.managementUrl(), request.driver(), request.prefix())
               .map(this::inTheStore);
     }
     return found
@@ -203,18 +209,21 @@ public final class InitialConfig {
   /** Whether the options allow a pool, and its driver can read its store. */
   private boolean wanted(ImportedPool pool) {
     Store store = pool.store();
-    boolean redis = StoreDetector.readsRedis(driverOf(store));
+    Driver driver = driverOf(store);
     Optional<String> objection;
     if (request.driver().map(Names::normalized).filter(not(store.driver()::equals)).isPresent()) {
       objection = Optional.of("its driver is " + store.driver() + ", and --driver names another");
     } else if (request.url().isPresent()) {
       objection =
           Optional.of("its driver is " + store.driver() + ", and --url names another kind of store")
-              .filter(any -> RedisUrl.isOne(request.url().get()) != redis);
+              .filter(any -> !StoreKind.of(request.url().get()).isReadBy(driver));
     } else {
       AppVariables variables = context.variables(pool.program());
       objection =
-          StoreDetector.faultOf(variables.peek(store.url()), redis)
+          // An app's own URL for SQS may hold its keys.
+          Optional.of(kindOf(pool))
+              .filter(kind -> kind != StoreKind.SQS)
+              .flatMap(kind -> StoreDetector.faultOf(variables.peek(store.url()), kind))
               .filter(any -> variables.knows(store.url()))
               .map(fault -> "the URL of its store " + fault + "; give another with --url");
     }
@@ -226,7 +235,9 @@ public final class InitialConfig {
   private ImportedPool onItsStore(ImportedPool pool) {
     Store store = pool.store();
     Program program = pool.program();
-    if (request.url().isPresent()) {
+    if (request.url().map(StoreKind::of).equals(Optional.of(StoreKind.SQS))) {
+      store = SqsAddress.parse(request.url().get()).on(store, context.environment());
+    } else if (request.url().isPresent()) {
       SafeUrl url = new SafeUrl(StoreDetector.lasting(request.url().get()), context.environment());
       store = url.on(store);
       for (String name : driverOf(store).workers().urlVariable().stream().toList()) {
@@ -239,7 +250,45 @@ public final class InitialConfig {
     for (String prefix : request.prefix().stream().toList()) {
       store = store.with(Store.PREFIX, ConfigText.literal(prefix));
     }
+    if (kindOf(pool.on(store, program)) == StoreKind.RABBITMQ) {
+      store = withManagementUrl(store, program);
+    }
     return pool.on(store, program);
+  }
+
+  private Store withManagementUrl(Store store, Program program) {
+    String key = RabbitConnection.MANAGEMENT_URL.name();
+    if (request.managementUrl().isEmpty() && doubts.add(key)) {
+      context.note(
+          program.origin(),
+          "add "
+              + key
+              + ", as in http://localhost:15672, so that running jobs are seen and queues discovered");
+    }
+    return request
+        .managementUrl()
+        .map(url -> store.with(key, ConfigText.literal(url)))
+        .orElse(store);
+  }
+
+  /** Not where queues can't be listed, nor among those of a whole AWS account. */
+  private boolean discoverable(ImportedPool pool) {
+    if (!pool.queues().contains(ImportedPool.ANY_QUEUE)) {
+      return true;
+    }
+    StoreKind kind = kindOf(pool);
+    if (kind == StoreKind.SQS) {
+      context.note(
+          pool.program().origin(),
+          "an AWS account holds many apps' queues, so none is discovered; list this app's under queues");
+    }
+    return kind != StoreKind.SQS
+        && (kind != StoreKind.RABBITMQ || request.managementUrl().isPresent());
+  }
+
+  private StoreKind kindOf(ImportedPool pool) {
+    return StoreKind.of(
+        context.variables(pool.program()).peek(pool.store().url()), driverOf(pool.store()));
   }
 
   /** A signal that was fit for a rare restart would cut a job short at every scale-down. */

@@ -3,9 +3,9 @@ package dev.queueautoscale.config.init;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.queueautoscale.brokers.rabbitmq.RabbitUrl;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.RedisScan;
-import dev.queueautoscale.drivers.store.RedisKeys;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.formats.text.Text;
@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Finds out which driver a store serves, and its queues. */
 final class StoreDetector {
@@ -38,37 +39,51 @@ final class StoreDetector {
   }
 
   private final Map<String, Driver> drivers = new LinkedHashMap<>();
+  private final BrokerDetector brokers;
 
-  /** Only frameworks and Redis's own types can be recognised. */
-  StoreDetector(Collection<Driver> all) {
+  /** Only frameworks, brokers and Redis's own types can be recognised. */
+  StoreDetector(Collection<Driver> all, Map<String, String> environment) {
+    this.brokers = new BrokerDetector(drivers.values(), environment);
     for (Driver driver : Driver.frameworksFirst(all)) {
-      if (driver.workers().isFramework() || readsRedis(driver)) {
+      if (driver.workers().isFramework()
+          || Stream.of(StoreKind.REDIS, StoreKind.RABBITMQ, StoreKind.SQS)
+              .anyMatch(kind -> kind.isReadBy(driver))) {
         drivers.put(driver.name(), driver);
       }
     }
   }
 
   /** Fails if an option can't be right. */
-  void validate(Optional<String> url, Optional<String> driver) {
+  void validate(Optional<String> url, Optional<String> managementUrl, Optional<String> driver) {
+    try {
+      managementUrl.ifPresent(RabbitUrl::parseManagement);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException("--management-url " + e.getMessage());
+    }
     if (driver.map(Names::normalized).filter(name -> !drivers.containsKey(name)).isPresent()) {
       throw new BadInputException("--driver must be one of " + String.join(", ", drivers.keySet()));
     }
     for (String given : url.stream().toList()) {
-      Optional<String> fault = faultOf(given, RedisUrl.isOne(given));
+      Optional<String> fault = faultOf(given, StoreKind.of(given));
       if (fault.isPresent()) {
         throw new BadInputException(
-            "--url " + fault.get() + (RedisUrl.isOne(given) ? "" : "; or redis://host"));
+            "--url "
+                + fault.get()
+                + (StoreKind.of(given) == StoreKind.DATABASE
+                    ? "; or redis://host, amqp://host or sqs://"
+                    : ""));
       }
     }
   }
 
-  /** What is wrong with the URL of a Redis or else of a database, without quoting it. */
-  static Optional<String> faultOf(String url, boolean redis) {
+  /** What is wrong with the URL of a store, without quoting it. */
+  static Optional<String> faultOf(String url, StoreKind kind) {
     try {
-      if (redis) {
-        RedisUrl.parse(url);
-      } else {
-        database(url);
+      switch (kind) {
+        case REDIS -> RedisUrl.parse(url);
+        case RABBITMQ -> RabbitUrl.parse(url);
+        case SQS -> SqsAddress.parse(url);
+        case DATABASE -> database(url);
       }
       return Optional.empty();
     } catch (IllegalArgumentException e) {
@@ -78,18 +93,23 @@ final class StoreDetector {
 
   /** A file's path must mean the same from the config's directory. */
   static String lasting(String url) {
-    return !RedisUrl.isOne(url) && database(url) instanceof SqliteDatabase file
+    return StoreKind.of(url) == StoreKind.DATABASE && database(url) instanceof SqliteDatabase file
         ? file.toString()
         : url;
   }
 
   /** Absent if the store shows no queue. */
-  Optional<Result> detect(String url, Optional<String> driver, Optional<String> prefix)
+  Optional<Result> detect(
+      String url, Optional<String> managementUrl, Optional<String> driver, Optional<String> prefix)
       throws IOException {
+    Optional<Driver> named = driver.map(Names::normalized).map(drivers::get);
     try {
-      return RedisUrl.isOne(url)
-          ? inRedis(url, driver.map(Names::normalized).map(drivers::get), prefix)
-          : inDatabase(database(url), driver.map(Names::normalized).map(drivers::get));
+      return switch (StoreKind.of(url)) {
+        case REDIS -> inRedis(url, named, prefix);
+        case DATABASE -> inDatabase(database(url), named);
+        case RABBITMQ, SQS ->
+            Optional.of(brokers.detect(url, managementUrl, named, prefix.orElse("")));
+      };
     } catch (RedisFailure e) {
       throw new IOException(e.getMessage(), e);
     }
@@ -98,9 +118,12 @@ final class StoreDetector {
   private Optional<Result> inRedis(String url, Optional<Driver> driver, Optional<String> prefix)
       throws RedisFailure {
     RedisEndpoint endpoint = RedisUrl.parse(url);
-    if (driver.isPresent() && !readsRedis(driver.get())) {
+    if (driver.isPresent() && !StoreKind.REDIS.isReadBy(driver.get())) {
       throw new BadInputException(
-          "--driver " + driver.get().name() + " needs the --url of a database");
+          "--driver "
+              + driver.get().name()
+              + " needs the --url of a "
+              + (StoreKind.DATABASE.isReadBy(driver.get()) ? "database" : "broker"));
     }
     Map<App, List<String>> apps = new LinkedHashMap<>();
     for (RedisScan.Found found :
@@ -167,9 +190,5 @@ final class StoreDetector {
     Function<String, Optional<Path>> files =
         file -> Optional.of(Path.of(file).toAbsolutePath().normalize());
     return DatabaseUrl.parse(url, Optional.empty(), files, scratch).orElseThrow();
-  }
-
-  static boolean readsRedis(Driver driver) {
-    return driver.keys().contains(RedisKeys.URL);
   }
 }

@@ -234,7 +234,7 @@ class SupervisordImportTest {
         "[program:a]~command=rq worker %(queue)s | :2: a: command has a %(name)s",
         "[program:a]~command=rq worker %(ENV_LANES)s | :1: a: needs the variable LANES",
         "[program:a]~command=rq\u00A0worker | :2: has a no-break space",
-        "[program:a]~command=celery -b amqp://u:hunter2@127.0.0.1 worker | :1: a: not imported: the URL of its store",
+        "[program:a]~command=celery -b kafka://u:hunter2@127.0.0.1 worker | :1: a: not imported: the URL of its store",
         "[program:a]~command=nginx | found no worker to import"
       })
   void aFileThatCannotBeImportedGetsItsLineAndTheCause(String text, String problem) {

@@ -21,6 +21,7 @@ final class TestApp {
   final Path directory;
   final Map<String, String> environment = new HashMap<>();
   Optional<String> url = Optional.empty();
+  Optional<String> managementUrl = Optional.empty();
 
   TestApp(Path directory) {
     this.directory = directory;
@@ -39,7 +40,13 @@ final class TestApp {
     List<Path> files = Stream.of(from).map(directory::resolve).toList();
     var request =
         new InitialConfig.Request(
-            files, url, Optional.empty(), Optional.empty(), Optional.empty(), List.of());
+            files,
+            url,
+            managementUrl,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of());
     return String.join("\n", InitialConfig.write(configFile(), request, environment));
   }
 

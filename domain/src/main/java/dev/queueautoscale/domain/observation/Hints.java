@@ -43,6 +43,15 @@ public record Hints(
     this(delayed, wakeIn, takeable, reportedInFlight, throttled, Optional.empty());
   }
 
+  public Hints keepingAWorker() {
+    return new Hints(
+        delayed, Optional.of(Duration.ZERO), takeable, reportedInFlight, throttled, lag);
+  }
+
+  public Hints withThrottled(boolean is) {
+    return new Hints(delayed, wakeIn, takeable, reportedInFlight, is, lag);
+  }
+
   /** Only what it says of running jobs. */
   Hints running() {
     return new Hints(0, Optional.empty(), Optional.empty(), reportedInFlight, false, lag);

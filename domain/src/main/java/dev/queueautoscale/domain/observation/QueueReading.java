@@ -87,6 +87,10 @@ public record QueueReading(
     return new QueueReading(backlog, oldestAge, paused, other, hints);
   }
 
+  public QueueReading with(Hints other) {
+    return new QueueReading(backlog, oldestAge, paused, counters, other);
+  }
+
   public QueueReading withPaused(boolean is) {
     return new QueueReading(backlog, oldestAge, is, counters, hints);
   }

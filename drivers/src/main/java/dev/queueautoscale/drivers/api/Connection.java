@@ -2,6 +2,7 @@ package dev.queueautoscale.drivers.api;
 
 import dev.queueautoscale.application.source.QueueSource;
 import java.util.Collection;
+import java.util.Optional;
 
 /**
  * Where a connection's queues are. It is a value: a reload keeps the source of an equal connection,
@@ -25,6 +26,11 @@ public interface Connection {
   /** Whether its source can {@linkplain QueueSource#discover discover} queues. */
   default boolean listsQueues() {
     return false;
+  }
+
+  /** The key that would let it, if there is one. */
+  default Optional<String> keyToListQueues() {
+    return Optional.empty();
   }
 
   /** Names whatever in a command is at odds with this connection's keys. */

@@ -31,7 +31,7 @@ public final class CeleryImporter implements Importer {
     if (project.module().isEmpty()) {
       return List.of();
     }
-    Program worker = app.withWords(new CeleryWorkers().usualCommand(app.directory()));
+    Program worker = app.withWords(new CeleryWorkers(Broker.REDIS).usualCommand(app.directory()));
     return onItsBroker(worker, Optional.empty(), List.of(project.defaultQueue()), context)
         .andAnyOther();
   }
@@ -110,7 +110,7 @@ public final class CeleryImporter implements Importer {
       String url = ConfigText.Reference.to(BROKER_VARIABLE);
       return ImportedPool.of(
           program.withVariable(BROKER_VARIABLE, url),
-          project(program).configured(Store.at(DRIVER, url), note),
+          project(program).configured(Store.at(DRIVER, url), variables, note),
           queues);
     }
     String name = variables.firstSet("BROKER_URL").orElse("REDIS_URL");
@@ -119,6 +119,6 @@ public final class CeleryImporter implements Importer {
             .map(url -> Store.at(DRIVER, url))
             .or(() -> project(program).broker(DRIVER, variables))
             .orElse(Store.assumed(DRIVER, "${" + name + ":-redis://localhost:6379}"));
-    return ImportedPool.of(program, project(program).configured(store, note), queues);
+    return ImportedPool.of(program, project(program).configured(store, variables, note), queues);
   }
 }

@@ -4,6 +4,7 @@ import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.importing.AppFiles;
 import dev.queueautoscale.drivers.api.importing.AppVariables;
 import dev.queueautoscale.drivers.api.importing.Store;
+import dev.queueautoscale.drivers.store.SqsConnection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,6 +37,10 @@ final class CeleryProject {
   private static final Pattern PREFIX =
       Pattern.compile("(?m)^[^#\\n]{0,200}global_keyprefix[\"']? *[=:] *[\"']([^\"'$\\n]+)[\"']");
 
+  private static final Pattern SQS_PREFIX =
+      Pattern.compile("(?m)^[^#\\n]{0,200}queue_name_prefix[\"']? *[=:] *[\"']([\\w.-]+)[\"']");
+  private static final Pattern REGION =
+      Pattern.compile("(?m)^[^#\\n]{0,200}[\"']region[\"'] *: *[\"']([a-z\\d-]+)[\"']");
   private static final Pattern SEPARATOR =
       Pattern.compile("(?m)^[^#\\n]{0,200}[\"']sep[\"'] *: *[\"']([^\"'$\\\\\\n]+)[\"']");
   private static final Pattern STEPS =
@@ -86,7 +91,23 @@ final class CeleryProject {
   }
 
   /** With the settings that say where the app's tasks lie, and what a held one means. */
-  Store configured(Store store, Consumer<String> note) {
+  Store configured(Store store, AppVariables variables, Consumer<String> note) {
+    return switch (Broker.of(variables.peek(store.url()))) {
+      case REDIS -> onRedis(store, note);
+      case RABBITMQ -> store;
+      case SQS -> onSqs(store);
+    };
+  }
+
+  private Store onSqs(Store store) {
+    Store prefixed =
+        first(SQS_PREFIX).map(prefix -> store.with(Store.PREFIX, prefix)).orElse(store);
+    return first(REGION)
+        .map(region -> prefixed.with(SqsConnection.REGION.name(), region))
+        .orElse(prefixed);
+  }
+
+  private Store onRedis(Store store, Consumer<String> note) {
     Store known = first(PREFIX).map(prefix -> store.with(Store.PREFIX, prefix)).orElse(store);
     if (first(ACKS_LATE).isPresent()) {
       known = known.with("acks_late", "true");

@@ -17,9 +17,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Celery's workers, on any broker. */
-final class CeleryWorkers implements WorkerType {
+record CeleryWorkers(Broker broker) implements WorkerType {
   /** Before kombu 5.3.2, a worker on Redis that stops never reads the answer to its last pop. */
   private static final Duration POP_TIMEOUT = ofSeconds(1);
+
+  /** The default of the transport option {@code wait_time_seconds}. */
+  private static final Duration SQS_POLL = ofSeconds(10);
+
+  /** The fork that runs the scheduler would always look busy. */
+  private static final String WITHOUT_BEAT = "^(?!.* (-E?BE?|--beat)\\b).*celery";
 
   @Override
   public boolean isFramework() {
@@ -51,7 +57,13 @@ final class CeleryWorkers implements WorkerType {
 
   @Override
   public StopPlan stopPlan() {
-    return StopPlan.TERM.to("\\bcelery\\b.* worker( |$)|\\bceleryd\\b").betweenPops(POP_TIMEOUT);
+    StopPlan plan = StopPlan.TERM.to("\\bcelery\\b.* worker( |$)|\\bceleryd\\b");
+    // SQS carries no heartbeats, and on RabbitMQ it would take a queue of our own to hear them.
+    return switch (broker) {
+      case REDIS -> plan.betweenPops(POP_TIMEOUT);
+      case RABBITMQ -> plan.preforking(WITHOUT_BEAT);
+      case SQS -> plan.preforking(WITHOUT_BEAT).betweenLongPolls(SQS_POLL);
+    };
   }
 
   @Override
@@ -61,7 +73,7 @@ final class CeleryWorkers implements WorkerType {
 
   @Override
   public JobSigns jobSigns() {
-    return new JobSigns(Optional.empty(), Optional.empty(), true, false);
+    return new JobSigns(Optional.empty(), Optional.empty(), broker == Broker.REDIS, false);
   }
 
   @Override
@@ -78,7 +90,7 @@ final class CeleryWorkers implements WorkerType {
                 .matches("(?s).*--pidfile[ =]\\S*(\\{slot}|%[np]).*"),
         "with one --pidfile for all, only the first worker starts; drop it, or put {slot} in it");
     check.warnIf(
-        flags.has("--without-heartbeat"),
+        broker == Broker.REDIS && flags.has("--without-heartbeat"),
         "with --without-heartbeat, a busy worker looks like an idle one, and may be drained in a long job; drop it");
     check.warnIf(
         flags.has("--without-mingle"),

@@ -10,6 +10,7 @@ import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.DriverContext;
 import dev.queueautoscale.drivers.api.NearMatches;
 import dev.queueautoscale.drivers.store.SqlConnection;
+import dev.queueautoscale.drivers.store.SqsConnection;
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
 import dev.queueautoscale.sql.database.Database;
@@ -87,6 +88,10 @@ public record LaravelConnection(
 
   @Override
   public void check(CommandCheck check) {
+    if (store instanceof SqsConnection) {
+      // There, the queue's own visibility timeout takes the place of retry_after.
+      return;
+    }
 
     Optional<Duration> known = retryAfter.or(new LaravelWorker(check.app(), kind)::retryAfter);
     Duration timeout =

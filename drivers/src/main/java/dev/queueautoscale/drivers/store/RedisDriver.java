@@ -43,7 +43,7 @@ public abstract class RedisDriver implements Driver {
   }
 
   @Override
-  public final List<Key<?>> keys() {
+  public List<Key<?>> keys() {
     return keys;
   }
 

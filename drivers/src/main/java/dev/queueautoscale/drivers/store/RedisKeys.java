@@ -18,9 +18,9 @@ import java.util.Optional;
 public final class RedisKeys {
   public static final Key<RedisEndpoint> URL =
       Key.text("url", "The Redis.").map(RedisUrl::parse).required("redis://localhost:6379");
-  static final Key<String> PASSWORD =
+  public static final Key<String> PASSWORD =
       Key.secret("password", "Replaces the URL's password, and needs no % escapes.");
-  private static final Key<String> SENTINEL_PASSWORD =
+  public static final Key<String> SENTINEL_PASSWORD =
       Key.secret("sentinel_password", "The Redis sentinels' own password.");
   private static final Key<Path> CA_FILE =
       Key.path("ca_file", "PEM certificates to trust for Redis, in place of the JDK's.");
@@ -59,7 +59,7 @@ public final class RedisKeys {
     return Optional.of(endpoint.get().with(access));
   }
 
-  private static boolean holdsCertificates(Path file) {
+  static boolean holdsCertificates(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       return !CertificateFactory.getInstance("X.509").generateCertificates(in).isEmpty();
     } catch (IOException | CertificateException e) {

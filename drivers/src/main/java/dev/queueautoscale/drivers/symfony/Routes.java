@@ -13,7 +13,8 @@ import java.util.TreeSet;
  * Which of a store's queues each transport reads. Workers are given a transport's name, so that is
  * the name under which its jobs are scaled.
  *
- * @param queues by transport; any other name is taken for that of a queue
+ * @param queues by transport; any other name is taken for that of a queue. Commas part those of a
+ *     transport that reads several.
  * @param unreadable by transport, why its jobs can't be seen on this connection
  * @param failures the transports whose jobs have failed for good
  */
@@ -60,15 +61,16 @@ record Routes(Map<String, String> queues, Map<String, String> unreadable, Set<St
     return !queues.isEmpty() || !unreadable.isEmpty();
   }
 
-  String queueOf(String transport) {
-    return queues.getOrDefault(transport, transport);
+  List<String> queuesOf(String transport) {
+    String known = queues.get(transport);
+    return known == null ? List.of(transport) : List.of(known.split(", *"));
   }
 
   /** The transport to scale for a queue that has jobs. A worker would run failed jobs again. */
   Optional<String> transportOf(String queue) {
     List<String> readers =
         known()
-            ? queues.keySet().stream().filter(name -> queueOf(name).equals(queue)).toList()
+            ? queues.keySet().stream().filter(name -> queuesOf(name).contains(queue)).toList()
             : List.of(queue);
     return readers.stream().findFirst().filter(any -> Collections.disjoint(readers, failures));
   }

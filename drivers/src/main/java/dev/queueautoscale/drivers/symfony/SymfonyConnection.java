@@ -3,6 +3,7 @@ package dev.queueautoscale.drivers.symfony;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.drivers.api.CommandCheck;
 import dev.queueautoscale.drivers.api.Connection;
+import java.util.Optional;
 
 /** Messenger's transports in a store of any kind. */
 record SymfonyConnection(Connection store, Routes routes) implements Connection {
@@ -24,6 +25,11 @@ record SymfonyConnection(Connection store, Routes routes) implements Connection 
   @Override
   public boolean listsQueues() {
     return store.listsQueues();
+  }
+
+  @Override
+  public Optional<String> keyToListQueues() {
+    return store.keyToListQueues();
   }
 
   @Override

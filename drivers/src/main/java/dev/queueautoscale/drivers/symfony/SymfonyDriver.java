@@ -6,6 +6,7 @@ import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.DriverContext;
 import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.drivers.api.WorkerType;
+import dev.queueautoscale.drivers.store.RabbitConnection;
 import dev.queueautoscale.drivers.store.SqlConnection;
 import dev.queueautoscale.keys.Key;
 import dev.queueautoscale.keys.Section;
@@ -36,7 +37,13 @@ public record SymfonyDriver(WorkerType workers) implements Driver {
 
   @Override
   public List<Key<?>> keys() {
-    return List.of(SqlConnection.URL, SqlConnection.PASSWORD, Doctrine.TABLE, TRANSPORTS);
+    return List.of(
+        SqlConnection.URL,
+        SqlConnection.PASSWORD,
+        Doctrine.TABLE,
+        TRANSPORTS,
+        RabbitConnection.MANAGEMENT_URL,
+        RabbitConnection.CA_FILE);
   }
 
   @Override
@@ -52,6 +59,23 @@ public record SymfonyDriver(WorkerType workers) implements Driver {
         .block(TRANSPORTS)
         .named()
         .forEach((name, queue) -> queue.text().ifPresent(text -> written.put(name, text)));
+    boolean amqp = RabbitConnection.isNamedBy(block);
+    for (Key<?> key :
+        amqp
+            ? List.of(Doctrine.TABLE)
+            : List.of(RabbitConnection.MANAGEMENT_URL, RabbitConnection.CA_FILE)) {
+      if (block.has(key)) {
+        block.problem(key, "doesn't apply to the transport that url names; remove it");
+      }
+    }
+    if (amqp) {
+      return Amqp.of(block)
+          .map(
+              broker -> {
+                Routes routes = Routes.of(apps.values(), broker, written);
+                return new SymfonyConnection(broker.store(routes), routes);
+              });
+    }
     String scheme = block.value(SqlConnection.URL).peek().strip().split(":", 2)[0];
     if (scheme.equalsIgnoreCase(Doctrine.SCHEME)) {
       block.problem(

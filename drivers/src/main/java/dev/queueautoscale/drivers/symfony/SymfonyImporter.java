@@ -1,5 +1,6 @@
 package dev.queueautoscale.drivers.symfony;
 
+import dev.queueautoscale.brokers.rabbitmq.RabbitUrl;
 import dev.queueautoscale.drivers.api.DotEnv;
 import dev.queueautoscale.drivers.api.Flags;
 import dev.queueautoscale.drivers.api.Placeholder;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 /** Imports {@code messenger:consume}, and the transports of an app that has no worker yet. */
 public final class SymfonyImporter implements Importer {
   private static final String DATABASE = "DATABASE_URL";
+  private static final String BROKER = "MESSENGER_TRANSPORT_DSN";
 
   @Override
   public List<ImportedPool> usual(Program app, ImportContext context) {
@@ -76,6 +78,11 @@ public final class SymfonyImporter implements Importer {
 
   private static Optional<Store> store(
       List<Transport> transports, SymfonyApp app, AppVariables variables) {
+    if (!transports.isEmpty()
+        && transports.stream().allMatch(each -> RabbitUrl.isOne(each.dsn()))) {
+      return Optional.of(
+          Store.at(SymfonyDriver.NAME, brokerUrl(transports.get(0).dsn(), variables)));
+    }
     if (!transports.stream().allMatch(each -> each.scheme().matches(Doctrine.SCHEME + "|"))) {
       return Optional.empty();
     }
@@ -89,6 +96,15 @@ public final class SymfonyImporter implements Importer {
             && transports.stream().allMatch(each -> each.dsn().matches("doctrine://default\\b.*"));
     return Optional.of(
         usual ? store : store.doubting("its transports are taken to be in " + DATABASE));
+  }
+
+  /** An app's transports often add to one variable, which names the broker and its vhost. */
+  private static String brokerUrl(String dsn, AppVariables variables) {
+    return variables
+        .get(BROKER)
+        .filter(url -> dsn.startsWith(url) && url.matches(".*://[^/]*/.+"))
+        .map(any -> ConfigText.Reference.to(BROKER))
+        .orElse(ConfigText.literal(dsn));
   }
 
   /**

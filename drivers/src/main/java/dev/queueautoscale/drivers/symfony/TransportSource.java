@@ -48,8 +48,17 @@ record TransportSource(QueueSource store, Routes routes) implements QueueSource 
       }
     }
     Map<String, ReadResult> read =
-        store.read(stored.stream().map(routes::queueOf).distinct().toList(), now);
-    stored.forEach(name -> results.put(name, requireNonNull(read.get(routes.queueOf(name)))));
+        store.read(
+            stored.stream().flatMap(name -> routes.queuesOf(name).stream()).distinct().toList(),
+            now);
+    stored.forEach(
+        name ->
+            results.put(
+                name,
+                routes.queuesOf(name).stream()
+                    .map(queue -> requireNonNull(read.get(queue)))
+                    .reduce(ReadResult::together)
+                    .orElseThrow()));
     return results;
   }
 

@@ -6,6 +6,7 @@ import dev.queueautoscale.drivers.api.importing.AppVariables;
 import dev.queueautoscale.drivers.api.importing.ConfigText;
 import dev.queueautoscale.drivers.api.importing.Store;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -39,11 +40,12 @@ final class QueueConnection {
         switch (driver) {
           case "redis" -> redis();
           case "database" -> database();
+          case "sqs" -> Optional.of(sqs());
           default -> Optional.empty();
         };
     if (store.isEmpty()) {
       note.accept(
-          "not imported: its connection '%s' leads to no Redis, PostgreSQL, MySQL or SQLite that can be reached by a URL"
+          "not imported: its connection '%s' leads to no SQS, and to no Redis, PostgreSQL, MySQL or SQLite that can be reached by a URL"
               .formatted(name));
     }
     if (store.isPresent() && driver.equals("redis")) {
@@ -52,9 +54,22 @@ final class QueueConnection {
     boolean evaluated = config.has("queue") && config.has("database");
     return store.map(
         found ->
-            evaluated
+            evaluated || driver.equals("sqs")
                 ? found
                 : found.doubting("url is made from a new app's settings and this one's variables"));
+  }
+
+  /** Its access keys stay in the app's variables, where the driver finds them. */
+  private Store sqs() {
+    Store store = new Store("laravel-sqs", Map.of(), Optional.empty());
+    for (String key : List.of(Store.PREFIX, "suffix", "region")) {
+      // Amazon's own URL of the queues names their region.
+      boolean implied =
+          key.equals("region") && value(settings, Store.PREFIX, "").contains(".amazonaws.");
+      Optional<String> text = text(settings, key).filter(any -> !implied);
+      store = text.isPresent() ? store.with(key, text.get()) : store;
+    }
+    return store;
   }
 
   private Optional<Store> redis() {
