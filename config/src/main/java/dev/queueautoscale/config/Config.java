@@ -135,7 +135,7 @@ public record Config(
         workloads,
         limits,
         off,
-        Optional.empty(),
+        http,
         AlertConfig.NONE,
         plugins,
         List.of(),

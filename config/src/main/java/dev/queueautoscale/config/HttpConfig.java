@@ -37,6 +37,10 @@ public record HttpConfig(InetSocketAddress listen, Optional<String> token) {
     return address.map(each -> new HttpConfig(each, token));
   }
 
+  public HttpConfig onAnyPort() {
+    return new HttpConfig(new InetSocketAddress(listen.getAddress(), 0), token);
+  }
+
   /** A port alone means loopback. */
   private static Optional<InetSocketAddress> address(String text) {
     try {

@@ -29,6 +29,21 @@ public record SizingConfig(
         .or(() -> Optional.ofNullable(workloads.get(workload)));
   }
 
+  /** The group that has a queue of this name, unless a workload has the name itself. */
+  public Optional<String> groupOf(String queue) {
+    return catalog.configured().stream()
+        .filter(each -> each.kind() == Workload.Kind.GROUP && !workloads.containsKey(queue))
+        .filter(
+            group ->
+                group.queues().stream()
+                    .anyMatch(
+                        member ->
+                            queue.equals(member)
+                                || queue.equals(group.connection() + "/" + member)))
+        .map(Workload::name)
+        .findFirst();
+  }
+
   /** Says that there is no such workload, and what may have been meant. */
   public String unknown(String workload) {
     String advice =

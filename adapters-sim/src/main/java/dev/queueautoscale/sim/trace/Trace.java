@@ -35,6 +35,10 @@ public final class Trace {
     this.lastArrival = built.lastArrival;
   }
 
+  public static Trace empty(Instant start) {
+    return new Trace(new Builder(), start);
+  }
+
   /** What second 0 stands for, which matters to schedules. */
   public Instant start() {
     return start;
@@ -63,7 +67,7 @@ public final class Trace {
   /** Takes jobs in any order. */
   public static final class Builder {
     private final List<long[]> chunks = new ArrayList<>();
-    private final long[] open = new long[CHUNK];
+    private long[] open = new long[16];
     private int filled;
     private long jobs;
     private double workSeconds;
@@ -84,6 +88,9 @@ public final class Trace {
           Math.round(arrival * 1000) << DURATION_BITS
               | (Float.floatToIntBits(Math.abs((float) duration)) + (1 << (DROPPED_BITS - 1)))
                   >>> DROPPED_BITS;
+      if (filled == open.length) {
+        open = Arrays.copyOf(open, 2 * filled);
+      }
       open[filled++] = job;
       workSeconds += durationOf(job);
       lastArrival = Math.max(lastArrival, arrival);
@@ -120,7 +127,13 @@ public final class Trace {
     private long passed;
 
     private Cursor(List<long[]> chunks) {
-      chunks.forEach(chunk -> heads.add(new Position(chunk)));
+      chunks.forEach(chunk -> heads.add(new Position(chunk, 0)));
+    }
+
+    /** Takes in the jobs of another trace, so many seconds later than it has them. */
+    public void append(Trace more, double seconds) {
+      long shift = Math.round(seconds * 1000) << DURATION_BITS;
+      more.chunks.forEach(chunk -> heads.add(new Position(chunk, shift)));
     }
 
     /** Of the next job; infinity past the last. */
@@ -149,14 +162,16 @@ public final class Trace {
 
   private static final class Position {
     private final long[] chunk;
+    private final long shift;
     private int index;
 
-    Position(long[] chunk) {
+    Position(long[] chunk, long shift) {
+      this.shift = shift;
       this.chunk = chunk;
     }
 
     long job() {
-      return chunk[index];
+      return chunk[index] + shift;
     }
   }
 }

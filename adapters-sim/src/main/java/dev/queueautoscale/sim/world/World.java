@@ -65,6 +65,23 @@ public final class World implements Clock {
     return now;
   }
 
+  /**
+   * Adds jobs whose times count from now, for a load that is known only as it happens. {@link
+   * #over} and {@link #finish} know nothing of them.
+   */
+  public void append(Trace more) {
+    arrivals.append(more, now);
+    pickups.append(more, now);
+  }
+
+  /** Drops the waiting jobs that are late already, and returns how many have been late in all. */
+  public long dropLateJobs() {
+    for (; oldestAge() > sla; pickups.advance()) {
+      late++;
+    }
+    return late;
+  }
+
   /** Plays out what the workers do meanwhile. */
   @Override
   public void sleep(Duration duration) {

@@ -1,6 +1,5 @@
 package dev.queueautoscale.bootstrap.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.config.SizingConfig;
@@ -61,7 +60,7 @@ final class SimulateCommand extends Subcommand {
   @Option(
       names = "--queue",
       paramLabel = "NAME",
-      description = "The queue of the config, and of a recording, if there are several.")
+      description = "The queue or group of the config, and of a recording, if there are several.")
   private @Nullable String queue;
 
   @Option(
@@ -140,9 +139,12 @@ final class SimulateCommand extends Subcommand {
   @Override
   public Integer call() throws IOException {
     checkOptions();
+    Optional<SizingConfig> config =
+        cli().hasConfig() ? Optional.of(cli().config().sizing()) : Optional.empty();
+    config.ifPresent(this::widenToGroup);
     WorkloadSettings settings =
         new SettingsOverrides(Optional.ofNullable(min), Optional.ofNullable(max), duration(boot))
-            .applyTo(cli().hasConfig() ? configured() : SettingsOverrides.unconfigured());
+            .applyTo(config.map(this::configured).orElseGet(SettingsOverrides::unconfigured));
     OptionalDouble meanRate = rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate);
     TraceOptions options =
         new TraceOptions(from, duration(seconds), meanRate, duration(jobSeconds), seed);
@@ -181,14 +183,9 @@ final class SimulateCommand extends Subcommand {
     require(file == null || load == null, "give either FILE or --load");
     require(file != null || from == 0, "--from needs a FILE");
     if (report != null) {
-      boolean exists = Files.exists(report);
-      Path written = exists ? report : requireNonNull(report.toAbsolutePath().getParent());
+      OutputFile.requireWritable(report);
       require(
-          !Files.isDirectory(report) && Files.isWritable(written),
-          "can't write the report " + report + "; name a file in a directory that exists");
-      require(
-          !exists || file == null || !Files.exists(file) || !Files.isSameFile(file, report),
-          "--report would overwrite the trace; name another file");
+          !OutputFile.same(report, file), "--report would overwrite the trace; name another file");
     }
   }
 
@@ -202,8 +199,22 @@ final class SimulateCommand extends Subcommand {
     return Optional.ofNullable(seconds).map(Seconds::duration);
   }
 
-  private WorkloadSettings configured() {
-    SizingConfig config = cli().config().sizing();
+  /** A group's queues share their workers, so it is recorded and played only as a whole. */
+  private void widenToGroup(SizingConfig config) {
+    Optional.ofNullable(queue)
+        .flatMap(config::groupOf)
+        .ifPresent(
+            group -> {
+              warn(
+                  queue
+                      + " shares its workers with the rest of the group "
+                      + group
+                      + ", so this plays the group");
+              queue = group;
+            });
+  }
+
+  private WorkloadSettings configured(SizingConfig config) {
     Map<String, WorkloadSettings> workloads = config.workloads();
     if (queue == null && workloads.size() <= 1) {
       return workloads.values().stream().findFirst().orElse(config.defaults());

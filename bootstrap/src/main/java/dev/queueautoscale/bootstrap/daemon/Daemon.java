@@ -149,6 +149,12 @@ public record Daemon(
       String address = HttpEndpoints.serve(http, api, running::sinceLastTick, telemetry, resources);
       log.note("listening on " + address);
     } catch (IOException e) {
+      if (options.dryRun() && http.listen().getPort() != 0) {
+        // It may be trying a new config beside the real manager.
+        log.note("http.listen is in use, so the dry run takes another port");
+        serveHttp(http.onAnyPort(), running);
+        return;
+      }
       if (!options.replace()) {
         throw e;
       }

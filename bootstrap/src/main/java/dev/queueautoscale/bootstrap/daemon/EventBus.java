@@ -21,7 +21,20 @@ final class EventBus implements EventSink {
 
   @Inject
   EventBus(ConsoleLog log, EventCounters counters, KeptOutput kept, RunOptions options) {
-    sinks = Stream.concat(Stream.of(log, counters, kept), options.observers().stream()).toList();
+    EventSink logged = options.dryRun() ? event -> logUnlessImagined(event, log) : log;
+    sinks = Stream.concat(Stream.of(logged, counters, kept), options.observers().stream()).toList();
+  }
+
+  /** A dry run's workers are only counted, so there is nothing to wait for or to mend. */
+  private static void logUnlessImagined(Event event, ConsoleLog log) {
+    if (!(event instanceof Event.AutoscaleManagerDraining
+        || event instanceof Event.WorkerTroubleFound
+        || event instanceof Event.WorkerRecycled
+        || event instanceof Event.WorkerSlowToStop
+        || event instanceof Event.WorkerKilled
+        || event instanceof Event.WorkerExited)) {
+      log.accept(event);
+    }
   }
 
   void sendTo(EventSink currentListeners) {

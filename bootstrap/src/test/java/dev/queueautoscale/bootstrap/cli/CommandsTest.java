@@ -37,6 +37,7 @@ class CommandsTest {
         "run -c missing.yaml",
         "replay -c missing.yaml",
         "run --replace --dry-run",
+        "run --report trial.html",
         "demo --seconds 0",
         "simulate --sla 0",
         "simulate missing.csv",

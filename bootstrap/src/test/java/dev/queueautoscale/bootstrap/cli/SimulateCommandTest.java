@@ -52,6 +52,25 @@ class SimulateCommandTest {
   }
 
   @Test
+  void aQueueOfAGroupStandsForTheGroup() throws IOException {
+    Path config =
+        Files.writeString(
+            directory.resolve("c.yaml"),
+            "app: shop\nqueues: {emails: {}}\ngroups: {low: {queues: [reports, exports], workers: {max: 7}}}");
+    String recording =
+        """
+        {"at":0,"queue":"emails","workers":0,"backlog":50}
+        {"at":0,"queue":"low","workers":0,"backlog":3}
+        {"at":1,"queue":"low","workers":0,"backlog":5}
+        """;
+    Invocation result =
+        simulate(recording, "-c", config, "--queue", "exports", "--job-seconds", 1, "--json");
+    assertThat(json(result).path("worker_max").asInt()).isEqualTo(7);
+    assertThat(json(result).path("jobs").asInt()).isEqualTo(5);
+    assertThat(result.err()).contains("plays the group");
+  }
+
+  @Test
   void everyRuleRunsUnderEverySla() throws IOException {
     JsonNode result = json(simulate(JOBS, "--json", "--sla", "10,60"));
     assertThat(

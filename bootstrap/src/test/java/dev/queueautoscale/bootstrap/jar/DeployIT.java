@@ -150,12 +150,18 @@ class DeployIT {
                 "--dry-run",
                 "--beside",
                 "worker .* {queue} " + stage.directory,
+                "--report",
+                stage.directory.resolve("trial.html").toString(),
                 "--record",
                 recording.toString())
-            .logs("managing");
+            .logs("finds these workers: jobs=3");
     stage.push(40, 0.5);
     stage.awaitEveryJobDoneOnce();
-    assertThat(trial.signal("TERM").finished().out()).containsPattern("jobs +\\d+ s +3.00, 3 ");
+    assertThat(trial.signal("TERM").finished().out())
+        .containsPattern("jobs .* 3, 3 .* met")
+        .contains("worker-hours ran", "HALF THE SLA")
+        .containsPattern("[\\d.]+ +[~≤][\\d.]+\n");
+    assertThat(stage.directory.resolve("trial.html")).content().contains("<td>jobs</td>");
     assertThat(stage.start("simulate", recording.toString()).finished().out()).contains("deadline");
   }
 

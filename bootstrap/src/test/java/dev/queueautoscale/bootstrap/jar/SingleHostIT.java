@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.queueautoscale.bootstrap.jar.Stage.Run;
 import dev.queueautoscale.host.state.StateFiles;
+import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -208,11 +209,23 @@ class SingleHostIT {
 
   @Test
   void aDryRunDecidesBesideTheRealManagerAndStartsNothing() throws IOException {
-    stage.configure("{workers: {min: 0, max: 0}}", "");
-    stage.start("run").logs("managing");
-    stage.configure(THREE, ROOMY);
-    stage.start("run", "--dry-run").logs("-> 3 workers").signal("TERM").finished();
+    String http = "\nhttp: {listen: " + LocalRedis.freePort() + "}";
+    stage.configure("{workers: {min: 0, max: 0}}", http);
+    String taken = stage.start("run").logs("managing").address();
+    stage.configure(THREE, ROOMY + http);
+    Stage.Run dry = stage.start("run", "--dry-run").logs("-> 3 workers");
+    assertThat(dry.address()).isNotEqualTo(taken);
+    assertThat(dry.get("/", "")).contains("assets/main.js");
+    assertThat(dry.signal("TERM").finished().err()).doesNotContain("waiting for", "ERROR");
     assertThat(stage.directory.resolve("state/only/stage/workers")).isEmptyDirectory();
+  }
+
+  @Test
+  void aPatternThatFindsNoWorkerIsToldAtOnce() throws IOException {
+    stage.configure(THREE, ROOMY);
+    stage
+        .start("run", "--dry-run", "--beside", "no-such-worker {queue}")
+        .logs("finds no worker of jobs");
   }
 
   @Test

@@ -22,10 +22,25 @@ public final class ReportPage {
    * One line over time, from zero to {@code top}; what lies above is cut off.
    *
    * @param seconds from the start, one for each of the {@code values}
+   * @param against a second, dashed line, unless it is empty
    * @param mark a level to draw a dashed line at
    */
   public record Chart(
-      String caption, List<Double> seconds, List<Double> values, double top, OptionalDouble mark) {}
+      String caption,
+      List<Double> seconds,
+      List<Double> values,
+      List<Double> against,
+      double top,
+      OptionalDouble mark) {
+    public Chart(
+        String caption,
+        List<Double> seconds,
+        List<Double> values,
+        double top,
+        OptionalDouble mark) {
+      this(caption, seconds, values, List.of(), top, mark);
+    }
+  }
 
   private final String title;
   private final StringBuilder body = new StringBuilder();

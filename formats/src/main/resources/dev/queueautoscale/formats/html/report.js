@@ -15,12 +15,16 @@ function elapsed(seconds, scale) {
 }
 
 function draw(figure) {
-  const { seconds, values, top, mark } = JSON.parse(figure.dataset.chart);
+  const { seconds, values, against, top, mark } = JSON.parse(figure.dataset.chart);
   const data = [seconds, values];
   const series = [
     { value: (plot, at) => (at == null ? "" : elapsed(at, at)) },
     { stroke: "#3b82e6", fill: "#3b82e622", width: 1.5, value: (plot, value) => (value == null ? "" : rounded(value)) },
   ];
+  if (against.length > 0) {
+    data.push(against);
+    series.push({ ...series[1], stroke: "#c77b1a", fill: undefined, dash: [5, 4] });
+  }
   if (mark != null) {
     data.push(seconds.map(() => mark));
     series.push({ stroke: "#e5484d", dash: [5, 4], points: { show: false }, value: () => "" });

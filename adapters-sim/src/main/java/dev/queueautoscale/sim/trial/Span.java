@@ -1,0 +1,4 @@
+package dev.queueautoscale.sim.trial;
+
+/** Whole seconds of a trial, counted from its start. */
+record Span(long from, int seconds) {}
