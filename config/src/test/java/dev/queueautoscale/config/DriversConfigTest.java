@@ -188,6 +188,7 @@ class DriversConfigTest {
         "celery | sh | prefetch",
         "laravel-redis | sh, --sleep=20 | near the SLA",
         "rq | sh, rq, worker | --with-scheduler",
+        "celery | sh, --without-mingle | which tasks are revoked",
         "bullmq | sh | worker.close()",
         "celery | sh, -B | periodic tasks",
         "rq | sh, rq, worker | RQ_REDIS_URL"
@@ -208,6 +209,8 @@ class DriversConfigTest {
         "sidekiq | sh | queues: {\"t-*\": {}} | must have {queue} in it",
         "laravel-redis | sh, \"--queue=cache,default\" | queues: {other: {}} | serves cache, default, so the workers of 'other'",
         "sidekiq | sh, -q, \"a,2\", -q, b | 'groups: {g: {queues: [a, c]}}' | never take a job of 'c'",
+        "celery | sh, -Qa | queues: {b: {}} | serves a, so",
+        "rq | sh, venv/bin/rq, worker, -s | queues: {b: {}} | serves default, so",
         "celery | sh, -Q, a | queues: {b: {}} | serves a, so",
         "rq | sh, rq, worker, -u, url, -s, a | queues: {b: {}} | serves a, so",
         "rq | sh | 'queues: {a: {}, a: {}}' | CONNECTION/QUEUE",

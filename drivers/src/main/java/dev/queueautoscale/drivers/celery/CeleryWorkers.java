@@ -44,7 +44,10 @@ record CeleryWorkers(Broker broker) implements WorkerType {
 
   @Override
   public List<String> queuesNamed(WorkerApp app) {
-    return app.flags()
+    return Flags.of(
+            app.flags().words().stream()
+                .map(word -> word.replaceFirst("^-Q(?=[^=])", "-Q "))
+                .toList())
         .value("-Q", "--queues")
         .map(names -> List.of(names.split(",")))
         .orElse(List.of());

@@ -13,10 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** RQ's workers, which fork a process for each job. */
 final class RqWorkers implements WorkerType {
   private static final String URL_VARIABLE = "RQ_REDIS_URL";
+  private static final Pattern STOCK = Pattern.compile("(^|/| (-m|exec|run) )rq worker");
   private static final Set<String> WITHOUT_A_VALUE =
       Set.of("--with-scheduler", "-s", "--burst", "-b", "--verbose", "-v", "--quiet", "-q");
   private static final Set<String> WITH_A_VALUE =
@@ -72,7 +74,20 @@ final class RqWorkers implements WorkerType {
             .skip(from + 1L)
             .filter(word -> word.startsWith("-") && !word.contains("="))
             .allMatch(word -> WITHOUT_A_VALUE.contains(word) || WITH_A_VALUE.contains(word));
+    if (from > 0 && queues.isEmpty() && takesTheDefault(app)) {
+      queues.add("default");
+    }
     return sure ? queues : List.of();
+  }
+
+  /**
+   * A file of settings, or an app's own {@code manage.py rq}, may name queues where the command
+   * doesn't.
+   */
+  private static boolean takesTheDefault(WorkerApp app) {
+    return STOCK.matcher(String.join(" ", app.flags().words())).find()
+        && !app.flags().has("--config", "-c")
+        && !app.environment().containsKey("RQ_CONFIG");
   }
 
   @Override

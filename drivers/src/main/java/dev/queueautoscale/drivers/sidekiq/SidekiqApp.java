@@ -89,6 +89,9 @@ public record SidekiqApp(WorkerApp app) {
     if (queues.isEmpty() && app.flags().runs("sidekiq")) {
       config.orElseThrow().main().queues().forEach(queue -> queues.add(queue.name()));
     }
+    if (queues.isEmpty() && isStockRails()) {
+      queues.add("default");
+    }
     if (!queues.isEmpty()) {
       config
           .orElseThrow()
@@ -97,6 +100,14 @@ public record SidekiqApp(WorkerApp app) {
           .forEach(capsule -> capsule.queues().forEach(queue -> queues.add(queue.name())));
     }
     return queues;
+  }
+
+  /** Whether it surely loads the Rails app in its directory, and no file that we have missed. */
+  private boolean isStockRails() {
+    return app.flags().runs("sidekiq")
+        && Files.exists(app.directory().resolve("config/application.rb"))
+        && app.flags().words().stream()
+            .noneMatch(word -> word.matches("cd|-[rC].*|--(require|config).*|.*\\$.*"));
   }
 
   /** The gem whose periodic jobs fire only while some worker runs, if the app has one. */

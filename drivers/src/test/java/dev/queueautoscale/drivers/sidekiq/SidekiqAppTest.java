@@ -49,6 +49,20 @@ class SidekiqAppTest {
     assertThat(app(command, file, text).concurrency()).isEqualTo(Optional.ofNullable(threads));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "bundle exec sidekiq, config/application.rb, [default]",
+    "sidekiq -q a, config/application.rb, [a]",
+    "sidekiq -C elsewhere.yml, config/application.rb, []",
+    "sidekiq $OPTIONS, config/application.rb, []",
+    "cd other && sidekiq, config/application.rb, []",
+    "sidekiq, app.rb, []"
+  })
+  void aRailsAppThatNamesNoQueueServesTheDefaultOne(String command, String file, String queues)
+      throws IOException {
+    assertThat(app(command, file, "").queues()).hasToString(queues);
+  }
+
   @Test
   void readsQueuesWithTheirWeightsAndCapsules() throws IOException {
     String text =
