@@ -6,6 +6,7 @@ import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.config.Config;
 import dev.queueautoscale.config.ConnectionConfig;
 import dev.queueautoscale.config.check.NearMatchWatch;
+import dev.queueautoscale.config.check.OtherConnections;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ final class OpenSources implements AutoCloseable {
     QueueSource open(ConnectionConfig connection);
   }
 
-  private record Open(ConnectionConfig connection, QueueSource source) {}
+  private record Open(ConnectionConfig connection, NearMatchWatch source) {}
 
   private Map<String, Open> open = Map.of();
   private final Closeables dropped = new Closeables();
@@ -45,6 +46,7 @@ final class OpenSources implements AutoCloseable {
       }
     }
     open = next;
+    next.forEach((name, each) -> each.source().passOver(new OtherConnections(config, name)));
     return Map.copyOf(Maps.transformValues(next, Open::source));
   }
 

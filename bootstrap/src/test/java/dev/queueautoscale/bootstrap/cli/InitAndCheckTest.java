@@ -105,6 +105,26 @@ class InitAndCheckTest {
     assertThat(file).doesNotExist();
   }
 
+  @ParameterizedTest
+  @CsvSource({"php/emails, false", "php/*, false", "php/other, true"})
+  void aQueueThatAnotherConnectionScalesIsNoNearMatch(String other, boolean named)
+      throws IOException {
+    redis.client().rpush("laravel_database_queues:emails", "1");
+    Files.writeString(
+        file,
+        """
+        app: shop
+        connections:
+          php: {driver: laravel-redis, url: "%1$s", command: [sh, "{queue}"]}
+          ruby: {driver: sidekiq, url: "%1$s", command: [sh, "{queue}"]}
+        queues: {ruby/emails: {}, "%2$s": {}}
+        """
+            .formatted(redis.url(), other));
+    String out = check().out();
+    assertThat(out).contains("no such key: queue:emails");
+    assertThat(out.contains("WARNING: there is a")).as(out).isEqualTo(named);
+  }
+
   @Test
   void checkShowsTheKeysThatItReadAndTheNearMatch() throws IOException {
     redis.client().rpush("shop_database_queues:emails", "1");

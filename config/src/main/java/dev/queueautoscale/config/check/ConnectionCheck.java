@@ -60,8 +60,9 @@ record ConnectionCheck(
       near =
           results.values().stream().anyMatch(ReadResult.Blind.class::isInstance)
               ? NearMatches.NONE
-              : connection.nearMatches(
-                  source, drivers.values(), NearMatches.Effort.THOROUGH, later);
+              : connection
+                  .nearMatches(source, drivers.values(), NearMatches.Effort.THOROUGH, later)
+                  .without(new OtherConnections(config, name));
     }
     for (WorkloadConfig workload : workloads) {
       List<String> own = workload.queues();

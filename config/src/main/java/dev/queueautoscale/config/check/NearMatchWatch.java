@@ -13,6 +13,7 @@ import dev.queueautoscale.config.plugin.PluginException;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.NearMatches;
+import dev.queueautoscale.drivers.api.RedisScan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Says of a queue that has never had a job what its store has that may have been meant. */
 public final class NearMatchWatch implements QueueSource {
@@ -41,12 +43,18 @@ public final class NearMatchWatch implements QueueSource {
   private Set<String> lastDiscovered = Set.of();
   private Optional<Instant> lookedAt = Optional.empty();
   private Duration pause = FIRST_PAUSE;
+  private volatile Predicate<RedisScan.Found> taken = any -> false;
 
   public NearMatchWatch(
       QueueSource source, ConnectionConfig connection, Collection<Driver> drivers) {
     this.source = source;
     this.connection = connection;
     this.drivers = drivers;
+  }
+
+  /** Any thread may call it, as a reload does. */
+  public void passOver(Predicate<RedisScan.Found> queues) {
+    taken = queues;
   }
 
   @Override
@@ -88,7 +96,8 @@ public final class NearMatchWatch implements QueueSource {
   private void look(List<String> unused, Set<String> wanted, Instant now) {
     advice.clear();
     try {
-      NearMatches near = connection.nearMatches(source, drivers, NearMatches.Effort.BRIEF, now);
+      NearMatches near =
+          connection.nearMatches(source, drivers, NearMatches.Effort.BRIEF, now).without(taken);
       for (String queue : unused.subList(0, Math.min(unused.size(), MOST_QUEUES))) {
         near.of(queue, wanted::contains).ifPresent(text -> advice.put(queue, text));
       }

@@ -2,6 +2,7 @@ package dev.queueautoscale.drivers.api;
 
 import dev.queueautoscale.application.source.QueueSource;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -35,6 +36,11 @@ public interface Connection {
 
   /** Names whatever in a command is at odds with this connection's keys. */
   default void check(CommandCheck check) {}
+
+  /** Those that its keys may have, if it is in Redis. */
+  default List<String> prefixes() {
+    return List.of();
+  }
 
   /** Looks through the store for what a queue that seems empty may have been meant to be. */
   default NearMatches nearMatches(

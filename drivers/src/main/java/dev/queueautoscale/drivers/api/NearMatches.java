@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Redis drops a key that is empty, so a wrong name or prefix looks the same as an idle queue. This
@@ -49,11 +50,22 @@ public record NearMatches(
 
   /** The queues that the connection could read. */
   public List<String> queues() {
-    return found.stream()
-        .filter(each -> each.driver().equals(driver) && prefixes.contains(each.prefix()))
-        .map(RedisScan.Found::queue)
-        .distinct()
-        .toList();
+    return found.stream().filter(this::isReadable).map(RedisScan.Found::queue).distinct().toList();
+  }
+
+  /** Without the queues that are {@code taken} by another connection, or their lists. */
+  public NearMatches without(Predicate<RedisScan.Found> taken) {
+    Set<RedisScan.Found> others = found.stream().filter(taken).collect(Collectors.toSet());
+    Set<String> names = others.stream().map(RedisScan.Found::queue).collect(Collectors.toSet());
+    Predicate<RedisScan.Found> theirList =
+        each ->
+            each.anyList()
+                && names.contains(each.queue().substring(each.queue().lastIndexOf(':') + 1));
+    List<RedisScan.Found> left =
+        found.stream()
+            .filter(each -> isReadable(each) || !(others.contains(each) || theirList.test(each)))
+            .toList();
+    return new NearMatches(driver, prefixes, keys, left, driversWithPrefix);
   }
 
   /** Names the keys of a queue that has none of them. */
@@ -97,6 +109,10 @@ public record NearMatches(
     return queues().isEmpty()
         ? found.stream().filter(each -> each.driver().equals(driver)).findFirst().map(this::advice)
         : Optional.empty();
+  }
+
+  private boolean isReadable(RedisScan.Found queue) {
+    return queue.driver().equals(driver) && prefixes.contains(queue.prefix());
   }
 
   private String advice(RedisScan.Found match) {

@@ -131,6 +131,11 @@ public record LaravelConnection(
   }
 
   @Override
+  public List<String> prefixes() {
+    return store.prefixes();
+  }
+
+  @Override
   public NearMatches nearMatches(
       String ownDriver, Collection<Driver> drivers, NearMatches.Effort effort) {
     return store.nearMatches(ownDriver, drivers, effort);

@@ -88,6 +88,11 @@ public abstract class RedisDriver implements Driver {
     }
 
     @Override
+    public List<String> prefixes() {
+      return layout.prefixes();
+    }
+
+    @Override
     public NearMatches nearMatches(
         String ownDriver, Collection<Driver> drivers, NearMatches.Effort effort) {
       List<RedisScan.Found> found;
