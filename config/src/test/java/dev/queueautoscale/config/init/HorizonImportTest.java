@@ -86,7 +86,8 @@ class HorizonImportTest {
             "ordered 0-4: php artisan queue:work redis --queue=b,a --tries=0 --backoff=1,5");
     assertThat(app.written()).contains("target_seconds: 15", "max_total_workers: 12", "prefix: ");
     assertThat(told)
-        .contains("horizon.php:9: main: not carried over: balance-max-shift", "off: not imported");
+        .contains("horizon.php:9: main: not carried over: balance-max-shift", "off: not imported")
+        .containsOnlyOnce("failed_jobs");
     assertThat(told + app.written()).doesNotContain("hunter2");
   }
 

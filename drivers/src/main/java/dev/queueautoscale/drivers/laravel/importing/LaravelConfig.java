@@ -34,11 +34,13 @@ final class LaravelConfig {
 
   private final Path root;
   private final JsonNode evaluated;
+  private final ImportContext context;
   private final JsonNode stock = parse(Resource.text(LaravelConfig.class, "new-app.json"));
 
-  private LaravelConfig(Path root, JsonNode evaluated) {
+  private LaravelConfig(Path root, JsonNode evaluated, ImportContext context) {
     this.root = root;
     this.evaluated = evaluated;
+    this.context = context;
   }
 
   /** Fails if the {@code horizon} file can't be evaluated. The others are only noted. */
@@ -46,7 +48,7 @@ final class LaravelConfig {
     if (horizon.isEmpty()
         && Stream.of("config/queue.php", "config/database.php", "vendor/laravel/framework/config")
             .noneMatch(path -> Files.exists(root.resolve(path)))) {
-      return new LaravelConfig(root, MissingNode.getInstance());
+      return new LaravelConfig(root, MissingNode.getInstance(), context);
     }
     Path main = horizon.orElse(root.resolve("config/queue.php"));
     ImportContext.Run run = evaluate(app, root, horizon, context);
@@ -69,11 +71,16 @@ final class LaravelConfig {
       }
       context.note(origin, cause + ". A new app's settings are assumed");
     }
-    return new LaravelConfig(root, answer.path("config"));
+    return new LaravelConfig(root, answer.path("config"), context);
   }
 
   Path root() {
     return root;
+  }
+
+  /** Of the whole app, so it is said once however many programs there are. */
+  void note(String text) {
+    context.note(Origin.of(root), text);
   }
 
   /** Whether the file is the app's own, and not a stand-in. */

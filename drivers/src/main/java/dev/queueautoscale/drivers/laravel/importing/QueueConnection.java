@@ -49,7 +49,7 @@ final class QueueConnection {
               .formatted(name));
     }
     if (store.isPresent() && driver.equals("redis")) {
-      note.accept("to count jobs that fail for good, name their database in failed_jobs");
+      config.note("to count jobs that fail for good, name their database in failed_jobs");
     }
     boolean evaluated = config.has("queue") && config.has("database");
     return store.map(
