@@ -18,7 +18,6 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>dev.queueautoscale</groupId>

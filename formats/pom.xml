@@ -33,6 +33,10 @@
       <version>1.15.0</version>
     </dependency>
     <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
       <!-- The version is also part of a path in PageFiles. -->
       <groupId>org.webjars.npm</groupId>
       <artifactId>uplot</artifactId>

@@ -19,6 +19,8 @@ ENV LANG=C.UTF-8 \
 USER 10001
 WORKDIR /app
 EXPOSE 9464
+# Holds the history. Name a volume for it, or each new container starts afresh.
+VOLUME /var/lib/queue-autoscale
 # In place of any that the base image has.
 STOPSIGNAL SIGTERM
 

@@ -26,6 +26,7 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
+        fsGroup: 10001
       containers:
         - name: manager
           # Built from ../container. Setting "command" would bypass its entrypoint.
@@ -60,6 +61,11 @@ spec:
             allowPrivilegeEscalation: false
             capabilities:
               drop: [ALL]
+          volumeMounts:
+            - {name: state, mountPath: /var/lib/queue-autoscale}
+      volumes:
+        # The history lasts as long as the pod. Two pods must never share a state directory.
+        - {name: state, emptyDir: {sizeLimit: 1Gi}}
 ---
 apiVersion: v1
 kind: Service

@@ -88,3 +88,26 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: queue-autoscale, instance: down}
             exp_annotations: {summary: "down can't be scraped"}
+
+  - name: late jobs burn the budget fast only while they go on, and a few burn none
+    interval: 1m
+    input_series:
+      - {series: 'queue_autoscale_sla_objective{cluster="shop",queue="emails"}', values: 0.95x120}
+      - {series: 'queue_autoscale_jobs_picked_up_total{cluster="shop",queue="emails"}', values: 0+100x120}
+      - {series: 'queue_autoscale_jobs_late_total{cluster="shop",queue="emails"}', values: 0+50x60 3000x59}
+      - {series: 'queue_autoscale_sla_objective{cluster="shop",queue="reports"}', values: 0.95x120}
+      - {series: 'queue_autoscale_jobs_picked_up_total{cluster="shop",queue="reports"}', values: 0+100x120}
+      - {series: 'queue_autoscale_jobs_late_total{cluster="shop",queue="reports"}', values: 0+4x120}
+    alert_rule_test:
+      - eval_time: 60m
+        alertname: QueueSlaBudgetBurningFast
+        exp_alerts:
+          - exp_labels: {severity: critical, cluster: shop, queue: emails}
+            exp_annotations: {summary: "50% of the last hour's jobs on emails were late"}
+      - {eval_time: 70m, alertname: QueueSlaBudgetBurningFast}
+      - eval_time: 70m
+        alertname: QueueSlaBudgetBurning
+        exp_alerts:
+          - exp_labels: {severity: warning, cluster: shop, queue: emails}
+            exp_annotations: {summary: emails has had more late jobs for hours than its SLA allows}
+      - {eval_time: 100m, alertname: QueueSlaBudgetBurning}

@@ -69,6 +69,8 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
       containers:
         - name: manager
           # Built from the Dockerfile beside this file.
@@ -76,7 +78,7 @@ spec:
           imagePullPolicy: IfNotPresent
           args: [run, --log-format, json]
           env:
-            - {name: STATE_DIR, value: /tmp/state}
+            - {name: STATE_DIR, value: /var/lib/queue-autoscale}
             - {name: LISTEN, value: "0.0.0.0:9464"}
             - name: REDIS_URL
               valueFrom:
@@ -100,10 +102,18 @@ spec:
               drop: [ALL]
           volumeMounts:
             - {name: config, mountPath: /etc/queue-autoscale}
+            - {name: state, mountPath: /var/lib/queue-autoscale}
             - {name: tmp, mountPath: /tmp}
       volumes:
         - {name: config, configMap: {name: queue-autoscale}}
         - {name: tmp, emptyDir: {}}
+  # Keeps the history when the pod is replaced.
+  volumeClaimTemplates:
+    - metadata: {name: state}
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: {storage: 1Gi}
 ---
 apiVersion: v1
 kind: Service

@@ -6,6 +6,7 @@ import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.ClusterSettings;
 import dev.queueautoscale.application.cluster.Fingerprint;
 import dev.queueautoscale.application.event.EventSink;
+import dev.queueautoscale.application.history.Retention;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.application.workload.Secrets;
 import dev.queueautoscale.config.plugin.PluginException;
@@ -40,6 +41,7 @@ public record Config(
     HostLimits limits,
     ClusterConfig cluster,
     Optional<HttpConfig> http,
+    Retention history,
     AlertConfig alerts,
     Plugins plugins,
     List<Class<? extends EventSink>> listenerTypes,
@@ -136,6 +138,7 @@ public record Config(
         limits,
         off,
         http,
+        history,
         AlertConfig.NONE,
         plugins,
         List.of(),
@@ -154,6 +157,7 @@ public record Config(
             && settings.timing().equals(other.timing())
             && cluster.redis().equals(next.cluster.redis()));
     same.put("http", http.equals(next.http));
+    same.put("history", history.equals(next.history));
     return same.keySet().stream().filter(key -> !same.getOrDefault(key, true)).toList();
   }
 }

@@ -78,7 +78,14 @@ public final class ConfigLoader {
     workloads.forEach(each -> settings.put(reader.namePrefix(each) + each.name(), each.settings()));
     Catalog catalog = reader.catalog(workloads, 0);
     root.allow(
-        List.of(Keys.ALERTS, Keys.LIMITS, Keys.CLUSTER, Keys.HTTP, Keys.LISTENERS, Keys.STATE_DIR));
+        List.of(
+            Keys.ALERTS,
+            Keys.LIMITS,
+            Keys.CLUSTER,
+            Keys.HTTP,
+            Keys.HISTORY,
+            Keys.LISTENERS,
+            Keys.STATE_DIR));
     return new SizingConfig(reader.defaults(), settings, catalog, connections.size());
   }
 
@@ -133,6 +140,7 @@ public final class ConfigLoader {
                 queue ->
                     workloads.size() < declared.size() || SharingReader.scales(catalog, queue)),
         HttpConfig.read(root.block(Keys.HTTP)),
+        HistoryReader.read(root.block(Keys.HISTORY)),
         AlertConfig.read(root.block(Keys.ALERTS)),
         plugins,
         listeners(plugins),

@@ -37,6 +37,8 @@ final class Keys {
   static final Key<Section> LIMITS = Key.block("limits", "How much room workers may fill.");
   static final Key<Section> CLUSTER = Key.block("cluster", "Managers that act as one.");
   static final Key<Section> HTTP = Key.block("http", "The dashboard, the API and /metrics.");
+  static final Key<Section> HISTORY =
+      Key.block("history", "The record that report and the dashboard read.");
   static final Key<Section> ALERTS = Key.block("alerts", "Where alerts go.");
   static final Key<List<String>> LISTENERS =
       Key.text("listeners", "Classes in plugins_dir that hear every event.")

@@ -36,6 +36,7 @@ class ConfigKeysTest {
           "brokers.md",
           "cluster.md",
           "monitoring.md",
+          "report.md",
           "fleets.md");
   private static final Pattern KEY_TABLE =
       Pattern.compile("(?m)^\\| *(?:Key|Under [^|]*?) *\\|.*\n((?:\\|.*\n?)+)");

@@ -1,6 +1,8 @@
 package dev.queueautoscale.otel.sdk;
 
+import dev.queueautoscale.domain.count.Waits;
 import dev.queueautoscale.formats.text.Text;
+import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.MeterProvider;
 import io.opentelemetry.exporter.prometheus.PrometheusMetricReader;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -40,6 +43,7 @@ public final class Telemetry implements AutoCloseable {
 
   private final Optional<PrometheusMetricReader> reader;
   private final Optional<OpenTelemetrySdk> sdk;
+  private final WaitHistogram waits = new WaitHistogram();
 
   /** With {@code scraped}, the metrics can be had as Prometheus's text. */
   public Telemetry(Map<String, String> environment, boolean scraped, Consumer<String> problems) {
@@ -57,7 +61,7 @@ public final class Telemetry implements AutoCloseable {
       own = reader(scraped);
     }
     reader = own;
-    sdk = started.or(() -> reader.map(Telemetry::scrapedOnly));
+    sdk = started.or(() -> reader.map(this::scrapedOnly));
   }
 
   /** Workers share the environment, and may name exporters that we don't have. */
@@ -74,11 +78,12 @@ public final class Telemetry implements AutoCloseable {
         : Optional.empty();
   }
 
-  private static OpenTelemetrySdk scrapedOnly(PrometheusMetricReader reader) {
+  private OpenTelemetrySdk scrapedOnly(PrometheusMetricReader reader) {
     return OpenTelemetrySdk.builder()
         .setMeterProvider(
             SdkMeterProvider.builder()
                 .setExemplarFilter(ExemplarFilter.alwaysOff())
+                .registerMetricProducer(waits)
                 .registerMetricReader(reader, type -> MOST_SERIES)
                 .build())
         .build();
@@ -102,7 +107,7 @@ public final class Telemetry implements AutoCloseable {
         });
   }
 
-  private static OpenTelemetrySdk exporting(Optional<PrometheusMetricReader> reader) {
+  private OpenTelemetrySdk exporting(Optional<PrometheusMetricReader> reader) {
     Map<String, String> defaults =
         Map.of(
             "otel.service.name", "queue-autoscale", "otel.exporter.otlp.protocol", "http/protobuf");
@@ -120,11 +125,17 @@ public final class Telemetry implements AutoCloseable {
             (provider, configured) ->
                 reader
                     .map(own -> provider.registerMetricReader(own, type -> MOST_SERIES))
-                    .orElse(provider))
+                    .orElse(provider)
+                    .registerMetricProducer(waits))
         // The last export must come after the drain.
         .disableShutdownHook()
         .build()
         .getOpenTelemetrySdk();
+  }
+
+  /** Exports a histogram of them, asking at each collection. */
+  public void showWaits(Supplier<Map<Attributes, Waits>> byLabels) {
+    waits.show(byLabels);
   }
 
   public Meter meter() {

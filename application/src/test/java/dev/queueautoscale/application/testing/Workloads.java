@@ -42,6 +42,18 @@ public final class Workloads {
     return changed(queue(name, min, max), settings -> settings.withSla(sla));
   }
 
+  public static Workload group(String name, String... queues) {
+    Workload base = queue(name, 0, 4);
+    return new Workload(
+        name,
+        Workload.Kind.GROUP,
+        "main",
+        "fake",
+        List.of(queues),
+        base.settings(),
+        base.command());
+  }
+
   public static Workload sharing(
       Workload base, int priority, List<String> requires, int maxPerHost) {
     SharingSettings sharing = new SharingSettings(priority, requires, OptionalInt.of(maxPerHost));

@@ -2,6 +2,7 @@ package dev.queueautoscale.bootstrap.cli;
 
 import com.google.inject.ProvisionException;
 import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.application.history.HistoryException;
 import dev.queueautoscale.application.manager.RefusedException;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
@@ -43,6 +44,7 @@ import picocli.CommandLine.Option;
       StatusCommand.class,
       ClusterCommand.class,
       ExplainCommand.class,
+      ReportCommand.class,
       WorkersCommand.class,
       LogsCommand.class,
       PauseCommand.class,
@@ -175,6 +177,7 @@ final class Cli {
     } else if (badInput
         || failure instanceof IOException
         || failure instanceof LockHeldException
+        || failure instanceof HistoryException
         || failure instanceof StoreException) {
       err.println("queue-autoscale: " + failure.getMessage());
     } else {

@@ -8,6 +8,8 @@ import com.google.inject.util.Modules;
 import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.cluster.ManagerIdentity;
 import dev.queueautoscale.application.cluster.StoreException;
+import dev.queueautoscale.application.history.History;
+import dev.queueautoscale.application.history.HistoryStore;
 import dev.queueautoscale.application.manager.ControlLoop;
 import dev.queueautoscale.application.manager.ControlLoop.Intent;
 import dev.queueautoscale.application.time.Clock;
@@ -20,9 +22,11 @@ import dev.queueautoscale.config.check.Admission;
 import dev.queueautoscale.host.state.FileRequest;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.otel.sdk.Telemetry;
+import dev.queueautoscale.sql.history.SqliteHistory;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -83,10 +87,20 @@ public record Daemon(
       log.note("dry run: no process will be started, and the workers below are only counted");
       resources.add(new Periodic("reload", POLL, this::reloadIfSignalled));
     }
+    History history = record(config);
     if (config.http().isPresent()) {
-      serveHttp(config.http().get(), running);
+      serveHttp(config.http().get(), running, history);
     }
     running.run(() -> intent(lock));
+  }
+
+  private History record(Config config) {
+    Path state = config.home().state().path();
+    HistoryStore store =
+        options.dryRun() || config.history().keepDays() == 0
+            ? SqliteHistory.inMemory(state)
+            : SqliteHistory.writing(state, config.history(), log::warn);
+    return Recording.start(identity.get().id(), api, store, log, resources);
   }
 
   private Intent intent(Optional<LockKeeper> lock) {
@@ -144,15 +158,16 @@ public record Daemon(
     }
   }
 
-  private void serveHttp(HttpConfig http, ControlLoop running) throws IOException {
+  private void serveHttp(HttpConfig http, ControlLoop running, History history) throws IOException {
     try {
-      String address = HttpEndpoints.serve(http, api, running::sinceLastTick, telemetry, resources);
+      String address =
+          HttpEndpoints.serve(http, api, history, running::sinceLastTick, telemetry, resources);
       log.note("listening on " + address);
     } catch (IOException e) {
       if (options.dryRun() && http.listen().getPort() != 0) {
         // It may be trying a new config beside the real manager.
         log.note("http.listen is in use, so the dry run takes another port");
-        serveHttp(http.onAnyPort(), running);
+        serveHttp(http.onAnyPort(), running, history);
         return;
       }
       if (!options.replace()) {

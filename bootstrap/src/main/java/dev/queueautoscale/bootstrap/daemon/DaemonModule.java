@@ -21,6 +21,7 @@ import dev.queueautoscale.host.state.LockHolder;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.host.time.WallClock;
 import dev.queueautoscale.otel.counter.EventCounters;
+import dev.queueautoscale.otel.counter.JobCounters;
 import dev.queueautoscale.otel.gauge.SummaryGauges;
 import dev.queueautoscale.otel.sdk.Telemetry;
 import jakarta.inject.Singleton;
@@ -76,6 +77,7 @@ final class DaemonModule extends AbstractModule {
     Map<String, String> environment = options.dryRun() ? Map.of() : options.environment();
     Telemetry telemetry = resources.add(new Telemetry(environment, scraped, log::error));
     resources.add(new SummaryGauges(telemetry.meter(), api, cluster.enabled()));
+    telemetry.showWaits(resources.add(new JobCounters(telemetry.meter(), api))::waits);
     return telemetry;
   }
 

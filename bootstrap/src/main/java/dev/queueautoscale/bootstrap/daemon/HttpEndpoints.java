@@ -1,10 +1,13 @@
 package dev.queueautoscale.bootstrap.daemon;
 
 import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.history.History;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.config.HttpConfig;
 import dev.queueautoscale.host.time.SystemClock;
+import dev.queueautoscale.host.time.WallClock;
 import dev.queueautoscale.otel.sdk.Telemetry;
+import dev.queueautoscale.web.api.HistoryRoutes;
 import dev.queueautoscale.web.api.Routes;
 import dev.queueautoscale.web.dashboard.Dashboard;
 import dev.queueautoscale.web.history.SummarySampler;
@@ -27,25 +30,31 @@ public final class HttpEndpoints {
   public static String serve(
       HttpConfig http,
       ClusterApi api,
+      History history,
       Supplier<Duration> sinceLastTick,
       Telemetry telemetry,
       Closeables resources)
       throws IOException {
-    Map<String, Route> routes = new HashMap<>(dashboard(api, resources));
+    Map<String, Route> routes = new HashMap<>(dashboard(api, history, resources));
     routes.putAll(Routes.of(api, sinceLastTick, telemetry::writePrometheusText));
     return listen(http, routes, resources);
   }
 
   /** Serves the dashboard alone, on a free loopback port. */
-  public static String serveDashboard(ClusterApi api, Closeables resources) throws IOException {
+  public static String serveDashboard(ClusterApi api, History history, Closeables resources)
+      throws IOException {
     var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    return listen(new HttpConfig(anyPort, Optional.empty()), dashboard(api, resources), resources);
+    return listen(
+        new HttpConfig(anyPort, Optional.empty()), dashboard(api, history, resources), resources);
   }
 
-  private static Map<String, Route> dashboard(ClusterApi api, Closeables resources) {
+  private static Map<String, Route> dashboard(
+      ClusterApi api, History record, Closeables resources) {
     SummarySampler history = new SummarySampler(api::cluster, new SystemClock());
     resources.add(new Periodic("history", SummarySampler.TICK, history::tick));
-    return new Dashboard(history).routes();
+    Map<String, Route> routes = new HashMap<>(new Dashboard(history).routes());
+    routes.putAll(new HistoryRoutes(record, new WallClock()::now).routes());
+    return routes;
   }
 
   private static String listen(HttpConfig http, Map<String, Route> routes, Closeables resources)

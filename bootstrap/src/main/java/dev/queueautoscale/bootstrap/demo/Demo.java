@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNull;
 import dev.queueautoscale.application.cluster.ManagerConfig;
 import dev.queueautoscale.application.event.DaemonThreads;
 import dev.queueautoscale.application.event.Event;
+import dev.queueautoscale.application.history.History;
 import dev.queueautoscale.application.manager.ControlLoop;
 import dev.queueautoscale.application.manager.ControlLoop.Intent;
 import dev.queueautoscale.application.manager.ManualWiring;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.bootstrap.daemon.HttpEndpoints;
+import dev.queueautoscale.bootstrap.daemon.Recording;
 import dev.queueautoscale.bootstrap.output.ConsoleLog;
 import dev.queueautoscale.bootstrap.wiring.Closeables;
 import dev.queueautoscale.bootstrap.wiring.OwnCommand;
@@ -21,6 +23,7 @@ import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.json.PublicJson;
 import dev.queueautoscale.host.portable.ChildLauncher;
 import dev.queueautoscale.host.time.SystemClock;
+import dev.queueautoscale.sql.history.SqliteHistory;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -76,7 +79,9 @@ public record Demo(Path directory, Duration length, PrintWriter out, ConsoleLog 
               Runnable::run,
               event -> show(event, screen));
       ControlLoop loop = new ControlLoop(demo.manager(), clock);
-      screen.pointTo(HttpEndpoints.serveDashboard(demo.api(), resources));
+      History history =
+          Recording.start("demo", demo.api(), SqliteHistory.inMemory(directory), log, resources);
+      screen.pointTo(HttpEndpoints.serveDashboard(demo.api(), history, resources));
 
       CompletableFuture<Void> producer =
           CompletableFuture.runAsync(

@@ -5,6 +5,7 @@ import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.ClusterSummary;
 import dev.queueautoscale.application.summary.LostManager;
 import dev.queueautoscale.application.summary.ManagerSummary;
+import dev.queueautoscale.application.summary.MemberSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.signal.ScaleSignal;
 import dev.queueautoscale.domain.text.Figures;
@@ -65,8 +66,15 @@ public final class SummaryText {
               each.sizeUnknown() ? UNKNOWN : String.valueOf(each.targetWorkers()),
               each.workerMin() + "-" + each.workerMax(),
               each.reason()));
+      each.members().forEach(member -> rows.add(row(member)));
     }
     return Text.table(rows);
+  }
+
+  private static List<String> row(MemberSummary member) {
+    String backlog = member.pending().map(String::valueOf).orElse(UNKNOWN);
+    String oldest = member.oldestJobAge().map(Seconds::text).orElse(UNKNOWN);
+    return List.of("- " + member.queue(), "", backlog, oldest, "", "", "", "");
   }
 
   /** That of a workload which the leader's config lacks is not known. */

@@ -99,7 +99,7 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "formats, com.fasterxml.jackson.. org.apache.commons.text..",
+    "formats, com.fasterxml.jackson.. org.apache.commons.text.. de.siegmar.fastcsv..",
     "host, com.fasterxml.jackson..",
     "redis, com.fasterxml.jackson.. io.lettuce.. io.netty.util",
     "sql, org.sqlite..",

@@ -98,6 +98,15 @@ final class App {
         .toList();
   }
 
+  /** How many seconds each of those waited to be picked up. */
+  List<Double> waits(String queue) {
+    return Stage.read(logs.resolve(queue))
+        .lines()
+        .map(line -> line.split(" "))
+        .map(words -> Double.parseDouble(words[2]) - Double.parseDouble(words[1]))
+        .toList();
+  }
+
   void assertEachJobRanOnce(String queue) {
     assertThat(done(queue))
         .as("jobs done on %s of %s", queue, name)

@@ -10,6 +10,7 @@ import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.workload.Catalog;
 import dev.queueautoscale.otel.counter.EventCounters;
+import dev.queueautoscale.otel.counter.JobCounters;
 import dev.queueautoscale.otel.gauge.SummaryGauges;
 import dev.queueautoscale.otel.sdk.Telemetry;
 import java.io.ByteArrayOutputStream;
@@ -39,6 +40,7 @@ class ExampleMetricsTest {
     try (Telemetry telemetry = new Telemetry(Map.of(), true, problem -> {})) {
       new SummaryGauges(
           telemetry.meter(), new ClusterApi(Specimens.overloaded().store.link()), true);
+      new JobCounters(telemetry.meter(), new ClusterApi(Specimens.overloaded().store.link()));
       new EventCounters(
               telemetry.meter(),
               new ClusterSettings("shop", true, ClusterTiming.DEFAULT, OptionalInt.empty()))

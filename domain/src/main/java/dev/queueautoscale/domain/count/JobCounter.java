@@ -6,6 +6,7 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
@@ -21,6 +22,7 @@ final class JobCounter {
   private final Outcomes outcomes = new Outcomes();
   private OptionalDouble readAt;
   private OptionalDouble askedAt = OptionalDouble.empty();
+  private Optional<Front> front = Optional.empty();
   private Counters before = Counters.NONE;
   private boolean interrupted = true;
 
@@ -29,10 +31,15 @@ final class JobCounter {
     readAt = OptionalDouble.empty();
   }
 
-  /** Carries on from another counter's line, as it was at a moment. */
-  JobCounter(List<Arrival> waiting, double at) {
-    line = new WaitingLine(waiting);
-    readAt = OptionalDouble.of(at);
+  /** Carries on from another counter. */
+  JobCounter(Handover from) {
+    line = new WaitingLine(from.waiting());
+    front = from.front();
+    readAt = OptionalDouble.of(Seconds.unix(from.at()));
+  }
+
+  Optional<Front> front() {
+    return front;
   }
 
   WaitingLine line() {
@@ -62,7 +69,7 @@ final class JobCounter {
     } else {
       counts = since(new Leaving(readAt.getAsDouble(), now, Seconds.of(sla)), reading, head, slots);
     }
-    head.ifPresent(line::headedBy);
+    follow(head, now);
     readAt = OptionalDouble.of(now);
     askedAt = OptionalDouble.empty();
     before = reading.counters();
@@ -78,15 +85,60 @@ final class JobCounter {
     seen = Math.max(seen, waited - reading.backlog());
     long left = seen + outcomes.unseen(seen, before, after, slots);
 
-    List<Arrival> taken = line.take(left, head);
-    long stayed = line.jobs();
-    line.add(new Arrival(interval.from(), interval.to(), reading.backlog() - stayed, false));
+    long hidden = counted.isPresent() ? 0 : seen - Math.max(0, waited - reading.backlog());
+    Pickups pickups = interrupted ? hiddenByGap(interval) : Pickups.NONE;
     return new Counts(
         coverage(interval.to() - interval.from(), reading, waited > 0),
         left + reading.backlog() - waited,
-        interval.of(taken, left - (waited - stayed)),
+        pickups.plus(move(interval, left, hidden, reading.backlog(), head)),
         outcomes.done(left, before, reading, slots),
         Outcomes.failed(before, after));
+  }
+
+  /** Takes the jobs that {@code left} off the line, and adds as new what else makes the backlog. */
+  private Pickups move(
+      Leaving interval, long left, long hidden, long backlog, OptionalDouble head) {
+    Optional<Front> lasting =
+        front.filter(known -> hidden > 0 && known.since() < interval.from() && line.jobs() > 0);
+    long earlier = lasting.isPresent() ? Math.min(hidden, line.front().orElseThrow().jobs()) : 0;
+    line.take(earlier, OptionalDouble.empty());
+    long waited = line.jobs();
+    List<Arrival> taken = line.take(left - earlier, head);
+    long stayed = line.jobs();
+    double arrivingFrom = lasting.map(Front::since).orElse(interval.from());
+    line.add(new Arrival(arrivingFrom, interval.to(), backlog - stayed, false));
+    return interval
+        .of(taken, left - earlier - (waited - stayed))
+        .plus(lasting.map(known -> interval.of(earlier, known)).orElse(Pickups.NONE));
+  }
+
+  /**
+   * Each job that arrived in a gap hides one that left in it. If those were late, the most late
+   * jobs that there can have been must allow for them, at twice the rate seen before.
+   */
+  private Pickups hiddenByGap(Leaving gap) {
+    boolean late =
+        line.front().filter(first -> gap.to() - first.earliest() > gap.slaSeconds()).isPresent();
+    double likely = late ? line.trickleBefore(gap.from()) * (gap.to() - gap.from()) : 0;
+    return new Pickups(0, 0, 0, Math.min(line.jobs(), (long) Math.ceil(2 * likely)), Waits.NONE);
+  }
+
+  private void follow(OptionalDouble head, double now) {
+    head.ifPresent(line::headedBy);
+    Optional<Front> same = front;
+    front =
+        line.front()
+            .filter(any -> head.isPresent())
+            .map(
+                first ->
+                    same.filter(known -> known.isOf(first))
+                        .map(known -> known.aged(now - head.getAsDouble()))
+                        .orElse(
+                            new Front(
+                                first.latest(),
+                                now,
+                                now - head.getAsDouble(),
+                                now - head.getAsDouble())));
   }
 
   private Coverage coverage(double seconds, QueueReading reading, boolean jobsWaited) {

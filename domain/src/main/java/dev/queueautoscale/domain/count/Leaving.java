@@ -26,8 +26,20 @@ record Leaving(double from, double to, double slaSeconds) {
             new Pickups(unseen, 0, 0, possiblyLate, Waits.NONE.with(unseen, UNSEEN_WAIT)));
   }
 
+  /** Jobs that left unnoticed while their arrival was at the front. */
+  Pickups of(long jobs, Front front) {
+    double shortest = Math.min(front.firstAge(), front.lastAge()) - (to - from);
+    double longest = Math.max(front.firstAge(), front.lastAge()) + (to - from);
+    return spread(jobs, front.firstAge(), front.lastAge(), shortest, longest);
+  }
+
   private Pickups of(Arrival arrival, double firstWait, double lastWait) {
-    long jobs = arrival.jobs();
+    double longest = arrival.orEarlier() ? Double.MAX_VALUE : to - arrival.earliest();
+    return spread(arrival.jobs(), firstWait, lastWait, from - arrival.latest(), longest);
+  }
+
+  private Pickups spread(
+      long jobs, double firstWait, double lastWait, double shortest, double longest) {
     long samples = Math.min(jobs, MOST_SAMPLES);
     Waits waits = Waits.NONE;
     long late = 0;
@@ -38,10 +50,6 @@ record Leaving(double from, double to, double slaSeconds) {
       late += wait > slaSeconds ? alike : 0;
     }
     return new Pickups(
-        jobs,
-        from - arrival.latest() > slaSeconds ? jobs : 0,
-        late,
-        arrival.orEarlier() || to - arrival.earliest() > slaSeconds ? jobs : 0,
-        waits);
+        jobs, shortest > slaSeconds ? jobs : 0, late, longest > slaSeconds ? jobs : 0, waits);
   }
 }

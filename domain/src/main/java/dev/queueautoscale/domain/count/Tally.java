@@ -35,8 +35,8 @@ public final class Tally {
     }
     if (from.isPresent()) {
       Handover handover = from.get();
-      JobCounter counter = new JobCounter(handover.waiting(), Seconds.unix(handover.at()));
-      return new Tally(handover.total(), counter, handover.at());
+
+      return new Tally(handover.total(), new JobCounter(handover), handover.at());
     }
     Instant since = Instant.ofEpochMilli(now.toEpochMilli());
     return new Tally(
@@ -61,7 +61,7 @@ public final class Tally {
   }
 
   Handover handover(String queue) {
-    return new Handover(queue, readAt, total, counter.line().arrivals());
+    return new Handover(queue, readAt, total, counter.line().arrivals(), counter.front());
   }
 
   public RunningTotal total() {

@@ -2,6 +2,8 @@ package dev.queueautoscale.domain.count;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
@@ -17,6 +19,8 @@ final class WaitingLine {
   /** Some stamps are whole seconds. */
   private static final double STAMP_ROUNDING = 1;
 
+  private static final double TRICKLE_SECONDS = 20;
+
   private final List<Arrival> arrivals;
 
   WaitingLine(List<Arrival> arrivals) {
@@ -25,6 +29,22 @@ final class WaitingLine {
 
   List<Arrival> arrivals() {
     return List.copyOf(arrivals);
+  }
+
+  Optional<Arrival> front() {
+    return arrivals.stream().findFirst();
+  }
+
+  /** Jobs a second that came in the seconds before a moment, but for the largest batch. */
+  double trickleBefore(double moment) {
+    LongSummaryStatistics recent =
+        arrivals.stream()
+            .filter(arrival -> arrival.latest() > moment - TRICKLE_SECONDS)
+            .mapToLong(Arrival::jobs)
+            .summaryStatistics();
+    return recent.getCount() == 0
+        ? 0
+        : (double) (recent.getSum() - recent.getMax()) / TRICKLE_SECONDS;
   }
 
   long jobs() {

@@ -91,13 +91,25 @@ public final class ReportPage {
     return this;
   }
 
+  /** Side by side, where there is room. */
+  public ReportPage timelines(List<Timeline> timelines) {
+    body.append("<div class=\"charts\">");
+    for (Timeline timeline : timelines) {
+      body.append("<figure data-timeline=\"" + escapeHtml4(PublicJson.line(timeline)) + "\">");
+      add("figcaption", timeline.caption());
+      body.append("</figure>");
+    }
+    body.append("</div>\n");
+    return this;
+  }
+
   public String html() {
     return file("report.html")
         .formatted(
             escapeHtml4(title),
             file(UPLOT_STYLE) + file("report.css"),
             body,
-            file(UPLOT_SCRIPT) + file("report.js"));
+            file(UPLOT_SCRIPT) + file("report.js") + file("timeline.js"));
   }
 
   private ReportPage add(String tag, String text) {
