@@ -3,10 +3,12 @@ package dev.queueautoscale.sql.source;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.sql.database.Database;
 import java.sql.Connection;
@@ -87,17 +89,24 @@ public final class SqlSource implements QueueSource {
     }
   }
 
-  /** Until a read can be afforded, the oldest job is taken to be still waiting. */
+  /**
+   * Until a read can be afforded, the oldest job is taken to be still waiting, and any worker may
+   * have just taken one.
+   */
   private static ReadResult aged(ReadResult.Seen seen, Duration since) {
-    QueueReading reading = seen.reading();
-    if (reading.backlog() == 0 || since.isZero()) {
+    if (since.isZero()) {
       return seen;
     }
+    QueueReading reading = seen.reading();
+    Duration longer = reading.backlog() == 0 ? Duration.ZERO : since;
     Optional<Age> age =
-        reading.oldestAge().map(was -> new Age(was.duration().plus(since), was.atLeast()));
-    return seen.with(
-        new QueueReading(
-            reading.backlog(), age, reading.paused(), reading.counters(), reading.hints()));
+        reading.oldestAge().map(was -> new Age(was.duration().plus(longer), was.atLeast()));
+    Hints hints = reading.hints().withNewestJobAge(Optional.of(Duration.ZERO));
+    return new ReadResult.Seen(
+        new QueueReading(reading.backlog(), age, reading.paused(), reading.counters(), hints),
+        seen.workerStatuses().stream().filter(WorkerStatus::busy).toList(),
+        seen.notices(),
+        seen.lapsed());
   }
 
   private <T> T inSession(Work<T> work) throws SQLException {

@@ -16,6 +16,7 @@ import java.util.OptionalLong;
  * @param parked whether some due jobs can't be taken yet, as those of a worker that died
  * @param departed a count of the jobs that have left the backlog, which may reset
  * @param inFlight present only if the count does not lag
+ * @param newestJobAge present while jobs run whose workers the store doesn't name
  * @param jobTime absent until it has been measured
  * @param soleHost whether no other host has workers for them
  */
@@ -26,6 +27,7 @@ public record QueueStatus(
     boolean parked,
     OptionalLong departed,
     OptionalLong inFlight,
+    Optional<Duration> newestJobAge,
     Optional<Duration> jobTime,
     boolean soleHost) {
   public static QueueStatus of(
@@ -39,6 +41,7 @@ public record QueueStatus(
         takeable.backlog() < reading.backlog(),
         counters.departed().isPresent() ? counters.departed() : counters.completed(),
         reading.hints().lag().isPresent() ? OptionalLong.empty() : counters.inFlight(),
+        reading.hints().newestJobAge(),
         jobTime,
         soleHost);
   }

@@ -116,7 +116,7 @@ final class Activity {
         && (young || (habits.sayWhenReady && queue.known()))) {
       return State.BOOTING;
     }
-    if (queue.noneRunning() || (silent && habits.markJobsInOutput)) {
+    if (queue.noneTakenSince(startedAt) || (silent && habits.markJobsInOutput)) {
       return young && silent ? State.BOOTING : State.IDLE;
     }
     return State.UNKNOWN;

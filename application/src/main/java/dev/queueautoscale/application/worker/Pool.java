@@ -321,7 +321,8 @@ final class Pool {
     if (surplus > 0) {
       inStoppingOrder(running)
           .limit(surplus)
-          .filter(worker -> !sparing || restart.outdated(worker) || !stops.spares(worker, config))
+          .filter(
+              worker -> !sparing || restart.outdated(worker) || !stops.spares(worker, config, now))
           .forEach(worker -> worker.wantStop(now));
     }
     stops.signal(workers, config, false, now);

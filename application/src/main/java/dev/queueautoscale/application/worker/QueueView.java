@@ -94,6 +94,14 @@ final class QueueView {
     return status.filter(queue -> queue.inFlight().equals(OptionalLong.of(0))).isPresent();
   }
 
+  /** Whether a worker that started then can have none of the jobs that are running. */
+  boolean noneTakenSince(Instant then) {
+    return status
+        .flatMap(QueueStatus::newestJobAge)
+        .map(age -> heardAt.minus(age).plus(AGE_NOISE).isBefore(then))
+        .orElseGet(this::noneRunning);
+  }
+
   /** In two readings in a row, which a job that is acknowledged at its start would not be. */
   boolean showsRunningJobs() {
     return inFlightTwice;

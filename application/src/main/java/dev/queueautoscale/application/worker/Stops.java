@@ -33,6 +33,12 @@ final class Stops {
 
   private static final Duration CUT_SHOWN_FOR = ofMinutes(10);
 
+  /** For a worker to put its jobs back, once its grace is over. */
+  private static final Duration TIME_TO_GIVE_UP = ofSeconds(5);
+
+  /** An idle worker takes a waiting job within this and two polls, if it ever does. */
+  private static final Duration TAKES_A_JOB_WITHIN = ofSeconds(10);
+
   private record Signalled(Instant at, boolean inAJob, boolean booted) {}
 
   private record Death(long pid, Instant at) {}
@@ -56,8 +62,10 @@ final class Stops {
   /**
    * Whether it is left out of a scale-down, since it has a job, or would lose one that it may have.
    */
-  boolean spares(Worker worker, PoolConfig pool) {
-    return worker.is(State.BUSY) || (mayDie(worker, pool) && !hasNoJob(worker));
+  boolean spares(Worker worker, PoolConfig pool, Instant now) {
+    return worker.is(State.BUSY)
+        || (mayDie(worker, pool) && !hasNoJob(worker))
+        || wouldAbort(worker, pool, now);
   }
 
   /**
@@ -68,6 +76,7 @@ final class Stops {
     noteSurvivors(now);
     for (Worker worker : workers) {
       if (worker.awaitsSignal()
+          && (urgent || !wouldAbort(worker, pool, now))
           && (urgent || !mayDie(worker, pool) || hasNoJob(worker) || worthTrying(worker, now))) {
         if (pool.stopPlan().mayLackHandler()) {
           // Any process dies of a signal that comes before it has set up its handler.
@@ -88,6 +97,22 @@ final class Stops {
   private boolean mayDie(Worker worker, PoolConfig pool) {
     return (pool.stopPlan().mayLackHandler() && habits.handler != Habits.Handler.PRESENT)
         || (worker.activity.signs().lacksHandler() && worker.is(State.BUSY));
+  }
+
+  /** Whether its own grace could end a job that it has, or is about to take. A kill is worse. */
+  private boolean wouldAbort(Worker worker, PoolConfig pool, Instant now) {
+    Optional<Duration> grace = pool.stopPlan().grace();
+    if (grace.isEmpty() || worker.isKilledBy(now.plus(grace.get()).plus(TIME_TO_GIVE_UP))) {
+      return false;
+    }
+    boolean idle =
+        worker.is(State.IDLE)
+            || (worker.is(State.BOOTING) && queue.noneTakenSince(worker.process.startedAt()));
+    Duration patience = TAKES_A_JOB_WITHIN.plus(pool.sleep().multipliedBy(2));
+    boolean takesNone =
+        queue.waited(now).compareTo(patience) > 0
+            && now.isAfter(worker.activity.since().plus(patience));
+    return !queue.fresh() || !idle || (queue.jobsWait() && !takesNone);
   }
 
   private boolean hasNoJob(Worker worker) {
@@ -168,7 +193,10 @@ final class Stops {
   }
 
   static String remedy(PoolConfig pool) {
-    return "Have the worker handle SIG%s: finish the job, then exit with 0."
-        .formatted(pool.stopPlan().signal());
+    String text =
+        pool.stopPlan().grace().isPresent()
+            ? "Have the worker finish its jobs on SIG%1$s, as check describes, and set stop_signal: %1$s."
+            : "Have the worker handle SIG%s: finish the job, then exit with 0.";
+    return text.formatted(pool.stopPlan().signal());
   }
 }

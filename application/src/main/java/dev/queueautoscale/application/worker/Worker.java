@@ -44,6 +44,7 @@ final class Worker {
   private Instant portsDue = Instant.MIN;
   private Optional<Instant> stopWantedAt = Optional.empty();
   private Optional<Instant> closedSince = Optional.empty();
+  private Optional<Instant> killAt = Optional.empty();
 
   Worker(WorkerProcess process, int slot, boolean adopted, Instant now) {
     this.process = process;
@@ -158,8 +159,13 @@ final class Worker {
 
   /** The {@code killAt} is when its shutdown timeout runs out. */
   void adviseStop(Optional<Instant> killAt, boolean poolEnds, boolean blind) {
+    this.killAt = killAt;
     process.advise(
         new StopAdvice(is(WorkerReport.State.BUSY), killAt, poolEnds, blind, lastPop, popPorts));
+  }
+
+  boolean isKilledBy(Instant then) {
+    return killAt.filter(at -> !at.isAfter(then)).isPresent();
   }
 
   boolean dropsLastPop() {

@@ -24,6 +24,8 @@ import java.util.stream.Stream;
  *     then hides the job that it brings: how long that poll usually lasts
  * @param preforks a regular expression that finds the command line of a worker whose forks each
  *     wait on a pipe unless they have a job
+ * @param grace present for workers that give their jobs up so long after the signal, and therefore
+ *     get it only while they have none
  */
 public record StopPlan(
     Signal signal,
@@ -33,7 +35,8 @@ public record StopPlan(
     Optional<Duration> openPop,
     boolean mayLackHandler,
     Optional<Duration> longPoll,
-    Optional<String> preforks) {
+    Optional<String> preforks,
+    Optional<Duration> grace) {
   /** One SIGTERM to the main process. */
   public static final StopPlan TERM =
       new StopPlan(
@@ -44,18 +47,20 @@ public record StopPlan(
           Optional.empty(),
           false,
           Optional.empty(),
+          Optional.empty(),
           Optional.empty());
 
   /** One that a plugin gets wrong must fail when the config is read. */
   public StopPlan {
-    Stream.of(signal, quiet, horses, openPop, longPoll).forEach(Objects::requireNonNull);
+    Stream.of(signal, quiet, horses, openPop, longPoll, grace).forEach(Objects::requireNonNull);
     program.ifPresent(Pattern::compile);
     preforks.ifPresent(Pattern::compile);
   }
 
-  /** Whoever names a signal knows that the worker handles it. */
+  /** Whoever names a signal knows that the worker finishes its job on it. */
   public StopPlan by(Signal handled) {
-    return new StopPlan(handled, program, quiet, horses, openPop, false, longPoll, preforks);
+    return new StopPlan(
+        handled, program, quiet, horses, openPop, false, longPoll, preforks, Optional.empty());
   }
 
   public StopPlan to(String commandLine) {
@@ -67,27 +72,60 @@ public record StopPlan(
         openPop,
         mayLackHandler,
         longPoll,
-        preforks);
+        preforks,
+        grace);
   }
 
   public StopPlan after(Quiet step) {
     return new StopPlan(
-        signal, program, Optional.of(step), horses, openPop, mayLackHandler, longPoll, preforks);
+        signal,
+        program,
+        Optional.of(step),
+        horses,
+        openPop,
+        mayLackHandler,
+        longPoll,
+        preforks,
+        grace);
   }
 
   public StopPlan minding(Horses forks) {
     return new StopPlan(
-        signal, program, quiet, Optional.of(forks), openPop, mayLackHandler, longPoll, preforks);
+        signal,
+        program,
+        quiet,
+        Optional.of(forks),
+        openPop,
+        mayLackHandler,
+        longPoll,
+        preforks,
+        grace);
   }
 
   public StopPlan betweenPops(Duration timeout) {
     return new StopPlan(
-        signal, program, quiet, horses, Optional.of(timeout), mayLackHandler, longPoll, preforks);
+        signal,
+        program,
+        quiet,
+        horses,
+        Optional.of(timeout),
+        mayLackHandler,
+        longPoll,
+        preforks,
+        grace);
   }
 
   public StopPlan betweenLongPolls(Duration usual) {
     return new StopPlan(
-        signal, program, quiet, horses, openPop, mayLackHandler, Optional.of(usual), preforks);
+        signal,
+        program,
+        quiet,
+        horses,
+        openPop,
+        mayLackHandler,
+        Optional.of(usual),
+        preforks,
+        grace);
   }
 
   public StopPlan preforking(String commandLine) {
@@ -99,11 +137,25 @@ public record StopPlan(
         openPop,
         mayLackHandler,
         longPoll,
-        Optional.of(commandLine));
+        Optional.of(commandLine),
+        grace);
   }
 
   public StopPlan whileIdle() {
-    return new StopPlan(signal, program, quiet, horses, openPop, true, longPoll, preforks);
+    return new StopPlan(signal, program, quiet, horses, openPop, true, longPoll, preforks, grace);
+  }
+
+  public StopPlan abortingAfter(Duration time) {
+    return new StopPlan(
+        signal,
+        program,
+        quiet,
+        horses,
+        openPop,
+        mayLackHandler,
+        longPoll,
+        preforks,
+        Optional.of(time));
   }
 
   /**

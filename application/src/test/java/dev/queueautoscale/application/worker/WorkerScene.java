@@ -23,11 +23,13 @@ import dev.queueautoscale.application.workload.StopPlan;
 import dev.queueautoscale.application.workload.Workload;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.settings.Recycling;
 import dev.queueautoscale.domain.settings.Timeouts;
 import dev.queueautoscale.domain.settings.WorkerSettings;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,6 +56,7 @@ final class WorkerScene {
   long backlog;
   long departed;
   OptionalLong inFlight = OptionalLong.empty();
+  Optional<Instant> newestJobAt = Optional.empty();
 
   WorkerScene(Conduct conduct, int min, int max) {
     this(conduct, min, max, 1, Timeouts.NONE);
@@ -93,7 +96,9 @@ final class WorkerScene {
                     inFlight,
                     OptionalLong.of(departed),
                     OptionalLong.empty(),
-                    OptionalLong.empty())));
+                    OptionalLong.empty()),
+                Hints.NONE.withNewestJobAge(
+                    newestJobAt.map(at -> Duration.between(at, cluster.clock.now())))));
     host = cluster.host("a", 100).start();
   }
 

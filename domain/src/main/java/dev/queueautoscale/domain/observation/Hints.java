@@ -15,6 +15,8 @@ import java.util.OptionalLong;
  * @param reportedInFlight jobs in flight by a count that lags too much to measure from
  * @param throttled whether another worker would get none of the waiting jobs
  * @param lag how old the counts may be, where the store is slow to update them
+ * @param newestJobAge of the running jobs that its workers may have, where the store doesn't say
+ *     whose they are. A worker that is younger has none.
  */
 public record Hints(
     long delayed,
@@ -22,15 +24,27 @@ public record Hints(
     Optional<Takeable> takeable,
     OptionalLong reportedInFlight,
     boolean throttled,
-    Optional<Duration> lag) {
+    Optional<Duration> lag,
+    Optional<Duration> newestJobAge) {
   public static final Hints NONE =
       new Hints(0, Optional.empty(), Optional.empty(), OptionalLong.empty(), false);
 
   public Hints {
     requireNonNull(wakeIn);
     requireNonNull(lag);
+    requireNonNull(newestJobAge);
     requireNonNull(reportedInFlight);
     takeable.ifPresent(part -> requireNonNull(part.oldestAge));
+  }
+
+  public Hints(
+      long delayed,
+      Optional<Duration> wakeIn,
+      Optional<Takeable> takeable,
+      OptionalLong reportedInFlight,
+      boolean throttled,
+      Optional<Duration> lag) {
+    this(delayed, wakeIn, takeable, reportedInFlight, throttled, lag, Optional.empty());
   }
 
   /** Of a store whose counts are live. */
@@ -45,11 +59,21 @@ public record Hints(
 
   public Hints keepingAWorker() {
     return new Hints(
-        delayed, Optional.of(Duration.ZERO), takeable, reportedInFlight, throttled, lag);
+        delayed,
+        Optional.of(Duration.ZERO),
+        takeable,
+        reportedInFlight,
+        throttled,
+        lag,
+        newestJobAge);
   }
 
   public Hints withThrottled(boolean is) {
-    return new Hints(delayed, wakeIn, takeable, reportedInFlight, is, lag);
+    return new Hints(delayed, wakeIn, takeable, reportedInFlight, is, lag, newestJobAge);
+  }
+
+  public Hints withNewestJobAge(Optional<Duration> age) {
+    return new Hints(delayed, wakeIn, takeable, reportedInFlight, throttled, lag, age);
   }
 
   /** Only what it says of running jobs. */

@@ -80,7 +80,9 @@ public record QueueReading(
         Counters.sum(hints.reportedInFlight(), theirs.reportedInFlight()),
         (hints.throttled() || theirs.throttled())
             && Stream.of(this, other).allMatch(each -> each.hints.throttled() || each.backlog == 0),
-        Stream.concat(hints.lag().stream(), theirs.lag().stream()).max(Comparator.naturalOrder()));
+        Stream.concat(hints.lag().stream(), theirs.lag().stream()).max(Comparator.naturalOrder()),
+        Stream.concat(hints.newestJobAge().stream(), theirs.newestJobAge().stream())
+            .min(Comparator.naturalOrder()));
   }
 
   public QueueReading with(Counters other) {
