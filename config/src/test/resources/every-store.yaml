@@ -28,3 +28,8 @@ connections:
   sqs: {driver: sqs, region: eu-west-1, endpoint: "http://localhost:9324"}
   celery-sqs: {driver: celery, url: "sqs://", prefix: shop-}
   laravel-sqs: {driver: laravel-sqs, prefix: "https://sqs.eu-west-1.amazonaws.com/123456789012", suffix: -live}
+  solid-queue: {driver: solid-queue, url: "sqlite3:/var/queue.sqlite3", recurring_jobs: false}
+  good-job: {driver: good-job, url: "postgres://db/shop"}
+  delayed-job: {driver: delayed-job, url: "mysql2://db/shop", table: later}
+  pg-boss: {driver: pg-boss, url: "postgres://db/shop", schema: boss}
+  graphile-worker: {driver: graphile-worker, url: "postgres://db/shop"}

@@ -21,7 +21,7 @@ final class SleepJob
         $log = getenv('JOB_LOG');
         $log && file_put_contents("$log.started", getenv('AUTOSCALE_WORKER_ID')."\n", FILE_APPEND);
         // A signal cuts a sleep short.
-        while (microtime(true) < $started + abs($this->seconds) || file_exists("$log.hold")) {
+        while ((microtime(true) < $started + abs($this->seconds) && !file_exists("$log.finish")) || file_exists("$log.hold")) {
             usleep(50000);
         }
         if ($this->seconds < 0) {

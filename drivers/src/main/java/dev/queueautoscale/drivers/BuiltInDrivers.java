@@ -8,6 +8,15 @@ import dev.queueautoscale.drivers.bullmq.BullMqDriver;
 import dev.queueautoscale.drivers.celery.CeleryDriver;
 import dev.queueautoscale.drivers.celery.CeleryImporter;
 import dev.queueautoscale.drivers.command.CommandDriver;
+import dev.queueautoscale.drivers.jobtables.delayedjob.DelayedJobDriver;
+import dev.queueautoscale.drivers.jobtables.delayedjob.DelayedJobImporter;
+import dev.queueautoscale.drivers.jobtables.goodjob.GoodJobDriver;
+import dev.queueautoscale.drivers.jobtables.goodjob.GoodJobImporter;
+import dev.queueautoscale.drivers.jobtables.graphile.GraphileDriver;
+import dev.queueautoscale.drivers.jobtables.graphile.GraphileImporter;
+import dev.queueautoscale.drivers.jobtables.pgboss.PgBossDriver;
+import dev.queueautoscale.drivers.jobtables.solidqueue.SolidQueueDriver;
+import dev.queueautoscale.drivers.jobtables.solidqueue.SolidQueueImporter;
 import dev.queueautoscale.drivers.laravel.database.LaravelDatabaseDriver;
 import dev.queueautoscale.drivers.laravel.importing.LaravelImporter;
 import dev.queueautoscale.drivers.laravel.redis.LaravelRedisDriver;
@@ -48,6 +57,11 @@ public final class BuiltInDrivers {
         new SymfonyDriver(runner),
         new RabbitMqDriver(),
         new SqsDriver(),
+        new SolidQueueDriver(),
+        new GoodJobDriver(),
+        new DelayedJobDriver(),
+        new PgBossDriver(),
+        new GraphileDriver(),
         new SqlDriver(),
         new CommandDriver(runner));
   }
@@ -59,7 +73,11 @@ public final class BuiltInDrivers {
         new SidekiqImporter(),
         new CeleryImporter(),
         new RqImporter(),
-        new SymfonyImporter());
+        new SymfonyImporter(),
+        new SolidQueueImporter(),
+        new GoodJobImporter(),
+        new DelayedJobImporter(),
+        new GraphileImporter());
   }
 
   /** The {@code environment} over the {@code .env} in a directory, which apps of any kind keep. */

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** Tells which database a URL names. */
 public final class DatabaseUrl {
   private static final Pattern SQLITE =
-      Pattern.compile("(?i)(?:jdbc:)?sqlite:(?://)?(?<file>[^:?][^?]*)");
+      Pattern.compile("(?i)(?:jdbc:)?sqlite3?:(?://)?(?<file>[^:?][^?]*)");
 
   private DatabaseUrl() {}
 

@@ -35,7 +35,7 @@ public record ServerDatabase(Dialect dialect, String address, Map<String, String
     implements Database {
   private static final Pattern URL =
       Pattern.compile(
-          "(?i)(?:jdbc:)?(?<scheme>postgres|postgresql|pgsql|mysql|mariadb)://(?:(?<user>[^:@/]*)(?::(?<password>.*))?@)?(?<host>[\\w.-]+|\\[[0-9a-f:.]+])(?::(?<port>\\d{1,5}))?/(?<name>[\\w$.-]+)(?:\\?(?<query>[^@]*))?");
+          "(?i)(?:jdbc:)?(?<scheme>postgres|postgresql|pgsql|postgis|mysql2?|trilogy|mariadb)://(?:(?<user>[^:@/]*)(?::(?<password>.*))?@)?(?<host>[\\w.-]+|\\[[0-9a-f:.]+])(?::(?<port>\\d{1,5}))?/(?<name>[\\w$.-]+)(?:\\?(?<query>[^@]*))?");
 
   private static final DateTimeFormatter SECOND =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);

@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param finishedAt not null once the job is over, whether done or failed for good
  * @param retryAfter how long after it was reserved any worker may take a job again
  * @param condition SQL that is true of the rows that are jobs, if not all are
+ * @param select SQL that gives the rows, where they are not those of one table
  */
 public record JobTable(
     String name,
@@ -22,7 +23,8 @@ public record JobTable(
     Optional<String> reservedAt,
     List<String> finishedAt,
     Optional<Duration> retryAfter,
-    Optional<String> condition)
+    Optional<String> condition,
+    Optional<String> select)
     implements QueueQuery {
   public JobTable(
       String name,
@@ -31,7 +33,18 @@ public record JobTable(
       Optional<String> reservedAt,
       List<String> finishedAt,
       Optional<Duration> retryAfter) {
-    this(name, queue, dueAt, reservedAt, finishedAt, retryAfter, Optional.empty());
+    this(
+        name, queue, dueAt, reservedAt, finishedAt, retryAfter, Optional.empty(), Optional.empty());
+  }
+
+  public JobTable where(String sql) {
+    return new JobTable(
+        name, queue, dueAt, reservedAt, finishedAt, retryAfter, Optional.of(sql), select);
+  }
+
+  public JobTable from(String sql) {
+    return new JobTable(
+        name, queue, dueAt, reservedAt, finishedAt, retryAfter, condition, Optional.of(sql));
   }
 
   @Override

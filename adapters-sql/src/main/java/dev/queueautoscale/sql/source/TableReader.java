@@ -188,6 +188,16 @@ final class TableReader implements QueueQuery.Reader {
       return sql;
     }
     TableSql fresh = new TableSql(jobs, session);
+    if (jobs.select().isEmpty()) {
+      inspect(session, fresh);
+    }
+    describedAt = session.wallTime();
+    sql = fresh;
+    return fresh;
+  }
+
+  /** Finds out what the table's key and indexes allow. */
+  private void inspect(SqlSession session, TableSql fresh) throws SQLException {
     TableSchema schema = session.schema(jobs.name());
     // A table that keeps its finished rows changes anywhere, and is mostly rows that need no count.
     Optional<String> key = jobs.finishedAt().isEmpty() ? schema.serialKey() : Optional.empty();
@@ -201,9 +211,6 @@ final class TableReader implements QueueQuery.Reader {
             && session.number(rows).orElse(0L) == LARGE_TABLE_ROWS
             && !schema.indexes(jobs.dueAt().get());
     notices = lacksIndex ? List.of(missingIndex()) : List.of();
-    describedAt = session.wallTime();
-    sql = fresh;
-    return fresh;
   }
 
   private String missingIndex() {

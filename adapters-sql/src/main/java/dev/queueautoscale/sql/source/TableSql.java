@@ -38,7 +38,7 @@ final class TableSql {
   TableSql(JobTable jobs, SqlSession session) throws SQLException {
     this.jobs = jobs;
     database = session.database();
-    table = session.table(jobs.name());
+    table = jobs.select().map(sql -> "(" + sql + ") job_rows").orElse(session.table(jobs.name()));
     due =
         jobs.dueAt().isPresent()
             ? Optional.of(time(session, jobs.dueAt().get()))

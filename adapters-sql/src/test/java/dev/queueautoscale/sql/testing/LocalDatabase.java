@@ -28,10 +28,13 @@ import java.util.stream.Stream;
 public final class LocalDatabase implements AutoCloseable {
   public static final String PASSWORD = "s3cret/p@ss";
 
+  private static final String RUN_POSTGRES =
+      "exec $(ls -d /usr/lib/postgresql/*/bin | tail -1)/postgres -D data -F -h 127.0.0.1 -p \"$1\" -k \"$PWD\"";
+
   private final ServerDatabase.Dialect dialect;
   private final Path directory;
   private final int port;
-  private final Process server;
+  private Process server;
 
   public LocalDatabase(ServerDatabase.Dialect dialect) {
     this.dialect = dialect;
@@ -52,8 +55,8 @@ public final class LocalDatabase implements AutoCloseable {
           echo "$2" >password
           initdb -D data -U app --pwfile password -A scram-sha-256 --no-sync -E UTF8 --locale C
           echo 'CREATE DATABASE shop' | postgres --single -F -D data postgres
-          exec postgres -D data -F -h 127.0.0.1 -p "$1" -k "$PWD"
           """
+                    + RUN_POSTGRES
                 : """
           PATH=$PATH:/usr/sbin
           mariadb-install-db --no-defaults --datadir="$PWD/data" --skip-test-db
@@ -61,6 +64,19 @@ public final class LocalDatabase implements AutoCloseable {
           exec mariadbd --no-defaults --datadir="$PWD/data" --bind-address=127.0.0.1 --port="$1" --socket="$PWD/socket" \\
             --init-file="$PWD/init.sql" --skip-name-resolve --innodb-flush-log-at-trx-commit=0
           """);
+    awaitReady();
+  }
+
+  /** Shuts PostgreSQL down without waiting for its clients, and starts it again afterwards. */
+  public void restartPostgres(Runnable meanwhile) throws IOException {
+    new ProcessBuilder("sh", "-c", "kill -INT " + server.pid()).start().onExit().join();
+    server.onExit().join();
+    meanwhile.run();
+    server = start(RUN_POSTGRES);
+    awaitReady();
+  }
+
+  private void awaitReady() {
     await()
         .atMost(ofSeconds(120))
         .ignoreExceptions()

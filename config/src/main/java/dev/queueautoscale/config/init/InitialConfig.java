@@ -168,7 +168,9 @@ public final class InitialConfig {
     List<String> queues =
         new ArrayList<>(
             found.queues().stream().filter(Catalog::harmless).limit(MOST_LISTED).toList());
-    if (queues.isEmpty()) {
+    if (!takesQueue(command) && workers.allQueues().isPresent()) {
+      queues = List.of(workers.allQueues().get());
+    } else if (queues.isEmpty()) {
       queues.add(workers.usualQueue());
     }
     if (workers.isFramework() && takesQueue(command)) {

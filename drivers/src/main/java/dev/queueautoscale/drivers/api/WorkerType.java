@@ -56,8 +56,8 @@ public interface WorkerType {
    */
   default Optional<Duration> ownGrace() {
     StopPlan plan = stopPlan();
-    return Optional.of(Duration.ZERO)
-        .filter(any -> plan.mayLackHandler() || plan.quiet().isPresent());
+    boolean atOnce = plan.mayLackHandler() || plan.quiet().isPresent();
+    return plan.grace().or(() -> Optional.of(Duration.ZERO).filter(any -> atOnce));
   }
 
   /**
@@ -88,6 +88,11 @@ public interface WorkerType {
   /** The queue that {@code init} lists if it finds none. */
   default String usualQueue() {
     return "default";
+  }
+
+  /** The name under which its sources read all queues as one, for a worker that is given none. */
+  default Optional<String> allQueues() {
+    return Optional.empty();
   }
 
   /** The variable in which {@code init} must tell the workers the store's URL. */

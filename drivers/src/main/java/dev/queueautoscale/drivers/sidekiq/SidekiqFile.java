@@ -1,5 +1,6 @@
 package dev.queueautoscale.drivers.sidekiq;
 
+import dev.queueautoscale.drivers.api.Erb;
 import dev.queueautoscale.drivers.api.WorkerApp;
 import dev.queueautoscale.formats.text.BadInputException;
 import dev.queueautoscale.keys.YamlNode;

@@ -42,8 +42,8 @@ record MessagesTable(String name, Duration redeliverAfter) implements QueueQuery
             Optional.of("available_at"),
             Optional.of("delivered_at"),
             List.of(),
-            Optional.of(redeliverAfter),
-            Optional.of("delivered_at IS NULL OR delivered_at < '9999-01-01'"))
+            Optional.of(redeliverAfter))
+        .where("delivered_at IS NULL OR delivered_at < '9999-01-01'")
         .reader();
   }
 

@@ -35,9 +35,6 @@ record SymfonyConnection(Connection store, Routes routes) implements Connection 
   @Override
   public void check(CommandCheck check) {
     store.check(check);
-    check.warnIf(
-        !routes.known(),
-        "found no transports in config/packages/messenger.yaml, so each is taken to have a queue of its own name; if not, say which under transports, as in {async: default}");
     for (String name : new SymfonyApp(check.app()).consumed()) {
       boolean listed = routes.queues().containsKey(name) || routes.unreadable().containsKey(name);
       check.warnIf(

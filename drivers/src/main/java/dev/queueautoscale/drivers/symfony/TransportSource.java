@@ -74,7 +74,12 @@ record TransportSource(QueueSource store, Routes routes) implements QueueSource 
 
   @Override
   public List<String> limitations() {
-    return store.limitations();
+    List<String> limitations = new ArrayList<>(store.limitations());
+    if (!routes.known()) {
+      limitations.add(
+          "found no transports in config/packages/messenger.yaml, so each is taken to have a queue of its own name; if not, say which under transports, as in {async: default}");
+    }
+    return limitations;
   }
 
   @Override

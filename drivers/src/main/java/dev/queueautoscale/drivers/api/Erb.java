@@ -1,4 +1,4 @@
-package dev.queueautoscale.drivers.sidekiq;
+package dev.queueautoscale.drivers.api;
 
 import java.util.List;
 import java.util.Map;
@@ -12,9 +12,9 @@ import java.util.stream.Stream;
  * Fills in the Ruby of a config file as far as that only picks a variable or a default, as in
  * {@code <%= ENV.fetch("THREADS") { 5 } %>}. No code is run, and lines keep their numbers.
  */
-final class Erb {
+public final class Erb {
   /** Stands for a value that only Ruby could tell. */
-  static final String UNKNOWN = "unknown-ruby";
+  public static final String UNKNOWN = "unknown-ruby";
 
   private static final Pattern TAG = Pattern.compile("(?s)<%([=#]?)(.{0,5000}?)-?%>");
   private static final Pattern CHOICE =
@@ -26,7 +26,7 @@ final class Erb {
   private Erb() {}
 
   /** The line of each tag that can't be filled in goes to {@code unknown}. */
-  static String fill(String text, Map<String, String> environment, List<Integer> unknown) {
+  public static String fill(String text, Map<String, String> environment, List<Integer> unknown) {
     StringBuilder filled = new StringBuilder();
     Matcher tag = TAG.matcher(text);
     int line = 1;

@@ -1,0 +1,3 @@
+const run = require('../../sleep-job');
+
+module.exports = (payload, helpers) => run(helpers.job.id, payload);
