@@ -213,11 +213,15 @@ class SqlSourceTest extends QueueSourceContract {
             nanos::get)) {
       for (int second = 0; second < 300; second++) {
         clock.sleep(ofSeconds(1));
-        assertThat(source.read(List.of("q"), clock.now()))
-            .containsEntry(
-                "q",
-                new ReadResult.Seen(
-                    QueueReading.of(1, Duration.between(Instant.EPOCH, clock.now()))));
+        long spent = nanos.get();
+        QueueReading reading =
+            ((ReadResult.Seen) source.read(List.of("q"), clock.now()).get("q")).reading();
+        assertThat(reading.backlog()).isOne();
+        assertThat(reading.oldestAge())
+            .contains(Age.of(Duration.between(Instant.EPOCH, clock.now())));
+        assertThat(reading.hints().newestJobAge())
+            .as("a reading that is only repeated proves no worker idle")
+            .isEqualTo(Optional.of(Duration.ZERO).filter(any -> nanos.get() == spent));
       }
     }
     assertThat(Duration.ofNanos(nanos.get())).isBetween(ofSeconds(9), ofSeconds(13));
