@@ -3,6 +3,7 @@ package dev.queueautoscale.domain.saturation;
 import static java.time.Duration.ofMinutes;
 
 import dev.queueautoscale.domain.decision.Limit;
+import dev.queueautoscale.domain.flow.Boots;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.flow.Step;
 import dev.queueautoscale.domain.observation.WorkerCounts;
@@ -36,6 +37,9 @@ public record HeldBack(double seconds, long most, double usual, Instant doubtedU
 
   private static final Duration DOUBT = ofMinutes(5);
 
+  /** A pool that takes longer is cut to its oldest worker, and grows when that takes a job. */
+  private static final Duration LONGEST_BOOT = ofMinutes(5);
+
   public HeldBack next(Measurements measured, WorkerCounts workers, int concurrency) {
     Step step = measured.step();
     OptionalLong inFlight = measured.latest().counters().inFlight();
@@ -56,7 +60,7 @@ public record HeldBack(double seconds, long most, double usual, Instant doubtedU
     if (unshown || (holds() && (running > most || next.usual < (double) most / 2))) {
       return new HeldBack(0, 0, 0, measured.at().plus(DOUBT));
     }
-    long idle = step.readySlots() - next.most;
+    long idle = slotsPastBooting(measured, concurrency) - next.most;
     boolean halfIdle =
         idle >= Math.max(concurrency, next.most) && next.usual >= STEADY * (double) next.most;
     return holds() || halfIdle ? next : afresh;
@@ -75,6 +79,20 @@ public record HeldBack(double seconds, long most, double usual, Instant doubtedU
             ? workers.intended()
             : needed + (int) (retries % 2);
     return Optional.of(new Limit.HeldBack(Math.max(1, kept), most));
+  }
+
+  /**
+   * A pool that was started from nothing counts as booting until a job moves, which may be never.
+   */
+  private static long slotsPastBooting(Measurements measured, int concurrency) {
+    Boots boots = measured.boots();
+    return boots.booting().isEmpty()
+            && boots
+                .coldSince()
+                .filter(since -> measured.at().isAfter(since.plus(LONGEST_BOOT)))
+                .isPresent()
+        ? (long) boots.workers() * concurrency
+        : measured.step().readySlots();
   }
 
   private boolean holds() {

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Workers that sit idle while 500 jobs wait, in a pool of at most 30. */
 class HeldBackTest {
   private final List<Decision> decisions = new ArrayList<>();
+  private int firstWorkers = 6;
 
   /** The pool follows its target. It has as many jobs {@code running} as that says of its size. */
   private void play(
@@ -29,7 +30,7 @@ class HeldBackTest {
       IntUnaryOperator doneASecond) {
     Feed feed = new Feed(Feed.settings(strategy, 0, 30));
     OptionalInt booting = bootsCounted ? OptionalInt.of(0) : OptionalInt.empty();
-    int workers = 6;
+    int workers = firstWorkers;
     long done = 0;
     for (int second = 0; second < seconds; second++) {
       done += doneASecond.applyAsInt(workers);
@@ -61,6 +62,21 @@ class HeldBackTest {
     play(Strategy.DEADLINE, false, 200, (second, workers) -> 2, workers -> 0);
     assertThat(targetsFrom(0).subList(0, 60)).isSorted();
     assertThat(targetsFrom(90)).containsOnly(3, 4);
+  }
+
+  @Test
+  void aPoolFromZeroThatNeverTakesAJobIsNotBootingForEver() {
+    firstWorkers = 0;
+    play(
+        Strategy.DEADLINE,
+        false,
+        520,
+        (second, workers) -> second < 500 ? 0 : workers,
+        workers -> 0);
+    assertThat(targetsFrom(0).subList(0, 300)).isSorted();
+    assertThat(targetsFrom(400).subList(0, 100)).isSubsetOf(1, 2);
+    assertThat(decisions.get(400).reason()).contains("held back");
+    assertThat(targetsFrom(515)).containsOnly(30);
   }
 
   @Test
