@@ -1,5 +1,7 @@
 package dev.queueautoscale.bootstrap.jar;
 
+import org.junit.jupiter.api.Tag;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
@@ -34,7 +36,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Takes the figures of docs/fleets.md, on what .ci/kubernetes installs. */
+/** Takes the figures of docs/fleets.md. */
+@Tag("frameworks")
 class KubernetesRun {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final ConditionFactory PATIENTLY =
@@ -240,8 +243,9 @@ class KubernetesRun {
   }
 
   private static void awaitRest(App app, Kubelet kubelet, String queue) {
-    PATIENTLY.until(
-        () -> app.done(queue).size() == app.produced(queue) && kubelet.pods(queue) == 0);
+    PATIENTLY.until(() -> app.done(queue).size() == app.produced(queue));
+    // A pool that is slow to boot is also slow to be probed down.
+    PATIENTLY.atMost(ofMinutes(15)).until(() -> kubelet.pods(queue) == 0);
   }
 
   private static void report(
