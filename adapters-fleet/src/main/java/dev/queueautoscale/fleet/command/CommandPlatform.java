@@ -109,6 +109,12 @@ public record CommandPlatform(
     return ofSeconds(3);
   }
 
+  /** A {@code get} might see what a {@code set} has half done. */
+  @Override
+  public boolean oneCallAtATime() {
+    return true;
+  }
+
   @Override
   public Duration lag() {
     return ofSeconds(60);

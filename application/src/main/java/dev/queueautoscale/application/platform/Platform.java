@@ -22,6 +22,11 @@ public interface Platform {
   /** The least time between two readings. */
   Duration pace();
 
+  /** Whether a reading and a change must not overlap. */
+  default boolean oneCallAtATime() {
+    return false;
+  }
+
   /** How long a reading may take to show a new size. */
   default Duration lag() {
     return Duration.ZERO;

@@ -56,6 +56,9 @@ final class Poll {
   }
 
   void startIfDue(List<RemotePool> pools, int platforms, Executor executor, Instant now) {
+    if (platform.oneCallAtATime() && pools.stream().anyMatch(RemotePool::writing)) {
+      return;
+    }
     Duration interval =
         pools.stream().anyMatch(pool -> pool.changing(now))
             // Ticks are not exactly a second apart.
@@ -66,6 +69,9 @@ final class Poll {
     if (call == null && !now.isBefore(notBefore) && !now.isBefore(begunAt.plus(interval))) {
       Set<String> names =
           pools.stream().map(pool -> pool.fleet().name()).collect(Collectors.toSet());
+      if (platform.oneCallAtATime()) {
+        pools.forEach(RemotePool::awaitReading);
+      }
       asked = pools;
       begunAt = now;
       call = new Call<>(executor, () -> platform.read(names));

@@ -103,6 +103,11 @@ final class RemotePool {
     }
   }
 
+  /** Nothing is written until the next reading has come. */
+  void awaitReading() {
+    freshUntil = Instant.MIN;
+  }
+
   void unreadable(String cause) {
     unreadable = Optional.of(cause);
   }
@@ -270,7 +275,7 @@ final class RemotePool {
     adviceStands = state != null;
     if (due.isPresent()) {
       writer.start(due.get(), fleet, executor, now);
-      freshUntil = Instant.MIN;
+      awaitReading();
       due = Optional.empty();
     }
   }

@@ -391,6 +391,20 @@ class RemoteFleetsTest {
   }
 
   @Test
+  void aPlatformThatTakesOneCallAtATimeIsNotReadWhileItIsChanged() {
+    platform.oneCallAtATime = true;
+    host.start();
+    cluster.source.flood("jobs");
+    for (int tick = 0; tick < 60; tick++) {
+      int calls = platform.reads + platform.writes.size();
+      cluster.run(1);
+      assertThat(platform.reads + platform.writes.size()).isLessThanOrEqualTo(calls + 1);
+    }
+
+    assertThat(platform.size()).isEqualTo(8);
+  }
+
+  @Test
   void aPinAndAPauseApply() {
     host.start();
     inFlight(0);

@@ -34,6 +34,7 @@ public final class FakePlatform implements Platform {
   public Runnable beforeResize = () -> {};
   public int draining;
   public int reads;
+  public boolean oneCallAtATime;
   public boolean markable = true;
   public boolean named = true;
   public Duration grace = ofSeconds(30);
@@ -112,6 +113,11 @@ public final class FakePlatform implements Platform {
   public void mark(Set<String> marked, Set<String> unmarked) {
     marks.addAll(marked);
     marks.removeAll(unmarked);
+  }
+
+  @Override
+  public boolean oneCallAtATime() {
+    return oneCallAtATime;
   }
 
   @Override
