@@ -10,6 +10,7 @@ import dev.queueautoscale.formats.text.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,6 +87,25 @@ class FleetReaderTest {
           .as("after a reload")
           .isEqualTo(fleetOf(config, name));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "solid-queue, postgres://127.0.0.1:1/shop, 5",
+    "pg-boss, postgres://127.0.0.1:1/shop, 0",
+    "bullmq, redis://127.0.0.1:1, 0",
+    "laravel-redis, redis://127.0.0.1:1,"
+  })
+  void aWorkersOwnGraceComesFromItsDriver(String driver, String url, Integer seconds)
+      throws IOException {
+    String yaml =
+        "app: shop\nconnections: {main: {driver: %s, url: \"%s\"}}\nqueues: {a: {fleet: {set: [echo, \"{count}\"], get: [echo]}}}"
+            .formatted(driver, url);
+    Config config =
+        new ConfigLoader(Files.writeString(directory.resolve("c.yaml"), yaml), Map.of()).whole();
+
+    assertThat(fleetOf(config, "a").orElseThrow().workerGrace())
+        .isEqualTo(Optional.ofNullable(seconds).map(Duration::ofSeconds));
   }
 
   @ParameterizedTest

@@ -56,13 +56,17 @@ final class JobWatch {
       last = Optional.empty();
     }
     current = seen.isPresent();
+    if (current && repeatsNoJobs(seen.orElseThrow().reading())) {
+      current = false;
+      readAt = now;
+    }
     if (current) {
       QueueReading reading = seen.orElseThrow().reading();
       QueueStatus queue = QueueStatus.of(reading, now, Optional.empty(), true);
       statuses = seen.orElseThrow().workerStatuses();
       quietNeeded = quietNeeded(reading);
       showsJobs = reading.inFlight().isPresent() || !statuses.isEmpty();
-      noteMembers(members, now);
+      noteMembers(members, reading, now);
       boolean jobless =
           reading.inFlight().equals(OptionalLong.of(0))
               && statuses.stream().noneMatch(WorkerStatus::busy)
@@ -78,20 +82,28 @@ final class JobWatch {
     }
   }
 
+  /**
+   * A source that can't afford a read repeats its last, and says that a job may have just begun.
+   */
+  private static boolean repeatsNoJobs(QueueReading reading) {
+    return reading.inFlight().orElse(0) == 0 && reading.hints().newestJobAge().isPresent();
+  }
+
   /** A count of no jobs must have stood for longer than it may lag. */
   private static Duration quietNeeded(QueueReading reading) {
     Duration needed = reading.counters().inFlight().isPresent() ? ofSeconds(1) : SURELY_SEEN;
     return needed.plus(reading.hints().lag().orElse(Duration.ZERO));
   }
 
-  private void noteMembers(List<Member> members, Instant now) {
+  private void noteMembers(List<Member> members, QueueReading reading, Instant now) {
     Set<String> listed = hosts(false);
     Set<String> busy = hosts(true);
     Map<String, Instant> jobless = new HashMap<>();
     Set<String> heard = new HashSet<>();
     for (Member member : members) {
       String name = member.name();
-      boolean free = listed.contains(name) && !busy.contains(name);
+      boolean free =
+          listed.contains(name) && !busy.contains(name) && reading.hints().newestJobAge().isEmpty();
       jobless.put(name, free ? now : joblessAt.getOrDefault(name, Instant.MIN));
       if (member.stage() != Stage.PENDING && (listed.contains(name) || heardOf.contains(name))) {
         heard.add(name);
@@ -99,13 +111,14 @@ final class JobWatch {
     }
     joblessAt = jobless;
     heardOf = heard;
-    anySilent = !listed.containsAll(heard);
+    // A store that counts its jobs itself needs no word from their workers.
+    anySilent = reading.counters().inFlight().isEmpty() && !listed.containsAll(heard);
   }
 
-  /** While jobs wait, a worker that seems idle has most likely just taken one. */
+  /** A worker that seems idle may have one of the jobs that wait, or that name no worker. */
   private void noteIdle(QueueStatus queue, Instant now) {
     Map<String, Instant> idle = new HashMap<>();
-    if (queue.waiting() == 0) {
+    if (queue.waiting() == 0 && queue.newestJobAge().isEmpty()) {
       statuses.forEach(each -> idle.put(hostOf(each), idleSince.getOrDefault(hostOf(each), now)));
       statuses.stream().filter(WorkerStatus::busy).forEach(each -> idle.remove(hostOf(each)));
     }
@@ -177,6 +190,13 @@ final class JobWatch {
   boolean idle(String host, Instant now) {
     Instant since = idleSince.get(host);
     return since != null && !now.isBefore(since.plus(SURELY_SEEN));
+  }
+
+  /** False for a store that names a worker only while it has a job. */
+  boolean registers(String host) {
+    return statuses.stream()
+        .anyMatch(
+            each -> hostOf(each).equals(host) && (each.readyAt().isPresent() || !each.busy()));
   }
 
   /** The hosts that have a worker which is known to the store, or to have a job. */

@@ -147,8 +147,9 @@ final class RemotePool {
     Set<String> listed = jobs.hosts(false);
     int known =
         (int) seen.members().stream().filter(member -> listed.contains(member.name())).count();
-    storeNamesMembers |= known > 0;
-    return known > 0 || (storeNamesMembers && now.isBefore(movedAt.plus(WATCHED_CLOSELY)))
+    storeNamesMembers =
+        storeNamesMembers || seen.members().stream().map(Member::name).anyMatch(jobs::registers);
+    return storeNamesMembers && (known > 0 || now.isBefore(movedAt.plus(WATCHED_CLOSELY)))
         ? OptionalInt.of(known)
         : OptionalInt.empty();
   }

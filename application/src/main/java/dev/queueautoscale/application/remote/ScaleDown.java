@@ -30,7 +30,7 @@ record ScaleDown(
 
   Step from(int size) {
     if (!jobs.current()) {
-      return Step.hold(size, "the queue can't be read");
+      return Step.hold(size, "its queue has yet to be read again");
     }
     if (state.rollout().isPresent()) {
       return Step.hold(size, "a rollout is under way");

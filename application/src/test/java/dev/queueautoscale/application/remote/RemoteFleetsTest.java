@@ -156,6 +156,43 @@ class RemoteFleetsTest {
   }
 
   @Test
+  void aRepeatedReadingProvesNothingButDoesNotKeepAFleetForGood() {
+    platform.setSize(2);
+    host.start();
+    Hints repeated = Hints.NONE.withNewestJobAge(Optional.of(Duration.ZERO));
+    QueueReading stale =
+        new QueueReading(
+            0, Optional.of(Age.of(Duration.ZERO)), false, Counters.NONE.withInFlight(0), repeated);
+    inFlight(2);
+    cluster.run(5);
+    cluster.source.show("jobs", () -> stale);
+    cluster.run(200);
+    assertThat(platform.size()).isEqualTo(2);
+
+    for (int read = 0; read < 2; read++) {
+      inFlight(0);
+      cluster.run(1);
+      cluster.source.show("jobs", () -> stale);
+      cluster.run(10);
+    }
+    assertThat(platform.size()).isZero();
+  }
+
+  @Test
+  void aStoreThatNamesOnlyBusyWorkersLetsTheOthersGo() {
+    platform.setSize(1);
+    host.start();
+    busy("pod-0");
+    inFlight(1);
+    cluster.run(30);
+    cluster.source.workerStatuses = List.of();
+    inFlight(0);
+    cluster.run(120);
+
+    assertThat(platform.size()).isZero();
+  }
+
+  @Test
   void aPodThatHasDroppedOutOfItsStoreMayStillHaveAJob() {
     platform.setSize(1);
     host.start();

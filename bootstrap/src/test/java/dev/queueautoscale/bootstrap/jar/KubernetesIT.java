@@ -55,7 +55,8 @@ class KubernetesIT {
         App.finished(app.produce("emails", 100, 2, 0));
         ConditionFactory patiently =
             await().atMost(ControlPlane.PATIENCE).pollInterval(ofMillis(300));
-        patiently.until(() -> kubelet.pods("emails") > 1);
+        // The checks would take the CPU from workers that are booting.
+        patiently.until(() -> app.started("emails").size() >= 101);
 
         assertThat(start(stage, redis, account, "check").finished().out())
             .contains("its grace is 5 s, and the worker's own 25 s");
