@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.WeakHashMap;
 
 /**
  * Asks a pool's workers to stop, but holds the signal back from one that may die of it in mid-job.
@@ -23,7 +24,7 @@ import java.util.OptionalLong;
  */
 final class Stops {
   /** A process without a handler dies well within this. */
-  private static final Duration AT_ONCE = ofMillis(700);
+  private static final Duration AT_ONCE = ofMillis(1500);
 
   /** How long a worker that may well have a handler can go on taking jobs after it was to stop. */
   private static final Duration PATIENCE = ofSeconds(30);
@@ -39,7 +40,7 @@ final class Stops {
   /** An idle worker takes a waiting job within this and two polls, if it ever does. */
   private static final Duration TAKES_A_JOB_WITHIN = ofSeconds(10);
 
-  private record Signalled(Instant at, boolean inAJob, boolean booted) {}
+  private record Signalled(boolean inAJob, boolean booted) {}
 
   private record Death(long pid, Instant at) {}
 
@@ -49,6 +50,9 @@ final class Stops {
 
   /** Those of which it has yet to show whether they survive it. */
   private final Map<Worker, Signalled> signalled = new HashMap<>();
+
+  /** Timed from the tick after the signal, since a slow tick sends it long after its own time. */
+  private final Map<Worker, Instant> outlivedSince = new WeakHashMap<>();
 
   private Optional<Death> suspected = Optional.empty();
   private Optional<Death> cut = Optional.empty();
@@ -82,7 +86,7 @@ final class Stops {
           // Any process dies of a signal that comes before it has set up its handler.
           boolean booted =
               worker.activity.ready() || worker.age(now).compareTo(CrashBackoff.PROVEN) > 0;
-          signalled.put(worker, new Signalled(now, worker.is(State.BUSY), booted));
+          signalled.put(worker, new Signalled(worker.is(State.BUSY), booted));
         }
         worker.process.askToStop();
       }
@@ -136,11 +140,11 @@ final class Stops {
   private void noteSurvivors(Instant now) {
     boolean any =
         signalled
-            .entrySet()
+            .keySet()
             .removeIf(
-                each ->
-                    now.isAfter(each.getValue().at().plus(AT_ONCE))
-                        && each.getKey().activity.signs().present());
+                worker ->
+                    now.isAfter(outlivedSince.computeIfAbsent(worker, key -> now).plus(AT_ONCE))
+                        && worker.activity.signs().present());
     habits.handler = any ? Habits.Handler.PRESENT : habits.handler;
   }
 

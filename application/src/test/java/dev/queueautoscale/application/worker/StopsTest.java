@@ -70,6 +70,22 @@ class StopsTest {
   }
 
   @Test
+  void aWorkerThatABusyHostIsSlowToEndDoesNotPassForOneWithAHandler() {
+    WorkerScene scene = twoBusy(true);
+    scene.worker(3).workUntil(Instant.MAX);
+    scene.order(Controls::pausingAll);
+    while (scene.worker(3).running()) {
+      scene.run(1);
+    }
+    scene.run(2);
+    assertThat(scene.running()).containsExactly(1L, 2L);
+
+    scene.worker(3).exit(143);
+    scene.run(60);
+    assertThat(scene.running()).containsExactly(1L, 2L);
+  }
+
+  @Test
   void aScaleDownWaitsWhereItCannotTellWhichWorkerIsIdle() {
     WorkerScene scene = twoBusy(false);
     scene.storeSays();
@@ -89,7 +105,7 @@ class StopsTest {
     scene.backlog = 50;
     scene.run(2);
     scene.order(Controls::pausingAll);
-    scene.run(5);
+    scene.run(7);
 
     assertThat(scene.running()).hasSize(handler ? 0 : 2);
     assertThat(scene.alerts().contains(Alert.Kind.JOB_CUT)).isNotEqualTo(handler);
