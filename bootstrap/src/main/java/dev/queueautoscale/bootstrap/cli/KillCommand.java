@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.queueautoscale.application.control.KillOrder;
 import dev.queueautoscale.application.time.Clock;
+import dev.queueautoscale.bootstrap.remote.Attendance;
 import dev.queueautoscale.bootstrap.remote.LiveWorker;
 import dev.queueautoscale.bootstrap.remote.Remote;
 import dev.queueautoscale.formats.text.Text;
+import dev.queueautoscale.host.state.HostIdentity;
 import dev.queueautoscale.host.state.HostLock;
 import dev.queueautoscale.host.time.SystemClock;
 import java.io.IOException;
@@ -49,6 +51,11 @@ final class KillCommand extends Subcommand {
       }
       LiveWorker target = only(meant);
       String identity = target.worker().identity();
+      boolean here =
+          target.host().equals(HostIdentity.hostName())
+              && HostLock.holder(cli().config().home().state()).isPresent();
+      Attendance manager = new Attendance(target.managerId());
+      look(manager, remote);
       remote.order(
           (controls, now) ->
               controls.killing(new KillOrder(target.managerId(), identity, now.plus(EXPIRY))));
@@ -63,11 +70,25 @@ final class KillCommand extends Subcommand {
                       + " is still there, and the order has expired; see the log of "
                       + target.managerId()));
         }
+        look(manager, remote);
         clock.sleep(POLL);
+      }
+      look(manager, remote);
+      // With no summary, this host's manager has answered for itself, or exited.
+      if (manager.droppedOut() && !(here && remote.summaryIfAny().isEmpty())) {
+        String text =
+            "manager %s has dropped out of the cluster, so worker %s may still be there; look on its host";
+        throw new IOException(Text.plain(text.formatted(target.managerId(), target.address())));
       }
       say("Killed worker " + target.address() + " of " + target.worker().workload() + ".");
     }
     return 0;
+  }
+
+  private void look(Attendance manager, Remote remote) {
+    if (cli().config().cluster().settings().enabled()) {
+      manager.see(remote.summaryIfAny());
+    }
   }
 
   private boolean isMeant(LiveWorker each) {
