@@ -188,6 +188,8 @@ class CeleryLayoutTest extends LayoutContract {
     redis.aclSetuser(
         "reader", AclSetuserArgs.Builder.addCommand(CommandType.PSUBSCRIBE).allChannels());
     read("q");
+    // Unlike a read, this waits for the subscription, before which events are lost.
+    source().limitations();
   }
 
   private QueueReading whileRunningOneTask(int seconds) {
