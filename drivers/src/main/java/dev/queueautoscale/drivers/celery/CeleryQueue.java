@@ -31,6 +31,7 @@ final class CeleryQueue implements QueueLayout.QueueReader {
 
   private final Growth departed = new Growth();
   private final EarlyAcks earlyAcks = new EarlyAcks();
+  private final Starts starts = new Starts();
   private int reads;
   private boolean countsOutcomes;
 
@@ -98,14 +99,19 @@ final class CeleryQueue implements QueueLayout.QueueReader {
       earlyAcks.saw(departed.to(leftLists), own, own + others, pool, context.now());
     }
     held.addDelayed(backlog, shared.allSeen() ? returnable : 0, context);
-    held.addDue(
-        backlog,
-        listed,
-        earlyAcks.proved() ? 0 : pool.active - others,
-        pool.busyWorkerSince,
-        context);
+    boolean running =
+        held.addDue(
+            backlog,
+            listed,
+            earlyAcks.proved() ? 0 : pool.active - others,
+            pool.busyWorkerSince,
+            context);
     addOutcomes(pool, backlog.failedTotal(retries.saw(retried, context.now())));
-    return backlog.seen(OptionalLong.empty(), shared.workers());
+    OptionalLong started =
+        starts.saw(lists, held.tags(), held.dueTags(context), running, shared.allSeen());
+    // Beside a count of its own, a group's outcomes would be taken for this queue's.
+    boolean pooled = countsOutcomes && pool.queues.size() > 1;
+    return backlog.seen(pooled ? OptionalLong.empty() : started, shared.workers());
   }
 
   /**

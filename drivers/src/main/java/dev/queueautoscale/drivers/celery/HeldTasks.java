@@ -12,6 +12,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A queue's tasks that workers have fetched: prefetched, waiting for their ETA, or running. */
 final class HeldTasks {
@@ -82,13 +84,13 @@ final class HeldTasks {
   }
 
   /**
-   * Adds the due ones, as running or as waiting.
+   * Adds the due ones, as running or as waiting, and returns whether as running.
    *
    * @param listed the due tasks in the lists
    * @param active how many tasks the workers run that may be among these
    * @param busyWorkerSince when the oldest worker that runs any came up
    */
-  void addDue(
+  boolean addDue(
       Backlog backlog, long listed, long active, double busyWorkerSince, ReadContext context) {
     List<Task> due = tasks.values().stream().filter(task -> task.isDue(context)).toList();
     long heardOf =
@@ -99,9 +101,23 @@ final class HeldTasks {
     if (!due.isEmpty()
         && (acksLate || (active > 0 && heardOf <= active && due.size() <= heardOf + active))) {
       backlog.reportedInFlight(due.size()).wake(Duration.ZERO);
-    } else if (!due.isEmpty()) {
+      return true;
+    }
+    if (!due.isEmpty()) {
       addWaiting(due, backlog, listed, busyWorkerSince, context);
     }
+    return false;
+  }
+
+  Set<String> tags() {
+    return tasks.keySet();
+  }
+
+  Set<String> dueTags(ReadContext context) {
+    return tasks.values().stream()
+        .filter(task -> task.isDue(context))
+        .map(task -> task.held.tag())
+        .collect(Collectors.toSet());
   }
 
   private void addWaiting(

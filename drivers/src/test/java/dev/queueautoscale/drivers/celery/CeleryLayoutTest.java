@@ -103,6 +103,25 @@ class CeleryLayoutTest extends LayoutContract {
   }
 
   @Test
+  void aTaskDepartsWhenItStartsAndNotWhenItIsPrefetchedOrPutBack() {
+    watch("q", 1);
+    push("q", 10);
+    watch("q", 1);
+    take("q", 5);
+    IntStream.range(0, 4).forEach(i -> hold(null, 0));
+    push("q", 1);
+    assertThat(watch("q", 1).counters().departed()).hasValue(1);
+
+    redis.hdel("unacked", "tag11");
+    redis.zrem("unacked_index", "tag11");
+    assertThat(watch("q", 1).counters().departed()).hasValue(2);
+
+    redis.del("unacked", "unacked_index");
+    push("q", 3);
+    assertThat(watch("q", 1).counters().departed()).hasValue(2);
+  }
+
+  @Test
   void withLateAcknowledgementHeldTasksAreRunning() {
     acksLate = true;
     hold(null, 500);
