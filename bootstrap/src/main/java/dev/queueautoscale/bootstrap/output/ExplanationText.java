@@ -1,7 +1,9 @@
 package dev.queueautoscale.bootstrap.output;
 
 import dev.queueautoscale.application.summary.Explanation;
+import dev.queueautoscale.application.summary.MemberSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
+import dev.queueautoscale.domain.count.LastMinute;
 import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.formats.text.Text;
@@ -65,6 +67,8 @@ public final class ExplanationText {
 
   private void inputs(Explanation.Inputs inputs) {
     lines.add("  " + jobs(inputs));
+    workload.members().forEach(member -> lines.add("  - " + member(member)));
+    workload.lastMinute().ifPresent(minute -> lines.add("  " + lastMinute(minute)));
     inputs.arrivalRate().ifPresent(rate -> lines.add("  " + arrivals(rate, inputs.forecastRate())));
     String guess = inputs.jobSecondsMeasured() ? "" : ", which is a guess until some have finished";
     lines.add("  A job takes ~" + Seconds.text(inputs.jobSeconds()) + guess);
@@ -86,7 +90,29 @@ public final class ExplanationText {
     return text + (inputs.delayedJobs() > 0 ? "; " + inputs.delayedJobs() + " not due yet" : "");
   }
 
-  private static String arrivals(double rate, Optional<Double> forecast) {
+  private static String member(MemberSummary member) {
+    long pending = member.pending().orElse(0L);
+    String oldest = member.ageIsLowerBound() ? ", the oldest for at least " : ", the oldest for ";
+    return member.queue()
+        + ": "
+        + pending
+        + " waiting"
+        + member
+            .oldestJobAge()
+            .filter(any -> pending > 0)
+            .map(age -> oldest + Seconds.text(age))
+            .orElse("");
+  }
+
+  private static String lastMinute(LastMinute minute) {
+    return "Jobs in the last minute: arrived %s, done %s, failed %s"
+        .formatted(minute.arrived().text(), minute.done().text(), minute.failed().text());
+  }
+
+  private String arrivals(double rate, Optional<Double> forecast) {
+    if (rate == 0 && workload.lastMinute().flatMap(minute -> minute.arrived().value()).isEmpty()) {
+      return "No job was seen to arrive, though any that are taken at once would pass unseen";
+    }
     String seen = "~" + Figures.twoPlaces(rate) + " jobs arrive a second";
     return forecast.orElse(rate) == rate
         ? seen + "; no trend is strong enough to forecast"
