@@ -138,7 +138,7 @@ class SqliteHistoryTest {
     now = now.plus(ofHours(1));
 
     assertThat(last(ofDays(1)).unobservedSeconds()).isEqualTo(3 * 3600);
-    assertThat(last(ofDays(1)).verdict()).isEqualTo(Verdict.UNPROVEN);
+    assertThat(last(ofDays(1)).verdict()).isEqualTo(Verdict.MISSED);
     Curves gap = curves(ofMinutes(200), ofMinutes(30));
     assertThat(gap.observed()).containsOnly(0.0);
     assertThat(gap.pending()).containsOnly(Optional.empty());

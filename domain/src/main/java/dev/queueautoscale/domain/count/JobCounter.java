@@ -114,13 +114,18 @@ final class JobCounter {
 
   /**
    * Each job that arrived in a gap hides one that left in it. If those were late, the most late
-   * jobs that there can have been must allow for them, at twice the rate seen before.
+   * jobs that there can have been must allow for them, at over twice the rate seen before.
    */
   private Pickups hiddenByGap(Leaving gap) {
     boolean late =
         line.front().filter(first -> gap.to() - first.earliest() > gap.slaSeconds()).isPresent();
     double likely = late ? line.trickleBefore(gap.from()) * (gap.to() - gap.from()) : 0;
-    return new Pickups(0, 0, 0, Math.min(line.jobs(), (long) Math.ceil(2 * likely)), Waits.NONE);
+    return new Pickups(
+        0,
+        0,
+        0,
+        Math.min(line.jobs(), (long) Math.ceil(2 * (likely + Math.sqrt(likely)))),
+        Waits.NONE);
   }
 
   private void follow(OptionalDouble head, double now) {

@@ -24,7 +24,9 @@ public enum Verdict {
           ? MET
           : MET_WHILE_OBSERVED;
     }
-    return allSeen && !within(pickups.surelyLate() + overdue, jobs, percentile) ? MISSED : UNPROVEN;
+    // Unobserved time can't make up for what was observed.
+    boolean whole = coverage.pickups(0) != Figure.Precision.AT_LEAST;
+    return whole && !within(pickups.surelyLate() + overdue, jobs, percentile) ? MISSED : UNPROVEN;
   }
 
   private static boolean within(long part, long whole, int percentile) {

@@ -2,7 +2,6 @@ package dev.queueautoscale.domain.count;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -35,16 +34,19 @@ final class WaitingLine {
     return arrivals.stream().findFirst();
   }
 
-  /** Jobs a second that came in the seconds before a moment, but for the largest batch. */
+  /**
+   * Jobs a second that came in the seconds before a moment, by a median that batches don't move.
+   */
   double trickleBefore(double moment) {
-    LongSummaryStatistics recent =
+    long[] recent =
         arrivals.stream()
             .filter(arrival -> arrival.latest() > moment - TRICKLE_SECONDS)
             .mapToLong(Arrival::jobs)
-            .summaryStatistics();
-    return recent.getCount() == 0
+            .sorted()
+            .toArray();
+    return recent.length < 3
         ? 0
-        : (double) (recent.getSum() - recent.getMax()) / TRICKLE_SECONDS;
+        : (double) (recent[(recent.length - 1) / 2] * recent.length) / TRICKLE_SECONDS;
   }
 
   long jobs() {
