@@ -8,6 +8,7 @@ import dev.queueautoscale.redis.testing.LocalRedis;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -20,7 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("frameworks")
 class RecordIT {
   private static final int SLA_SECONDS = 10;
+  private static final int QUICK = 8;
   private static final int BATCH = 120;
+  private static final int TRICKLE = 15;
+  private static final int JOBS_A_SECOND = 4;
   private static final Duration PATIENCE = Duration.ofMinutes(4);
 
   @TempDir Path directory;
@@ -54,10 +58,12 @@ class RecordIT {
       await().atMost(PATIENCE).ignoreExceptions().until(() -> observed(first));
 
       // Jobs that are taken at once, then a batch with more coming behind it.
-      finish(produce(8, 0.05, 1));
+      String calmFrom = quietMoment(first);
+      finish(produce(QUICK, 0.05, 1));
       await().atMost(PATIENCE).until(this::allDone);
+      String calmTo = quietMoment(first);
       finish(produce(BATCH, 0.5, 0));
-      List<Process> trickle = produce(15, 0.2, 2);
+      List<Process> trickle = produce(TRICKLE, 0.2, 2);
       first.logs("breached; a job has waited");
       Stage.Run second = stage.start("run", "--replace");
       first.finished();
@@ -71,15 +77,40 @@ class RecordIT {
         compare(workload, apps.get(App.NAMES.indexOf(workload.get("name").asText())));
       }
       softly.assertThat(report.get("workloads")).hasSize(apps.size());
+      for (JsonNode calm :
+          stage
+              .start("report", "--json", "--since", calmFrom, "--until", calmTo)
+              .json()
+              .get("workloads")) {
+        System.out.printf(
+            "%s, while calm: %s, %s%n",
+            calm.get("name").asText(),
+            compare(calm, "done_jobs", QUICK),
+            compare(calm, "arrivals", QUICK));
+        if (calm.get("name").asText().equals("rq") && calm.get("unobserved_seconds").asInt() == 0) {
+          softly.assertThat(calm.at("/precision/done_jobs").asText()).isEqualTo("exact");
+        }
+      }
       softly.assertAll();
     }
   }
 
+  /** The edge of a step of the history, with a tick that saw no job on either side of it. */
+  private static String quietMoment(Stage.Run manager) {
+    Instant edge = Instant.ofEpochSecond((Instant.now().getEpochSecond() + 4) / 2 * 2);
+    await()
+        .atMost(PATIENCE)
+        .until(() -> Instant.parse(summary(manager).get("generated_at").asText()).isAfter(edge));
+    return edge.toString();
+  }
+
+  private static JsonNode summary(Stage.Run manager) throws IOException {
+    return new ObjectMapper().readTree(manager.get("/api/cluster", ""));
+  }
+
   /** Whether every queue has been read, and has nothing waiting or running. */
   private static boolean observed(Stage.Run manager) throws IOException {
-    JsonNode workloads =
-        new ObjectMapper().readTree(manager.get("/api/cluster", "")).get("workloads");
-    for (JsonNode each : workloads) {
+    for (JsonNode each : summary(manager).get("workloads")) {
       if (each.at("/counts/totals/coverage/observed_ms").asLong() == 0
           || each.get("pending").asLong(1) + each.get("in_flight").asLong(0) > 0) {
         return false;
@@ -118,15 +149,16 @@ class RecordIT {
         compare(ours, "late_jobs", late),
         compare(ours, "on_time_percent", 100.0 * (waits.size() - late) / waits.size()));
     compare(ours, "jobs", waits.size());
-    // A bound that is far off would hold too.
+    // A bound that is far off would hold too. A busy machine makes the restart long.
+    double slack = QUICK + TRICKLE + JOBS_A_SECOND * ours.get("unobserved_seconds").asDouble() / 2;
     softly
         .assertThat(ours.get("jobs").asDouble())
         .as("jobs of %s", app.name)
-        .isGreaterThan(0.8 * waits.size());
+        .isGreaterThan(waits.size() - slack);
     softly
         .assertThat(ours.get("late_jobs").asDouble())
         .as("late of %s", app.name)
-        .isBetween(0.8 * late, 1.4 * late);
+        .isBetween(0.8 * late, late + slack);
     softly.assertThat(ours.get("unobserved_seconds").asLong()).isPositive();
     softly
         .assertThat(ours.get("breaches").toString())
