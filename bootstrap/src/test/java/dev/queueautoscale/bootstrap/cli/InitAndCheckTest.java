@@ -3,11 +3,14 @@ package dev.queueautoscale.bootstrap.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.queueautoscale.redis.testing.SharedRedis;
+import dev.queueautoscale.sql.database.SqliteLibrary;
 import io.lettuce.core.AclSetuserArgs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +58,24 @@ class InitAndCheckTest {
     Invocation checked = check();
     assertThat(checked.code()).as(checked.err()).isZero();
     assertThat(checked.out()).contains("emails: 2 jobs waiting");
+  }
+
+  @Test
+  void aWorkerThatIsGivenNoQueueServesAllThoseOfItsJobTable(@TempDir Path directory)
+      throws Exception {
+    String url = "sqlite:" + directory.resolve("app.db");
+    SqliteLibrary.load(directory);
+    try (java.sql.Connection app = DriverManager.getConnection("jdbc:" + url);
+        Statement sql = app.createStatement()) {
+      sql.execute(
+          "CREATE TABLE delayed_jobs (queue, attempts, run_at, locked_at, locked_by, failed_at)");
+      sql.execute(
+          "INSERT INTO delayed_jobs (queue, run_at) VALUES ('emails', '2020-01-01 00:00:00'), (NULL, '2020-01-01 00:00:00')");
+    }
+
+    assertThat(Invocation.of("", "init", "-c", file, "--url", url, "--", "sh").out())
+        .contains("for delayed-job");
+    assertThat(check().out()).contains("all-queues: 2 jobs waiting").doesNotContain("not scaled");
   }
 
   @Test

@@ -18,6 +18,7 @@ import dev.queueautoscale.domain.text.Figures;
 import dev.queueautoscale.drivers.api.Driver;
 import dev.queueautoscale.drivers.api.NearMatches;
 import dev.queueautoscale.drivers.api.Placeholder;
+import dev.queueautoscale.drivers.api.WorkerType;
 import dev.queueautoscale.host.launch.Programs;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -86,8 +87,9 @@ record ConnectionCheck(
             .filter(queue -> !results.containsKey(queue) && !wanted(queue))
             .limit(MOST_LISTED)
             .collect(joining(", "));
-    if (!others.isEmpty()
-        && requireNonNull(drivers.get(connection.driver())).workers().isFramework()) {
+    WorkerType workers = requireNonNull(drivers.get(connection.driver())).workers();
+    boolean allServed = workers.allQueues().filter(results::containsKey).isPresent();
+    if (!others.isEmpty() && workers.isFramework() && !allServed) {
       report.line("");
       report.line("  not scaled: " + others);
     }
