@@ -177,6 +177,17 @@ class JobTablesImportTest {
   }
 
   @Test
+  void anAppsFileThatCannotBeReadIsNamed() throws IOException {
+    app.file("config/packages/messenger.yaml", "framework:\n\tmessenger: {}");
+    assertThatThrownBy(app::init).hasMessageContainingAll("messenger.yaml", "not valid YAML");
+
+    rails().file("config/queue.yml", "<%= Workers.to_yaml %>");
+    init("bin/jobs");
+    assertThat(workload().settings().workers().concurrency()).isOne();
+    assertThat(workload().warnings()).anyMatch(text -> text.contains("threads are unknown"));
+  }
+
+  @Test
   void aSymfonyWorkerKeepsItsOrderOfTransports() throws IOException {
     app.environment.put("DATABASE_URL", "mysql://db/shop");
     init("php bin/console messenger:consume high --time-limit 3600 low -vv");

@@ -19,9 +19,6 @@ import java.util.TreeSet;
  * @param failures the transports whose jobs have failed for good
  */
 record Routes(Map<String, String> queues, Map<String, String> unreadable, Set<String> failures) {
-  /** What apps call their failure transport, and its queue. */
-  private static final String USUAL_FAILURES = "failed";
-
   /** How one kind of store holds a transport's jobs. */
   interface Layout {
     String queue(Transport transport);
@@ -34,7 +31,7 @@ record Routes(Map<String, String> queues, Map<String, String> unreadable, Set<St
   static Routes of(Collection<SymfonyApp> apps, Layout layout, Map<String, String> written) {
     Map<String, String> queues = new TreeMap<>();
     Map<String, String> unreadable = new TreeMap<>();
-    Set<String> failures = new TreeSet<>(Set.of(USUAL_FAILURES));
+    Set<String> failures = new TreeSet<>(Set.of(SymfonyApp.USUAL_FAILURES));
     for (SymfonyApp app : apps) {
       Map<String, String> variables = app.variables();
       for (Transport transport : app.transports().values()) {

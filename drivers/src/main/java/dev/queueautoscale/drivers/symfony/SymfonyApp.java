@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 record SymfonyApp(WorkerApp app) {
   private static final Pattern VARIABLE = Pattern.compile("%env\\((?:\\w*:)*(\\w+)\\)%");
 
+  /** What apps call their failure transport, and its queue. */
+  static final String USUAL_FAILURES = "failed";
+
   /** The options of {@code messenger:consume} that take no value. */
   static final String FLAGS =
       "-[vqn]|--(all|no-reset|keepalive|verbose|quiet|silent|(no-)?ansi|no-interaction|no-debug|profile)";
@@ -51,7 +54,7 @@ record SymfonyApp(WorkerApp app) {
     Map<String, String> variables = variables();
     Map<String, String> dsns = new TreeMap<>();
     Map<String, Map<String, YamlNode>> options = new HashMap<>();
-    Set<String> failures = new HashSet<>();
+    Set<String> failures = new HashSet<>(Set.of(USUAL_FAILURES));
     for (YamlNode messenger : messengerBlocks()) {
       at(messenger, "failure_transport").text().ifPresent(failures::add);
       at(messenger, "transports")

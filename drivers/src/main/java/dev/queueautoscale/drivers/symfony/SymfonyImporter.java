@@ -11,8 +11,11 @@ import dev.queueautoscale.drivers.api.importing.ConfigText;
 import dev.queueautoscale.drivers.api.importing.ImportContext;
 import dev.queueautoscale.drivers.api.importing.ImportedPool;
 import dev.queueautoscale.drivers.api.importing.Importer;
+import dev.queueautoscale.drivers.api.importing.Origin;
 import dev.queueautoscale.drivers.api.importing.Program;
 import dev.queueautoscale.drivers.api.importing.Store;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +32,10 @@ public final class SymfonyImporter implements Importer {
   public List<ImportedPool> usual(Program app, ImportContext context) {
     Program worker = app.withWords(SymfonyWorkers.command(Placeholder.QUEUE));
     SymfonyApp symfony = appOf(worker, context);
+    Path file = app.directory().resolve("config/packages/messenger.yaml");
+    if (symfony.transports().isEmpty() && Files.isRegularFile(file)) {
+      context.note(Origin.of(file), "not imported: it has no transports, or is not valid YAML");
+    }
     return symfony.transports().values().stream()
         .filter(transport -> !transport.holdsFailures() && !transport.scheme().equals("sync"))
         .flatMap(transport -> pool(worker, List.of(transport.name()), symfony, context).stream())

@@ -97,6 +97,9 @@ final class SolidQueueWorkers implements JobTableWorkers {
         "Solid Queue aborts its jobs 5 s after SIGTERM",
         "Raise config.solid_queue.shutdown_timeout above the longest job");
     check.warnIf(
+        config(check.app()).isEmpty(),
+        "its queue.yml is not valid YAML, or has Ruby that does more than pick a variable, so its queues and threads are unknown; set workers.concurrency");
+    check.warnIf(
         config(check.app())
             .filter(config -> !isUsual(config) && at(config, "dispatchers").items().isEmpty())
             .isPresent(),
