@@ -16,6 +16,7 @@ import dev.queueautoscale.domain.checkpoint.Checkpoint.Work;
 import dev.queueautoscale.domain.count.Handover;
 import dev.queueautoscale.domain.deadline.DeadlineMemory;
 import dev.queueautoscale.domain.deadline.Intake;
+import dev.queueautoscale.domain.deadline.Masking;
 import dev.queueautoscale.domain.deadline.PeakHold;
 import dev.queueautoscale.domain.deadline.RateHistory;
 import dev.queueautoscale.domain.deadline.Regret;
@@ -25,6 +26,7 @@ import dev.queueautoscale.domain.flow.Cohorts;
 import dev.queueautoscale.domain.flow.Flow;
 import dev.queueautoscale.domain.flow.Inferred;
 import dev.queueautoscale.domain.flow.JobTime;
+import dev.queueautoscale.domain.flow.Lag;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.flow.PickupTimes;
 import dev.queueautoscale.domain.flow.RecentFlow;
@@ -157,6 +159,7 @@ public final class Checkpoints {
             Inferred.NONE);
     return new SizingState(
         measured,
+        Lag.NONE,
         stored.hybrid().map(Checkpoints::restore),
         stored.deadline().map(Checkpoints::restore),
         HeldBack.NONE,
@@ -190,7 +193,8 @@ public final class Checkpoints {
         stored.activeAt(),
         stored.cycles().isEmpty()
             ? Prewarming.NONE
-            : new Prewarming(each(stored.cycles(), Checkpoints::restore)));
+            : new Prewarming(each(stored.cycles(), Checkpoints::restore)),
+        Masking.NONE);
   }
 
   private static Intake restore(Load load) {

@@ -40,13 +40,19 @@ record Damping(int workers, int concurrency, Measurements measured, Pace pace) {
   private Optional<Limit> step(double secondsLeft) {
     Tuning tuning = pace.tuning();
     boolean overdue = oldestSeconds() > pace.budget();
+    // A step would show too late for another to follow it.
+    if (!measured.jobTime().measured()
+        && secondsLeft < 2 * pace.lag()
+        && Pace.isLong(pace.lag(), pace.budget())) {
+      return Optional.empty();
+    }
     if (measured.jobTime().stalled() && !overdue) {
       return Optional.of(new Limit.Stepwise(grown(tuning.of(STALL_GROWTH), false)));
     }
     if (!measured.jobTime().measured()) {
       return Optional.of(new Limit.Learning(grown(tuning.of(LEARNING_GROWTH), overdue)));
     }
-    return secondsLeft > tuning.of(STEP_BOOTS) * (pace.boot() + pace.tick())
+    return secondsLeft > tuning.of(STEP_BOOTS) * (pace.reaction() + pace.tick())
         ? Optional.of(new Limit.Stepwise(grown(tuning.of(STEP_GROWTH), overdue)))
         : Optional.empty();
   }

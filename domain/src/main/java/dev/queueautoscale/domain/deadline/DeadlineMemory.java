@@ -19,7 +19,8 @@ public record DeadlineMemory(
     Regret regret,
     Instant queuedAt,
     Instant activeAt,
-    Prewarming prewarming) {
+    Prewarming prewarming,
+    Masking masking) {
   /** Long enough to measure the load on a pool that was inherited without a history. */
   private static final Duration INHERITED = ofSeconds(60);
 
@@ -30,6 +31,7 @@ public record DeadlineMemory(
         Regret.NONE,
         now,
         Instant.EPOCH,
-        Prewarming.NONE);
+        Prewarming.NONE,
+        Masking.NONE);
   }
 }

@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.deadline;
 
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Term;
+import dev.queueautoscale.domain.flow.Lag;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.flow.Step;
 import dev.queueautoscale.domain.forecast.ArrivalEstimate;
@@ -26,8 +27,12 @@ public final class DeadlineStrategy {
   /** A count that lags comes with the heartbeats of workers, which may be 10 s apart. */
   private static final Duration LONGEST_LAG = Duration.ofSeconds(15);
 
-  /** A decision, and the memory to hand in with the next observation. */
-  public record Outcome(Decision decision, DeadlineMemory memory) {}
+  /**
+   * A decision, and the memory to hand in with the next observation.
+   *
+   * @param present the measurements that it was made for
+   */
+  public record Outcome(Decision decision, DeadlineMemory memory, Measurements present) {}
 
   private final WorkloadSettings settings;
   private final WorkerSettings pool;
@@ -41,11 +46,12 @@ public final class DeadlineStrategy {
     this.margin = Margin.of(settings.sla().percentile());
   }
 
-  public Outcome decide(Observation seen, Measurements measured, DeadlineMemory memory) {
+  public Outcome decide(Observation seen, Measurements measured, Lag lag, DeadlineMemory memory) {
     Instant now = seen.at();
     int workers = seen.workers().intended();
     Step step = measured.step();
-    Pace pace = pace(measured);
+    Masking masking = memory.masking().next(measured, lag.seconds(now));
+    Pace pace = pace(measured, lag.seconds(now), masking);
     Supply supply = Supply.of(measured.boots(), now, pool.concurrency(), pace);
 
     // Workers that sleep between polls leave jobs waiting even while idle.
@@ -59,17 +65,28 @@ public final class DeadlineStrategy {
             Seconds.between(queuedAt, now),
             pace);
     RateHistory rates =
-        memory
-            .rates()
-            .with(intake, measured, seen.workers().draining(), pace, settings.forecast().history());
+        masking.hidesArrivals(step)
+            ? memory.rates()
+            : memory
+                .rates()
+                .with(
+                    intake,
+                    measured,
+                    seen.workers().draining(),
+                    pace,
+                    settings.forecast().history());
     ArrivalEstimate arrivals = rates.estimate(pace, settings.forecast());
 
-    Optional<Deadlines.Need> deadline = Deadlines.need(measured, supply, margin);
+    Measurements present =
+        new Projection(lag, masking, pool.concurrency(), pace)
+            .present(measured, arrivals.observed(), seen.workers().running());
+    Optional<Deadlines.Need> deadline =
+        Deadlines.need(present, Supply.of(present.boots(), now, pool.concurrency(), pace), margin);
     List<Term> terms = new ArrayList<>();
     deadline.ifPresent(need -> terms.add(need.term()));
     terms.add(SteadyLoad.need(arrivals.rate(), pace, margin, pool));
 
-    Damping damping = new Damping(workers, pool.concurrency(), measured, pace);
+    Damping damping = new Damping(workers, pool.concurrency(), present, pace);
     Decision wanted = damping.rise(new Decision(terms, List.of(), Optional.of(arrivals)), deadline);
     Regret regret = memory.regret().next(seen.workers(), pool.concurrency(), measured, tuning);
     Duration hold = outlastingLag(Seconds.duration(pace.hold()), measured);
@@ -84,7 +101,7 @@ public final class DeadlineStrategy {
     // Once begun it goes on, or a boot that is quicker for a moment would cost days of history.
     Prewarming prewarming = memory.prewarming();
     if (pace.slowness() == 1 || prewarming.begun()) {
-      Duration boot = Seconds.duration(pace.boot());
+      Duration boot = Seconds.duration(pace.reaction());
       Arrivals came =
           new Arrivals(now, step.seconds(), intake.jobs(pace.job()), step.whole(), queued);
       prewarming = prewarming.next(came, boot, tuning);
@@ -98,7 +115,8 @@ public final class DeadlineStrategy {
     }
     return new Outcome(
         decision.within(pool),
-        new DeadlineMemory(rates, held, regret, queuedAt, activeAt, prewarming));
+        new DeadlineMemory(rates, held, regret, queuedAt, activeAt, prewarming, masking),
+        present);
   }
 
   /** Whether there is any sign of a job. */
@@ -116,16 +134,16 @@ public final class DeadlineStrategy {
     return lags && wait.compareTo(LONGEST_LAG) < 0 ? LONGEST_LAG : wait;
   }
 
-  private Pace pace(Measurements measured) {
+  private Pace pace(Measurements measured, double lag, Masking masking) {
     double budget = margin.budgetShare() * Seconds.of(settings.sla().target());
     // One long gap in the readings is not the pace of the loop.
     double tick = Math.min(budget / 2, measured.step().seconds());
-    return new Pace(
-        budget,
-        Seconds.of(measured.bootTime(settings.spawn())),
-        Seconds.of(measured.jobTime().withRunning()),
-        tick,
-        Seconds.of(pool.sleep()),
-        tuning);
+    double boot = Seconds.of(measured.bootTime(settings.spawn()));
+    double inferred = Seconds.of(measured.jobTime().withRunning());
+    double job =
+        Pace.isLong(lag, budget)
+            ? Math.min(inferred, masking.longestJob(measured, pool.concurrency(), boot + lag))
+            : inferred;
+    return new Pace(budget, boot, job, tick, Seconds.of(pool.sleep()), lag, tuning);
   }
 }

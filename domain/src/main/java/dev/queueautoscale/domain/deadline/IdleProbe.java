@@ -28,7 +28,7 @@ final class IdleProbe {
                   * Math.sqrt(Math.max(1, load))
                   * Math.exp(
                       quietSeconds
-                          / (pace.tuning().of(PROBE_BOOTS) * (pace.boot() + pace.sleep())
+                          / (pace.tuning().of(PROBE_BOOTS) * (pace.reaction() + pace.sleep())
                               + pace.tuning().of(PROBE_SECONDS)));
       double slots = quietSeconds == 0 ? readySlots : Math.min(readySlots, probed);
       busy = Math.max(busy, slots * step.seconds());

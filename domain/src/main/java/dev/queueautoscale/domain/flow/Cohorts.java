@@ -92,6 +92,18 @@ public record Cohorts(List<Cohort> cohorts) {
     return new Cohorts(next);
   }
 
+  /** The same jobs, seen so much earlier. */
+  public Cohorts earlier(Duration by) {
+    return new Cohorts(
+        cohorts.stream()
+            .map(each -> new Cohort(each.first().minus(by), each.last().minus(by), each.jobs()))
+            .toList());
+  }
+
+  public Cohorts joinedBy(long arrivals, Instant at) {
+    return next(0, jobs() + arrivals, at);
+  }
+
   private static void mergeClosestPair(List<Cohort> cohorts) {
     int closest = 0;
     double narrowest = Double.MAX_VALUE;

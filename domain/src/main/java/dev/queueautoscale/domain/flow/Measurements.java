@@ -174,6 +174,33 @@ public record Measurements(
         List.of(spawn.estimate(settings), believed ? spawn.shortest() : Duration.ZERO));
   }
 
+  /** As a projection has them, with all of the pool's {@code workers} counted as ready. */
+  public Measurements projected(
+      QueueReading reading, Cohorts jobs, int workers, boolean saturated) {
+    Step present =
+        new Step(
+            step.seconds(),
+            step.busySeconds(),
+            step.departed(),
+            step.growth(),
+            step.readySlots(),
+            step.newSlots(),
+            step.whole(),
+            saturated);
+    return new Measurements(
+        at,
+        reading,
+        jobs,
+        Boots.found(workers, at, false),
+        unowned,
+        recent,
+        jobTime,
+        pickups,
+        spawn,
+        present,
+        inferred);
+  }
+
   /** Workers that sleep between polls leave jobs waiting even while idle. */
   private static boolean saturated(
       QueueReading reading, double elapsed, WorkloadSettings settings) {

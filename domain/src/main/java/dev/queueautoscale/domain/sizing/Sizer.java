@@ -7,6 +7,7 @@ import dev.queueautoscale.domain.deadline.DeadlineStrategy;
 import dev.queueautoscale.domain.decision.Decision;
 import dev.queueautoscale.domain.decision.Limit;
 import dev.queueautoscale.domain.decision.Term;
+import dev.queueautoscale.domain.flow.Lag;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.hybrid.HybridMemory;
 import dev.queueautoscale.domain.hybrid.HybridStrategy;
@@ -70,14 +71,13 @@ public record Sizer(WorkloadSettings settings, Tuning tuning) {
     }
     QueueReading queue = seen.reading().get();
     SizingState known = learn(before, seen, queue.takeable());
-    Term running = running(known.measured(), seen.workers());
     if (queue.paused()) {
+      Term running = running(known.measured(), seen.workers());
       return new Result(
           Decision.of(new Term.Paused(running.workers())).within(bounds), Optional.of(known));
     }
     Result wanted = byStrategy(seen, known);
-    Decision decision =
-        applyHints(queue.hints(), wanted.decision().atLeast(running), known.measured(), workers);
+    Decision decision = applyHints(queue.hints(), wanted.decision(), known.measured(), workers);
     return limit(decision, wanted.state().orElseThrow(), seen.workers());
   }
 
@@ -96,7 +96,7 @@ public record Sizer(WorkloadSettings settings, Tuning tuning) {
     HeldBack idle = known.heldBack().next(measured, workers, pool.concurrency());
     Optional<Limit> limit = idle.limit(workers, pool, measured.bootTime(settings.spawn()));
     UsefulLimit useful = UsefulLimit.NONE;
-    if (limit.isEmpty() && pool.findLimit()) {
+    if (limit.isEmpty() && pool.findLimit() && showsThroughput(measured.latest())) {
       var outcome = known.limit().next(measured, workers, wanted.target(), settings, tuning);
       limit = outcome.limit();
       useful = outcome.memory();
@@ -107,12 +107,27 @@ public record Sizer(WorkloadSettings settings, Tuning tuning) {
     return new Result(decision, Optional.of(known.with(idle, useful, surges)));
   }
 
+  /**
+   * A broker's counts show it late or not at all, so that fewer workers would seem to do as well.
+   */
+  private static boolean showsThroughput(QueueReading reading) {
+    return reading.hints().lag().isEmpty() && reading.oldestAge().filter(Age::estimated).isEmpty();
+  }
+
   private SizingState learn(Optional<SizingState> before, Observation seen, QueueReading queue) {
     // A state from the future was timed by another clock.
-    return before
-        .filter(state -> !seen.at().isBefore(state.measured().at()))
-        .map(state -> state.with(state.measured().next(seen, queue, settings, tuning)))
-        .orElseGet(() -> SizingState.of(Measurements.first(seen, queue, settings, tuning)));
+    Optional<SizingState> earlier =
+        before.filter(state -> !seen.at().isBefore(state.measured().at()));
+    Lag lag =
+        earlier
+            .map(SizingState::lag)
+            .orElse(Lag.NONE)
+            .next(earlier.map(SizingState::measured), seen, queue, settings);
+    Observation aligned = lag.aligned(seen);
+    return earlier
+        .map(state -> state.with(state.measured().next(aligned, queue, settings, tuning)))
+        .orElseGet(() -> SizingState.of(Measurements.first(aligned, queue, settings, tuning)))
+        .with(lag);
   }
 
   private Result byStrategy(Observation seen, SizingState known) {
@@ -122,13 +137,19 @@ public record Sizer(WorkloadSettings settings, Tuning tuning) {
             known
                 .deadline()
                 .orElseGet(() -> DeadlineMemory.startingAt(seen.at(), seen.workers().intended()));
-        var outcome = new DeadlineStrategy(settings, tuning).decide(seen, known.measured(), memory);
-        yield new Result(outcome.decision(), Optional.of(known.with(outcome.memory())));
+        var outcome =
+            new DeadlineStrategy(settings, tuning)
+                .decide(seen, known.measured(), known.lag(), memory);
+        yield new Result(
+            outcome.decision().atLeast(running(outcome.present(), seen.workers())),
+            Optional.of(known.with(outcome.memory())));
       }
       case HYBRID -> {
         HybridMemory memory = known.hybrid().orElseGet(() -> HybridMemory.startingAt(seen.at()));
         var outcome = new HybridStrategy(settings).decide(seen, known.measured(), memory);
-        yield new Result(outcome.decision(), Optional.of(known.with(outcome.memory())));
+        yield new Result(
+            outcome.decision().atLeast(running(known.measured(), seen.workers())),
+            Optional.of(known.with(outcome.memory())));
       }
     };
   }

@@ -2,6 +2,7 @@ package dev.queueautoscale.domain.sizing;
 
 import dev.queueautoscale.domain.deadline.DeadlineMemory;
 import dev.queueautoscale.domain.decision.SlaState;
+import dev.queueautoscale.domain.flow.Lag;
 import dev.queueautoscale.domain.flow.Measurements;
 import dev.queueautoscale.domain.hybrid.HybridMemory;
 import dev.queueautoscale.domain.saturation.HeldBack;
@@ -15,6 +16,7 @@ import java.util.Optional;
  */
 public record SizingState(
     Measurements measured,
+    Lag lag,
     Optional<HybridMemory> hybrid,
     Optional<DeadlineMemory> deadline,
     HeldBack heldBack,
@@ -24,6 +26,7 @@ public record SizingState(
   static SizingState of(Measurements first) {
     return new SizingState(
         first,
+        Lag.NONE,
         Optional.empty(),
         Optional.empty(),
         HeldBack.NONE,
@@ -33,24 +36,28 @@ public record SizingState(
   }
 
   SizingState with(Measurements next) {
-    return new SizingState(next, hybrid, deadline, heldBack, limit, surges, sla);
+    return new SizingState(next, lag, hybrid, deadline, heldBack, limit, surges, sla);
+  }
+
+  SizingState with(Lag next) {
+    return new SizingState(measured, next, hybrid, deadline, heldBack, limit, surges, sla);
   }
 
   SizingState with(DeadlineMemory memory) {
     return new SizingState(
-        measured, Optional.empty(), Optional.of(memory), heldBack, limit, surges, sla);
+        measured, lag, Optional.empty(), Optional.of(memory), heldBack, limit, surges, sla);
   }
 
   SizingState with(HybridMemory memory) {
     return new SizingState(
-        measured, Optional.of(memory), Optional.empty(), heldBack, limit, surges, sla);
+        measured, lag, Optional.of(memory), Optional.empty(), heldBack, limit, surges, sla);
   }
 
   SizingState with(HeldBack idle, UsefulLimit useful, Surges needs) {
-    return new SizingState(measured, hybrid, deadline, idle, useful, needs, sla);
+    return new SizingState(measured, lag, hybrid, deadline, idle, useful, needs, sla);
   }
 
   public SizingState with(SlaState next) {
-    return new SizingState(measured, hybrid, deadline, heldBack, limit, surges, next);
+    return new SizingState(measured, lag, hybrid, deadline, heldBack, limit, surges, next);
   }
 }

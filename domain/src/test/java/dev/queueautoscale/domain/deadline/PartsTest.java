@@ -35,7 +35,7 @@ class PartsTest {
   private static final Instant NOW = Feed.START;
 
   /** A budget of 20 s, a boot of 4 s and jobs of 2 s. */
-  private static final Pace PACE = new Pace(20, 4, 2, 1, 0, Tuning.STANDARD);
+  private static final Pace PACE = new Pace(20, 4, 2, 1, 0, 0, Tuning.STANDARD);
 
   @ParameterizedTest
   @CsvSource({"10, 2", "15, 3", "25.5, 5.1", "30, 6", "38, 8"})
