@@ -25,7 +25,7 @@ record CeleryWorkers(Broker broker) implements WorkerType {
   private static final Duration SQS_POLL = ofSeconds(10);
 
   /** The fork that runs the scheduler would always look busy. */
-  private static final String WITHOUT_BEAT = "^(?!.* (-E?BE?|--beat)\\b).*celery";
+  private static final String WITHOUT_BEAT = "^(?!.*\\bworker\\b.* (-E?BE?|--beat)\\b).*celery";
 
   @Override
   public boolean isFramework() {
