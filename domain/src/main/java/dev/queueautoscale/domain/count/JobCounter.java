@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 
 /**
  * Counts one queue's jobs from its readings. Sizing may guess at what it can't see; this counts
@@ -146,6 +147,10 @@ final class JobCounter {
                                 now - head.getAsDouble())));
   }
 
+  private static boolean isEstimate(QueueReading reading, boolean departuresInferred) {
+    return departuresInferred || reading.oldestAge().filter(Age::estimated).isPresent();
+  }
+
   private Coverage coverage(double seconds, QueueReading reading, boolean jobsWaited) {
     Counters after = reading.counters();
     boolean successes = Outcomes.growth(before.completed(), after.completed()).isPresent();
@@ -162,6 +167,7 @@ final class JobCounter {
             && takeable
                 .oldestAge()
                 .filter(age -> counted || !age.atLeast())
+                .filter(Predicate.not(Age::estimated))
                 .map(Age::duration)
                 .filter(age -> Seconds.of(age) >= seconds - 0.05)
                 .isPresent();
@@ -169,7 +175,7 @@ final class JobCounter {
     return new Coverage(
         ms,
         successes || stood ? 0 : ms,
-        inferred ? ms : 0,
+        isEstimate(reading, inferred) ? ms : 0,
         successes ? ms : 0,
         after.failed().isPresent() ? ms : 0);
   }
