@@ -35,14 +35,15 @@ public final class HistoryRecorder implements AutoCloseable {
   private Slicer slicer = new Slicer(Map.of());
   private Episodes episodes = new Episodes(List.of());
   private Optional<Instant> sampledAt = Optional.empty();
-  private Optional<String> problem = Optional.empty();
+
   private long ticks;
   private volatile long sampleTick;
   private volatile boolean cutOff;
+  private boolean failing;
   private boolean resumed;
   private boolean closed;
 
-  /** Each of the {@code problems} is told once. */
+  /** The {@code problems} are told when the store begins to fail. */
   public HistoryRecorder(
       String managerId,
       Supplier<Optional<ClusterSummary>> summaries,
@@ -127,11 +128,12 @@ public final class HistoryRecorder implements AutoCloseable {
   private void attempt(Runnable step) {
     try {
       step.run();
-      problem = Optional.empty();
+      failing = false;
     } catch (HistoryException e) {
-      Optional<String> now = Optional.of(String.valueOf(e.getMessage()));
-      now.filter(any -> !now.equals(problem)).ifPresent(problems);
-      problem = now;
+      if (!failing) {
+        problems.accept(String.valueOf(e.getMessage()));
+      }
+      failing = true;
     }
   }
 

@@ -117,7 +117,7 @@ final class Counting {
     List<MemberSummary> members = new ArrayList<>();
     for (int i = 0; i < tally.members().size(); i++) {
       Tally member = tally.members().get(i);
-      Optional<Age> age = member.latest().flatMap(QueueReading::oldestAge);
+      Optional<Age> age = member.oldestAge();
       members.add(
           new MemberSummary(
               tally.queues().get(i),

@@ -115,6 +115,7 @@ class ReportCommandTest {
         .containsExactly(
             "emails", "'007", "'=1+1;'@x</figure><script>", "low", "'mar-1", "reports");
     assertThat(rows.get(0).getField("jobs")).isEqualTo("300");
+    assertThat(rows.get(0).getField("jobs_precision")).isEqualTo("at_least");
     assertThat(rows.get(0).getField("breaches")).contains("capped at workers.max");
     assertThat(rows.get(5).getField("member_of")).isEqualTo("low");
   }

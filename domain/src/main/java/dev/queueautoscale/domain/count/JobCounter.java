@@ -68,7 +68,10 @@ final class JobCounter {
       line.add(new Arrival(asked - age, now, reading.backlog(), true));
       outcomes.found(reading);
     } else {
-      counts = since(new Leaving(readAt.getAsDouble(), now, Seconds.of(sla)), reading, head, slots);
+      double lag = reading.hints().lag().map(Seconds::of).orElse(0.0);
+      boolean followed = front.isPresent() || reading.counters().countsDepartures();
+      Leaving interval = new Leaving(readAt.getAsDouble(), now, Seconds.of(sla), lag, followed);
+      counts = since(interval, reading, head, slots);
     }
     follow(head, now);
     readAt = OptionalDouble.of(now);

@@ -2,8 +2,13 @@ package dev.queueautoscale.domain.count;
 
 import java.util.List;
 
-/** Works out the waits of the jobs that left between two readings. Times are Unix seconds. */
-record Leaving(double from, double to, double slaSeconds) {
+/**
+ * Works out the waits of the jobs that left between two readings. Times are Unix seconds.
+ *
+ * @param lag how far the source's counts may be behind
+ * @param followed whether ages or a count show the line move; if not, its jobs may only seem old
+ */
+record Leaving(double from, double to, double slaSeconds, double lag, boolean followed) {
   private static final int MOST_SAMPLES = 20;
 
   /** A job that came and went between two readings was most likely taken at once. */
@@ -19,7 +24,7 @@ record Leaving(double from, double to, double slaSeconds) {
       pickups = pickups.plus(of(arrival, at - arrival.earliest(), until - arrival.latest()));
       at = until;
     }
-    long possiblyLate = to - from > slaSeconds ? unseen : 0;
+    long possiblyLate = to - from + lag > slaSeconds ? unseen : 0;
     return unseen == 0
         ? pickups
         : pickups.plus(
@@ -50,6 +55,10 @@ record Leaving(double from, double to, double slaSeconds) {
       late += wait > slaSeconds ? alike : 0;
     }
     return new Pickups(
-        jobs, shortest > slaSeconds ? jobs : 0, late, longest > slaSeconds ? jobs : 0, waits);
+        jobs,
+        followed && shortest - lag > slaSeconds ? jobs : 0,
+        late,
+        longest + lag > slaSeconds ? jobs : 0,
+        waits);
   }
 }

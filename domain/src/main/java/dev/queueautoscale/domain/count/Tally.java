@@ -1,5 +1,6 @@
 package dev.queueautoscale.domain.count;
 
+import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.domain.time.Seconds;
 import java.time.Duration;
@@ -71,6 +72,18 @@ public final class Tally {
   /** Absent while the queue can't be read. */
   public Optional<QueueReading> latest() {
     return latest;
+  }
+
+  /** The source's figure, or our own where we have watched the job for longer than it has. */
+  public Optional<Age> oldestAge() {
+    Optional<Age> watched =
+        counter
+            .line()
+            .front()
+            .map(first -> new Age(Seconds.duration(Seconds.unix(readAt) - first.latest()), true));
+    return latest
+        .flatMap(QueueReading::oldestAge)
+        .map(age -> age.atLeast() ? watched.map(age::orOlder).orElse(age) : age);
   }
 
   public Optional<LastMinute> lastMinute() {

@@ -7,6 +7,7 @@ import dev.queueautoscale.domain.count.Figure.Precision;
 import dev.queueautoscale.domain.count.PlayedQueue.Source;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Hints;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.Instant;
@@ -201,6 +202,36 @@ class WorkloadTallyTest {
 
     assertThat(totals().coverage().observedMs()).isZero();
     assertThat(Verdict.of(totals(), 0, 60_000, 95)).isEqualTo(Verdict.UNPROVEN);
+  }
+
+  @Test
+  void countsThatLagOrHideTheirTurnoverGiveOnlyABoundOnLateJobs() {
+    Hints lagging =
+        new Hints(0, Optional.empty(), Optional.empty(), NONE, false, Optional.of(ofSeconds(10)));
+    for (int waited : List.of(8, 100)) {
+      tally = fresh();
+      for (int second = 0; second <= waited + 1; second++) {
+        long backlog = second == 0 || second > waited ? 0 : 5;
+        read(
+            second,
+            new QueueReading(
+                backlog, Optional.of(new Age(ofSeconds(1), true)), false, Counters.NONE, lagging));
+      }
+
+      assertThat(JobFigures.of(totals(), 0).lateJobs()).isEqualTo(Figure.of(5, Precision.AT_MOST));
+    }
+  }
+
+  @Test
+  void anAgeThatTheSourceLostInARestartIsKept() {
+    PlayedQueue queue = new PlayedQueue(1, 300);
+    play(queue, Source.OPAQUE, 0, 36, 0);
+    tally =
+        new WorkloadTally(
+            List.of(), any -> Optional.empty(), tally.handovers(), START.plusSeconds(40));
+    play(queue, Source.OPAQUE, 40, 41, 40);
+
+    assertThat(tally.whole().oldestAge()).contains(new Age(ofSeconds(20), true));
   }
 
   @Test

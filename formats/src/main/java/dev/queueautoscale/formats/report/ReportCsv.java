@@ -4,12 +4,12 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.queueautoscale.application.history.Happening;
 import dev.queueautoscale.application.history.Report;
 import dev.queueautoscale.application.history.WorkloadRecord;
-import dev.queueautoscale.formats.text.Names;
 import dev.queueautoscale.formats.text.Text;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** A report for a spreadsheet: a row for each workload, and one for each member of a group. */
@@ -79,9 +79,9 @@ public final class ReportCsv {
                 ReportJson.whole(each.to()).toString(),
                 Text.number(each.slaTargetSeconds()),
                 String.valueOf(each.slaPercentile()),
-                Names.of(each.verdict())));
+                word(each.verdict())));
     for (Column column : Column.values()) {
-      cells.addAll(List.of(column.number(each).orElse(""), Names.of(column.of(each).precision())));
+      cells.addAll(List.of(column.number(each).orElse(""), word(column.of(each).precision())));
     }
     cells.add(String.valueOf(each.overdueJobs()));
     cells.add(String.valueOf(each.observedSeconds()));
@@ -100,6 +100,11 @@ public final class ReportCsv {
                             ReportJson.whole(each.start()), ReportWords.length(each), each.text()))
             .toList();
     return asText(String.join(" | ", latest));
+  }
+
+  /** As in the JSON. */
+  private static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   private static String asText(String text) {
