@@ -50,11 +50,12 @@ public record HistoryRoutes(History history, Supplier<Instant> now) {
     return history.totals(query.get("name").orElse(History.CLUSTER), window(query));
   }
 
-  private static Response answer(Query query, Function<Query, Optional<?>> read) {
+  /** As JSON, or else with the status and the sentence that say why not. */
+  public static Response answer(Query query, Function<Query, Optional<?>> read) {
     try {
       return read.apply(query)
           .map(Response::json)
-          .orElse(Response.text(404, "nothing has been recorded under that name"));
+          .orElse(Response.text(404, "nothing is known under that name"));
     } catch (BadInputException e) {
       return Response.text(400, String.valueOf(e.getMessage()));
     } catch (HistoryException e) {
@@ -62,7 +63,7 @@ public record HistoryRoutes(History history, Supplier<Instant> now) {
     }
   }
 
-  private Window window(Query query) {
+  public Window window(Query query) {
     Instant to = moment(query, "to").orElseGet(now);
     Duration since = Duration.ofSeconds(number(query, "since", 1, 999_999_999).orElse(3600));
     Instant from = moment(query, "from").orElseGet(() -> Window.last(since, to).from());

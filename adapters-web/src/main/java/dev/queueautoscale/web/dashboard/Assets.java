@@ -11,17 +11,8 @@ import java.util.Map;
 final class Assets {
   private static final List<String> MODULES =
       List.of(
-          "main",
-          "api",
-          "dom",
-          "format",
-          "badges",
-          "status",
-          "list",
-          "detail",
-          "charts",
-          "commands",
-          "cluster");
+          "address api badges charts cluster commands detail dom events format list main members notices overlay range record status workers"
+              .split(" "));
 
   private Assets() {}
 

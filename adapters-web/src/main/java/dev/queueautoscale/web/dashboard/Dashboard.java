@@ -1,48 +1,75 @@
 package dev.queueautoscale.web.dashboard;
 
-import dev.queueautoscale.web.history.ChartRange;
-import dev.queueautoscale.web.history.SummarySampler;
+import dev.queueautoscale.application.history.Window;
+import dev.queueautoscale.application.history.WorkloadRecord;
+import dev.queueautoscale.domain.count.Figure;
+import dev.queueautoscale.domain.count.Verdict;
+import dev.queueautoscale.formats.text.BadInputException;
+import dev.queueautoscale.web.api.HistoryRoutes;
+import dev.queueautoscale.web.dashboard.SummarySampler.Latest;
 import dev.queueautoscale.web.http.Query;
 import dev.queueautoscale.web.http.Response;
 import dev.queueautoscale.web.http.WebServer.Route;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
-/** The dashboard's paths. */
-public record Dashboard(SummarySampler sampler) {
-  private static final Map<String, ChartRange> RANGES =
-      Map.of("5m", ChartRange.MINUTES, "1h", ChartRange.HOUR, "24h", ChartRange.DAY);
+/** The dashboard's paths, and those of the history that it draws. */
+public record Dashboard(SummarySampler sampler, HistoryRoutes past, boolean dryRun) {
+  /** How one workload of the list did over a window. */
+  record Share(String name, Figure onTimePercent, Verdict verdict) {
+    static Share of(WorkloadRecord record) {
+      return new Share(record.name(), record.figures().onTimePercent(), record.verdict());
+    }
+  }
+
+  record Shares(List<Share> shares) {}
 
   public Map<String, Route> routes() {
-    Map<String, Route> routes = new HashMap<>();
+    Map<String, Route> routes = new HashMap<>(past.routes());
     Assets.byPath().forEach((path, file) -> routes.put(path, query -> file));
-    routes.put("/api/dashboard", this::overview);
-    routes.put("/api/dashboard/workload", this::workload);
+    routes.put("/api/dashboard", ofLatest(this::overview));
+    routes.put("/api/dashboard/shares", ofLatest(this::shares));
+    routes.put("/api/dashboard/workload", ofLatest(Dashboard::workload));
     return routes;
   }
 
-  private Response overview(Query query) {
-    String page = query.get("page").orElse("1");
-    if (!page.matches("\\d{1,9}")) {
-      return Response.text(400, "page must be a whole number");
-    }
-    return sampler
-        .snapshot()
-        .map(seen -> Overview.of(seen, query.get("filter").orElse(""), Integer.parseInt(page)))
-        .map(Response::json)
-        .orElseGet(() -> Response.text(503, sampler.trouble()));
+  private Route ofLatest(BiFunction<Latest, Query, Optional<?>> read) {
+    return query ->
+        sampler
+            .latest()
+            .map(latest -> HistoryRoutes.answer(query, any -> read.apply(latest, query)))
+            .orElseGet(() -> Response.text(503, sampler.trouble()));
   }
 
-  private Response workload(Query query) {
-    Optional<String> name = query.get("name");
-    ChartRange range = RANGES.get(query.get("span").orElse("1h"));
-    if (name.isEmpty() || range == null) {
-      return Response.text(400, "give name=WORKLOAD, and span=5m, 1h or 24h");
+  private Optional<?> overview(Latest latest, Query query) {
+    return Optional.of(Overview.of(latest, listing(latest, query), dryRun));
+  }
+
+  /** Apart from the overview, so that a slow or spoilt history leaves the page live. */
+  private Optional<?> shares(Latest latest, Query query) {
+    Window window = past.window(query);
+    return Optional.of(
+        new Shares(
+            listing(latest, query).rows().stream()
+                .flatMap(row -> past.history().totals(row.name(), window).stream())
+                .map(Share::of)
+                .toList()));
+  }
+
+  private static Optional<?> workload(Latest latest, Query query) {
+    String name = query.get("name").orElseThrow(() -> new BadInputException("give name=WORKLOAD"));
+    return WorkloadDetail.of(latest.summary(), name);
+  }
+
+  private static Listing listing(Latest latest, Query query) {
+    String page = query.get("page").orElse("1");
+    if (!page.matches("\\d{1,9}")) {
+      throw new BadInputException("page must be a whole number");
     }
-    return sampler
-        .workload(name.get(), range)
-        .map(Response::json)
-        .orElse(Response.text(404, "no workload has that name"));
+    return Listing.of(
+        latest.summary().workloads(), query.get("filter").orElse(""), Integer.parseInt(page));
   }
 }

@@ -15,7 +15,7 @@ public record Listing(int matching, int page, int pages, List<WorkloadRow> rows)
 
   /** A page that doesn't exist gives the nearest, since workloads come and go between polls. */
   static Listing of(List<WorkloadSummary> workloads, String filter, int wantedPage) {
-    String wanted = filter.toLowerCase(Locale.ROOT);
+    String wanted = filter.strip().toLowerCase(Locale.ROOT);
     List<WorkloadRow> rows =
         workloads.stream()
             .filter(workload -> matches(workload, wanted))

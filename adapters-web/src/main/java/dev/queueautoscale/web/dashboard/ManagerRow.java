@@ -12,7 +12,13 @@ import java.util.List;
  */
 public record ManagerRow(
     @JsonUnwrapped
-        @JsonIgnoreProperties({"queue_workers", "group_workers", "unsized_workloads", "restart"})
+        @JsonIgnoreProperties({
+          "queue_workers",
+          "group_workers",
+          "unsized_workloads",
+          "restart",
+          "workers"
+        })
         ManagerSummary manager,
     int restartRolling,
     List<String> restartHalted) {

@@ -7,7 +7,13 @@ import java.util.function.Predicate;
 
 /** How many workloads are in each kind of trouble, whatever the list's filter. */
 public record TroubleCounts(
-    int workloads, long breached, long atRisk, long unknown, long crashing, long paused) {
+    int workloads,
+    long breached,
+    long atRisk,
+    long unknown,
+    long crashing,
+    long failing,
+    long paused) {
   static TroubleCounts of(List<WorkloadSummary> all) {
     return new TroubleCounts(
         all.size(),
@@ -15,6 +21,7 @@ public record TroubleCounts(
         count(all, each -> each.slaState() == SlaState.AT_RISK),
         count(all, each -> each.slaState() == SlaState.UNKNOWN),
         count(all, each -> !each.crashingOn().isEmpty()),
+        count(all, WorkloadSummary::failureSurge),
         count(all, WorkloadSummary::paused));
   }
 

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingInt;
 
 import dev.queueautoscale.application.plan.Trouble;
 import dev.queueautoscale.application.summary.Explanation;
+import dev.queueautoscale.application.summary.MemberSummary;
 import dev.queueautoscale.application.summary.WorkloadSummary;
 import dev.queueautoscale.domain.decision.SlaState;
 import java.util.Comparator;
@@ -12,6 +13,8 @@ import java.util.Optional;
 /**
  * A workload in the list.
  *
+ * @param longestWaiting the member with the oldest job, while a group is late or at risk
+ * @param failing whether many of its jobs fail
  * @param saturated whether more workers would not help
  * @param unserved whether no host runs it
  * @param fleetStuck whether its remote fleet can't be read, changed or grown
@@ -27,7 +30,9 @@ public record WorkloadRow(
     Optional<Long> pending,
     int currentWorkers,
     int targetWorkers,
+    Optional<String> longestWaiting,
     boolean crashing,
+    boolean failing,
     boolean saturated,
     boolean unserved,
     boolean fleetStuck,
@@ -52,7 +57,9 @@ public record WorkloadRow(
         workload.pending(),
         workload.currentWorkers(),
         workload.targetWorkers(),
+        longestWaiting(workload),
         !workload.crashingOn().isEmpty(),
+        workload.failureSurge(),
         workload.saturation().isPresent(),
         workload.unserved().isPresent(),
         workload.workerTroubles().stream()
@@ -62,10 +69,17 @@ public record WorkloadRow(
         workload.pin().isPresent());
   }
 
+  private static Optional<String> longestWaiting(WorkloadSummary workload) {
+    return workload.members().stream()
+        .filter(member -> workload.slaState().troubled())
+        .max(Comparator.comparingDouble(member -> member.oldestJobAge().orElse(0.0)))
+        .map(MemberSummary::queue);
+  }
+
   private int rank() {
     if (slaState == SlaState.BREACHED) {
       return 0;
-    } else if (crashing || unserved || fleetStuck || slaState == SlaState.AT_RISK) {
+    } else if (crashing || failing || unserved || fleetStuck || slaState == SlaState.AT_RISK) {
       return 1;
     } else if (slaState == SlaState.UNKNOWN) {
       return 2;

@@ -44,6 +44,8 @@ final class Exchange extends SimpleChannelInboundHandler<HttpRequest> {
           Map.entry("Referrer-Policy", "no-referrer"),
           Map.entry("X-Content-Type-Options", "nosniff"),
           Map.entry("Cache-Control", "no-store"),
+          // By this the page tells our errors from a proxy's.
+          Map.entry("Queue-Autoscale", "1"),
           Map.entry("Connection", "close"),
           Map.entry("Allow", "GET, HEAD"));
 

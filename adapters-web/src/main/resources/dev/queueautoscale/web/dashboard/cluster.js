@@ -2,7 +2,7 @@
 
 import { badge } from "./badges.js";
 import { el, figure, fill, withAttributes } from "./dom.js";
-import { count, duration, estimate, number, percent, time } from "./format.js";
+import { count, duration, number, percent, time } from "./format.js";
 
 const SILENT_SECONDS = 5;
 const LIMITERS = { cpu: "CPU-bound", memory: "memory-bound", max_workers: "max_workers" };
@@ -48,9 +48,7 @@ const gone = (manager) =>
   );
 
 export function showCluster(overview) {
-  const { scale_signal: signal, savings, departures } = overview;
-  const atMax = savings.worker_hours_used + savings.worker_hours_saved;
-  const share = atMax > 0 ? `${percent((100 * savings.worker_hours_saved) / atMax)} less than at max, ` : "";
+  const { scale_signal: signal, departures } = overview;
   fill(
     "cluster",
     el("h2", "Hosts"),
@@ -66,7 +64,6 @@ export function showCluster(overview) {
       figure("Workers", number(overview.total_workers), `${number(overview.required_workers)} wanted`),
       figure("Capacity", room(overview.total_worker_capacity), `on ${count(signal.current_hosts, "host")}`),
       figure("Host signal", SIGNALS[signal.action], `${count(signal.recommended_hosts, "host")} advised; ${signal.reason}`),
-      figure("Worker-hours saved", estimate(savings.worker_hours_saved), `${share}since ${time(savings.since)}`),
     ),
   );
 }

@@ -1,59 +1,48 @@
-// One workload: what is wrong with it, its figures, and why it has its workers.
+// The chosen workload, or all of them together: how it is now, and its record.
 
+import { href } from "./address.js";
 import { badge, slaBadge } from "./badges.js";
 import { showCharts } from "./charts.js";
 import { commands } from "./commands.js";
-import { byId, el, figure, fill } from "./dom.js";
-import { count, duration, estimate, number, time, wait } from "./format.js";
+import { el, figure, fill, link } from "./dom.js";
+import { events } from "./events.js";
+import { count, duration, estimate, marked, number, wait } from "./format.js";
+import { members } from "./members.js";
+import { notice, warnings } from "./notices.js";
+import { bounds, windowText } from "./range.js";
+import { record } from "./record.js";
+import { workers } from "./workers.js";
 
-const notice = (tone, ...content) => el(`div.notice.${tone}`, content);
-
-function notices({ name, source_error, crash, crashing_on, paused, pin, saturation, unserved, worker_troubles, explanation }, managers) {
-  const halted = managers.filter((each) => each.restart_halted.includes(name)).map((each) => each.manager_id);
+function title(name, workload, alone) {
+  if (name === null) return el("h2", "All workloads", el("small", "Choose one to see its workers, and why it has them."));
+  const about = workload && [`${workload.driver} on ${workload.connection}`, workload.fleet].filter(Boolean).join(" · ");
   return [
-    source_error && notice("warn", el("strong", "It can't be read, so its workers are held: "), source_error),
-    crash &&
-      notice(
-        "bad",
-        el("strong", `Workers keep failing on ${crashing_on.join(", ")}: `),
-        crash.cause,
-        crash.last_output.length > 0 && el("pre", crash.last_output.join("\n")),
-      ),
-    halted.length > 0 &&
-      notice("bad", el("strong", `The restart has halted on ${halted.join(", ")}: `), "a new worker crashed, so the old ones stay."),
-    unserved && notice("bad", el("strong", "It has no worker: "), unserved, "."),
-    ...worker_troubles.filter(({ kind }) => kind === "fleet").map(({ text }) => notice("bad", text)),
-    saturation && notice("warn", el("strong", "More workers don't help: "), saturation, "."),
-    paused && notice("info", el("strong", "Paused"), " until it is resumed."),
-    pin &&
-      notice(
-        "info",
-        el("strong", "Pinned"),
-        ` ${pin.at_most ? "to at most" : "at"} ${count(pin.workers, "worker")} until ${time(pin.until)}.`,
-      ),
-    explanation.remedies.map((remedy) => notice("warn", el("strong", "To meet the SLA: "), remedy)),
+    el("h2", el("span", name), workload && slaBadge(workload.sla_state), about && el("small", about)),
+    !alone && el("div.buttons", link(href({ name: null, queue: null }), "All workloads")),
   ];
 }
 
-function figures(workload, savings) {
+function present(workload) {
   const inputs = workload.explanation.inputs ?? {};
+  const { done, failed } = workload.last_minute ?? {};
   const draining = workload.draining_workers > 0 ? `, ${workload.draining_workers} draining` : "";
   const besides = [
     workload.in_flight != null && `${number(workload.in_flight)} running`,
     inputs.delayed_jobs > 0 && `${number(inputs.delayed_jobs)} not due`,
   ];
-  return [
+  return el(
+    "dl.figures",
     figure("Oldest wait", wait(workload.oldest_job_age, inputs), `SLA ${duration(workload.sla_target_seconds || null)}`),
     figure("Backlog", number(workload.pending), besides.filter(Boolean).join(", ") || "jobs waiting"),
     figure("Workers", workload.current_workers, `target ${workload.target_workers}${draining}`),
-    figure("Jobs done", estimate(workload.throughput_per_minute), "in the last minute"),
+    figure("Jobs done", marked(done), "in the last minute"),
+    figure("Jobs failed", marked(failed), "in the last minute"),
     figure(
       "Job time",
-      estimate(inputs.job_seconds, duration),
-      inputs.job_seconds_measured === false ? "a guess so far" : `boot ${estimate(inputs.boot_seconds, duration)}`,
+      inputs.job_seconds_measured ? estimate(inputs.job_seconds, duration) : duration(null),
+      inputs.job_seconds_measured === false ? `taken as ${duration(inputs.job_seconds)}` : `boot ${estimate(inputs.boot_seconds, duration)}`,
     ),
-    figure("Saved", estimate(savings.worker_hours_saved), "worker-hours"),
-  ];
+  );
 }
 
 function why({ explanation: { terms, limits }, target_workers, worker_min, worker_max }) {
@@ -69,30 +58,30 @@ function why({ explanation: { terms, limits }, target_workers, worker_min, worke
   ];
 }
 
-function decisions(changes) {
-  const change = ({ at, from, to, reason }) =>
-    el("li", el("span.muted", time(at)), el("strong", `${from} → ${to}`), el("span", reason));
-  return [
-    el("h3", "Latest decisions"),
-    changes.length ? el("ul.changes", changes.map(change)) : el("small", "No change of target has been seen yet."),
-  ];
+/** The record of a window that ends before the history begins is empty. */
+const covers = ({ from, to }, [, end]) => from !== to && Date.parse(from) / 1000 < end;
+
+function showRecord(view, now, { record: found, trouble }) {
+  const window = bounds(view, now);
+  const past = found && covers(found.totals, window) ? found : null;
+  const whole = view.name === null;
+  const totals = past?.totals.members.find((member) => !whole && member.name === view.queue) ?? past?.totals;
+  const missing = trouble ? notice("warn", `The record can't be shown: ${trouble}.`) : notice("plain", `${windowText(view)}: nothing is recorded.`);
+  fill("record", past ? record(totals, view, window[0], whole) : missing);
+  showCharts(past, whole ? null : totals?.sla_target_seconds, window);
+  fill("events", past && events(past, view, now));
 }
 
-/** The history is null if no workload has the name, or none is selected. */
-export function showDetail(name, history, managers) {
-  byId("body").hidden = byId("spans").hidden = !history;
-  if (!history) {
-    fill("title", name ?? "No workload");
-    fill("notices", name && notice("plain", "No workload has this name now."));
-    return;
-  }
-  const { workload } = history;
-  const members = workload.type === "group" ? ` · ${workload.member_queues.join(", ")}` : "";
-  fill("title", el("span", name), slaBadge(workload.sla_state), el("small", `${workload.driver} on ${workload.connection}${members}${workload.fleet ? ` · ${workload.fleet}` : ""}`));
-  fill("notices", notices(workload, managers));
-  fill("figures", figures(workload, history.savings));
-  fill("why", why(workload));
-  fill("commands", commands(workload));
-  fill("decisions", decisions(history.decisions));
-  showCharts(history.curves, workload.sla_target_seconds);
+/** `live` is null if no workload is chosen, or none has the name now. */
+export function showDetail(view, overview, live, past) {
+  const workload = live?.workload;
+  const now = Date.parse(overview.generated_at) / 1000;
+  fill("title", title(view.name, workload, view.name === overview.only_workload));
+  fill("notices", workload ? warnings(workload, overview.managers) : view.name !== null && notice("plain", "No workload has this name now."));
+  fill("now", workload && present(workload));
+  fill("members", workload && members(workload, past.record?.totals, view));
+  showRecord(view, now, past);
+  // A dry run's workers are imagined, and a command would reach the real manager, if there is one.
+  fill("sizing", workload && el("div.columns", el("div.why", why(workload)), !overview.dry_run && el("div.commands", commands(workload))));
+  fill("workers", live && !overview.dry_run && workers(live, now));
 }

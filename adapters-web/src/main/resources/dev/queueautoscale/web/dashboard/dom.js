@@ -18,7 +18,13 @@ export function withAttributes(element, attributes) {
 
 /** Sets an element's content by changing only what differs, so focus and selection outlive a poll. */
 export function fill(id, ...children) {
-  patchChildren(byId(id), el("div", children));
+  const box = byId(id);
+  const focused = box.contains(document.activeElement) && document.activeElement.textContent;
+  patchChildren(box, el("div", children));
+  // Rows change places, and the focus goes with the one that had it.
+  if (focused && document.activeElement.textContent !== focused) {
+    [...box.querySelectorAll("a")].find((each) => each.textContent === focused)?.focus({ preventScroll: true });
+  }
 }
 
 function patchChildren(shown, wanted) {
@@ -32,10 +38,19 @@ function patchChildren(shown, wanted) {
 
 function patch(shown, wanted) {
   if (shown.isEqualNode(wanted)) return;
-  if (shown.cloneNode().isEqualNode(wanted.cloneNode())) patchChildren(shown, wanted);
-  else shown.replaceWith(wanted);
+  if (shown.nodeName !== wanted.nodeName || !shown.tagName) return shown.replaceWith(wanted);
+  shown.getAttributeNames().forEach((name) => wanted.hasAttribute(name) || shown.removeAttribute(name));
+  wanted.getAttributeNames().forEach((name) => shown.setAttribute(name, wanted.getAttribute(name)));
+  patchChildren(shown, wanted);
 }
 
 /** One labelled figure of a list. */
 export const figure = (label, value, note) =>
   el("div", el("dt", label), el("dd", el("strong", value), note && el("small", note)));
+
+export const link = (href, text) => withAttributes(el("a", text), { href });
+
+export const table = (heads, rows) => el("table.rows", el("thead", el("tr", heads.map((head) => el("th", head)))), el("tbody", rows));
+
+/** A cell that names its column itself where the table is too narrow for a header. */
+export const cell = (column, ...content) => withAttributes(el("td", content), { "data-column": column });

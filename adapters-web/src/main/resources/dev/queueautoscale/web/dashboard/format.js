@@ -14,6 +14,14 @@ export const compact = (value) => (value == null ? UNKNOWN : short.format(value)
 
 export const estimate = (value, format = number) => (value == null ? UNKNOWN : `~${format(value)}`);
 
+const SIGNS = { exact: "", at_least: "≥", at_most: "≤", estimate: "~" };
+
+/** A figure of the record, with the sign of its precision. */
+export const marked = (figure, format = number) => (figure?.value == null ? UNKNOWN : SIGNS[figure.precision] + format(figure.value));
+
+/** Rounded down, so that one late job never reads as 100%. */
+export const share = (figure) => marked(figure, (value) => `${Math.floor(value * 10 + 1e-6) / 10}%`);
+
 export const percent = (value) => (value == null ? UNKNOWN : `${Math.round(value)}%`);
 
 export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
@@ -26,13 +34,15 @@ export function duration(seconds) {
 }
 
 export const wait = (seconds, age) =>
-  (!seconds ? "" : age.age_is_estimate ? "≈" : age.age_is_lower_bound ? "≥" : "") + duration(seconds);
+  (!seconds ? "" : age.age_is_estimate ? "~" : age.age_is_lower_bound ? "≥" : "") + duration(seconds);
 
 export const timeOfDay = (date) => date.toLocaleTimeString("en-GB");
+
+export const day = (date) => date.toLocaleDateString("en-GB", { day: "numeric", month: "short" });
 
 /** With the date, unless it is today. */
 export function time(instant) {
   const date = new Date(instant);
   if (date.toDateString() === new Date().toDateString()) return timeOfDay(date);
-  return `${date.toLocaleDateString("en-GB", { day: "numeric", month: "short" })} ${timeOfDay(date)}`;
+  return `${day(date)} ${timeOfDay(date)}`;
 }

@@ -1,66 +1,101 @@
-// Polls the manager, and keeps what the reader has chosen to see.
+// Polls the manager for what the address asks to see.
 
+import { href, view } from "./address.js";
 import * as api from "./api.js";
 import { showCluster } from "./cluster.js";
 import { showDetail } from "./detail.js";
 import { byId } from "./dom.js";
 import { showList } from "./list.js";
+import { showRange } from "./range.js";
 import { showStatus } from "./status.js";
 
 const POLL_MS = 2000;
+const SLOWEST_RECORD_MS = 30000;
 
-const linked = () => new URLSearchParams(location.hash.slice(1)).get("name");
-const view = { filter: "", page: 1, span: "1h", name: linked() };
 let last = null;
-let receivedAt = 0;
+let publishedAt = 0;
+let past = {};
 let latestPoll = 0;
 let timer;
+// Set until the workload that a link or a click has asked for is on the screen.
+let reveal = view().name !== null;
 
-const age = () => last && last.age_seconds + (Date.now() - receivedAt) / 1000;
+function receive(overview) {
+  const stated = Date.now() - overview.age_seconds * 1000;
+  // A cache that repeats an answer repeats its age too.
+  publishedAt = overview.generated_at === last?.generated_at ? Math.min(publishedAt, stated) : stated;
+  last = overview;
+}
+
+function showFreshness(trouble) {
+  const age = (Date.now() - publishedAt) / 1000;
+  const overdue = last && age > last.patience_seconds + POLL_MS / 1000 && "no newer figures have arrived";
+  showStatus(last, trouble || overdue, age);
+}
+
+/** A record with long steps changes slowly, and its failure leaves the rest of the page live. */
+async function recordOf(name, chosen, rows) {
+  const key = JSON.stringify([name, chosen, rows.map((row) => row.name).sort()]);
+  const lifetime = Math.min(SLOWEST_RECORD_MS, 250 * (past.record?.curves.step_seconds ?? 0));
+  if (key === past.key && Date.now() - past.at < lifetime) return past;
+  try {
+    const [record, { shares }] = await Promise.all([api.record(name, chosen), api.shares(chosen)]);
+    return { key, at: Date.now(), record, shares };
+  } catch (failure) {
+    return { trouble: failure.message, shares: [] };
+  }
+}
 
 async function poll() {
   clearTimeout(timer);
   // A click starts a new poll, which a slower answer to an older one must not undo.
   const mine = ++latestPoll;
+  const chosen = view();
   try {
-    const overview = await api.overview(view.filter, view.page);
-    const name = view.name ?? overview.listing.rows[0]?.name ?? null;
-    const history = name === null ? null : await api.workload(name, view.span);
+    const overview = await api.overview(chosen);
+    const name = chosen.name ?? overview.only_workload;
+    const [live, history] = await Promise.all([name === null ? null : api.workload(name), recordOf(name, chosen, overview.listing.rows)]);
     if (mine !== latestPoll) return;
-    Object.assign(view, { name, page: overview.listing.page });
-    last = overview;
-    receivedAt = Date.now();
-    show(overview, history);
+    past = history;
+    receive(overview);
+    show(overview, { ...chosen, name }, live);
   } catch (failure) {
     if (mine !== latestPoll) return;
-    showStatus(last, failure.message, age());
+    showFreshness(failure.message || "the manager gives no reason");
   }
   timer = setTimeout(poll, POLL_MS);
 }
 
-function show(overview, history) {
+function show(overview, chosen, live) {
+  const now = Date.parse(overview.generated_at) / 1000;
   document.querySelector("main").hidden = false;
-  for (const button of byId("spans").children) button.setAttribute("aria-pressed", button.value === view.span);
-  showStatus(overview, overview.stale_because, age());
-  showList(overview.listing, view.name);
-  showDetail(view.name, history, overview.managers);
+  showFreshness(overview.stale_because);
+  showRange(chosen, now);
+  showList(overview.listing, past.shares, chosen);
+  showDetail(chosen, overview, live, past);
   showCluster(overview);
-}
-
-function choose(change) {
-  Object.assign(view, change);
-  return poll();
-}
-
-byId("filter").addEventListener("input", (event) => choose({ filter: event.target.value, page: 1 }));
-byId("previous").addEventListener("click", () => choose({ page: Math.max(1, view.page - 1) }));
-byId("next").addEventListener("click", () => choose({ page: view.page + 1 }));
-for (const button of byId("spans").children) button.addEventListener("click", () => choose({ span: button.value }));
-addEventListener("hashchange", () => choose({ name: linked() }));
-byId("rows").addEventListener("click", () => {
   const { top } = byId("detail").getBoundingClientRect();
-  if (top < 0 || top > innerHeight / 2) byId("detail").scrollIntoView();
+  if (reveal && (top < 0 || top > innerHeight / 3)) byId("detail").scrollIntoView();
+  reveal = false;
+}
+
+function followAddress() {
+  if (byId("filter").value !== view().filter) byId("filter").value = view().filter;
+  poll();
+}
+
+byId("unloaded").remove();
+// Typing replaces the address, so that Back doesn't go letter by letter.
+byId("filter").addEventListener("input", (event) => location.replace(href({ filter: event.target.value, page: 1 })));
+byId("rows").addEventListener("click", (event) => {
+  reveal = Boolean(event.target.closest("a"));
+  if (reveal) poll();
 });
+addEventListener("hashchange", followAddress);
 // Browsers slow the timers of a hidden tab, so what it shows on return may be minutes old.
-document.addEventListener("visibilitychange", () => document.hidden || poll());
-poll();
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  if (last && !document.body.classList.contains("stale")) showFreshness();
+  poll();
+});
+followAddress();

@@ -10,17 +10,19 @@ function headline({ workloads, breached, at_risk, unknown, crashing }) {
   if (crashing) return ["bad", `Workers keep failing${share(crashing)}`];
   if (at_risk) return ["warn", `Jobs are about to be late${share(at_risk)}`];
   if (unknown) return ["warn", `The wait is unknown${share(unknown)}`];
-  return workloads ? ["good", "Jobs are on time"] : ["plain", "No queues yet"];
+  return workloads ? ["good", "Jobs are on time now"] : ["plain", "No queues yet"];
 }
 
-function verdict({ tally, departures, managers, required_workers, total_worker_capacity }, stale) {
+function verdict({ dry_run, tally, departures, managers, required_workers, total_worker_capacity }, stale) {
   const [tone, text] = headline(tally);
   const lost = departures.filter((each) => each.lost).length;
   return [
     el(`h1.${tone}`, stale && "Last seen: ", text),
+    dry_run && badge("info", "dry run: targets are not acted on"),
     tally.breached > 0 && tally.crashing > 0 && badge("bad", `${number(tally.crashing)} crashing`),
     tally.breached + tally.crashing > 0 && tally.at_risk > 0 && badge("warn", `${number(tally.at_risk)} at risk`),
     tally.breached + tally.crashing + tally.at_risk > 0 && tally.unknown > 0 && badge("plain", `${number(tally.unknown)} unknown`),
+    tally.failing > 0 && badge("bad", `jobs failing in ${number(tally.failing)}`),
     tally.paused > 0 && badge("info", `${number(tally.paused)} paused`),
     lost > 0 && badge("bad", `${count(lost, "manager")} lost`),
     required_workers > total_worker_capacity && badge("warn", "short of capacity"),

@@ -6,14 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.queueautoscale.application.api.ClusterApi;
+import dev.queueautoscale.application.history.History;
+import dev.queueautoscale.application.history.HistoryException;
+import dev.queueautoscale.application.history.HistoryStore;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.workload.Workload;
-import dev.queueautoscale.formats.json.PublicJson;
-import dev.queueautoscale.web.history.ChartRange;
-import dev.queueautoscale.web.history.SummarySampler;
+import dev.queueautoscale.web.api.HistoryRoutes;
 import dev.queueautoscale.web.http.WebServer;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -41,9 +43,19 @@ class DashboardTest {
                       Workloads.queue(ODD, 0, 2),
                       Workloads.queue("zealous", 0, 2)))
               .toArray(Workload[]::new));
-  private final SummarySampler history =
-      new SummarySampler(new ClusterApi(cluster.store.link())::cluster, cluster.clock);
-  private final Dashboard dashboard = new Dashboard(history);
+  private final SummarySampler sampler =
+      new SummarySampler(new ClusterApi(cluster.store.link()), cluster.clock);
+  private final HistoryStore spoilt =
+      (HistoryStore)
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(),
+              new Class<?>[] {HistoryStore.class},
+              (store, method, arguments) -> {
+                throw new HistoryException("the history is spoilt");
+              });
+  private final Dashboard dashboard =
+      new Dashboard(
+          sampler, new HistoryRoutes(new History(spoilt, () -> {}), cluster.clock::now), false);
   private WebServer server;
 
   @BeforeEach
@@ -62,7 +74,7 @@ class DashboardTest {
     cluster.host("a", 10).start();
     cluster.source.flood("zealous");
     cluster.run(30);
-    history.tick();
+    sampler.tick();
   }
 
   private HttpResponse<String> get(String path, String token) throws Exception {
@@ -77,27 +89,55 @@ class DashboardTest {
     return get(path, "sesame");
   }
 
+  private Overview overview(String filter, int page) {
+    return Overview.of(
+        sampler.latest().orElseThrow(),
+        Listing.of(cluster.summary().workloads(), filter, page),
+        false);
+  }
+
+  @Test
+  void aWorkloadHasItsOwnWorkersWithTheirHostsAndStates() throws Exception {
+    runWithOneQueueLate();
+    JsonNode detail =
+        new ObjectMapper().readTree(get("/api/dashboard/workload?name=zealous").body());
+    assertThat(detail.path("workers"))
+        .hasSize(2)
+        .allMatch(worker -> worker.path("host").asText().equals("a") && worker.has("pid"));
+    assertThat(detail.path("worker_states").path(detail.at("/workers/0/state").asText()).asInt())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void aSpoiltHistoryLeavesThePresentReadable() throws Exception {
+    runWithOneQueueLate();
+    assertThat(get("/api/dashboard").statusCode()).isEqualTo(200);
+    assertThat(get("/api/dashboard/shares"))
+        .extracting(HttpResponse::statusCode, HttpResponse::body)
+        .containsExactly(503, "the history is spoilt\n");
+  }
+
   @Test
   void theListIsWorstFirstAndPagedAndTheTallyIgnoresTheFilter() {
     runWithOneQueueLate();
-    Overview all = Overview.of(history.snapshot().orElseThrow(), "", 0);
+    Overview all = overview("", 0);
     assertThat(all.listing().rows())
         .extracting(WorkloadRow::name)
         .hasSize(Listing.PAGE_SIZE)
         .startsWith("zealous", "warm", ODD, "idle-10");
 
-    Overview idle = Overview.of(history.snapshot().orElseThrow(), "IDLE", 99);
+    Overview idle = overview(" IDLE ", 99);
     assertThat(idle.listing().page()).isEqualTo(2);
     assertThat(idle.listing().rows()).extracting(WorkloadRow::name).hasSize(5).endsWith("idle-29");
-    assertThat(idle.tally()).isEqualTo(new TroubleCounts(23, 1, 0, 0, 0, 0));
+    assertThat(idle.tally()).isEqualTo(new TroubleCounts(23, 1, 0, 0, 0, 0, 0));
   }
 
   @Test
   void aWorkloadIsFoundByAnyName() throws Exception {
     runWithOneQueueLate();
     String name = URLEncoder.encode(ODD, UTF_8);
-    assertThat(get("/api/dashboard/workload?span=24h&name=" + name).body())
-        .isEqualTo(PublicJson.of(history.workload(ODD, ChartRange.DAY).orElseThrow()) + "\n");
+    assertThat(get("/api/dashboard/workload?name=" + name).body())
+        .contains("\"name\" : \"" + ODD + "\"");
     assertThat(get("/api/dashboard?filter=" + name).body()).contains("\"matching\" : 1,", ODD);
   }
 
@@ -108,7 +148,8 @@ class DashboardTest {
     assertThat(row.fieldNames())
         .toIterable()
         .contains("manager_id", "is_leader", "cpu_percent", "restart_rolling", "restart_halted")
-        .doesNotContain("queue_workers", "group_workers", "unsized_workloads", "restart");
+        .doesNotContain(
+            "queue_workers", "group_workers", "unsized_workloads", "restart", "workers");
   }
 
   @Test
@@ -116,8 +157,7 @@ class DashboardTest {
     assertThat(get("/api/dashboard").statusCode()).isEqualTo(503);
     runWithOneQueueLate();
     assertThat(get("/api/dashboard/workload?name=other").statusCode()).isEqualTo(404);
-    for (String bad :
-        List.of("?page=x", "?page=99999999999", "/workload", "/workload?name=warm&span=1y")) {
+    for (String bad : List.of("?page=x", "?page=99999999999", "/workload", "/shares?since=1y")) {
       assertThat(get("/api/dashboard" + bad).statusCode()).as(bad).isEqualTo(400);
     }
   }

@@ -23,11 +23,15 @@ import dev.queueautoscale.host.state.FileRequest;
 import dev.queueautoscale.host.state.StateDirectory;
 import dev.queueautoscale.otel.sdk.Telemetry;
 import dev.queueautoscale.sql.history.SqliteHistory;
+import dev.queueautoscale.web.api.Routes;
+import dev.queueautoscale.web.http.WebServer.Route;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -89,7 +93,7 @@ public record Daemon(
     }
     History history = record(config);
     if (config.http().isPresent()) {
-      serveHttp(config.http().get(), running, history);
+      serveHttp(config.http().get(), routes(running, history));
     }
     running.run(() -> intent(lock));
   }
@@ -158,16 +162,21 @@ public record Daemon(
     }
   }
 
-  private void serveHttp(HttpConfig http, ControlLoop running, History history) throws IOException {
+  private Map<String, Route> routes(ControlLoop running, History history) {
+    Map<String, Route> routes =
+        new HashMap<>(HttpEndpoints.dashboard(api, history, options.dryRun(), resources));
+    routes.putAll(Routes.of(api, running::sinceLastTick, telemetry::writePrometheusText));
+    return routes;
+  }
+
+  private void serveHttp(HttpConfig http, Map<String, Route> routes) throws IOException {
     try {
-      String address =
-          HttpEndpoints.serve(http, api, history, running::sinceLastTick, telemetry, resources);
-      log.note("listening on " + address);
+      log.note("listening on " + HttpEndpoints.listen(http, routes, resources));
     } catch (IOException e) {
       if (options.dryRun() && http.listen().getPort() != 0) {
         // It may be trying a new config beside the real manager.
         log.note("http.listen is in use, so the dry run takes another port");
-        serveHttp(http.onAnyPort(), running, history);
+        serveHttp(http.onAnyPort(), routes);
         return;
       }
       if (!options.replace()) {

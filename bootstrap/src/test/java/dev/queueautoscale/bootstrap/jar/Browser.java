@@ -13,10 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.NoSuchElementException;
 import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -62,11 +65,69 @@ final class Browser implements AutoCloseable {
     driver.get(url);
   }
 
+  String address() {
+    return driver.getCurrentUrl();
+  }
+
+  void back() {
+    driver.navigate().back();
+  }
+
+  void reload() {
+    driver.navigate().refresh();
+  }
+
+  /** A window can't be made as narrow as a phone, so the screen is emulated. */
+  void resize(int width, int height) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", width < 600));
+  }
+
+  String evaluate(String expression) {
+    return String.valueOf(driver.executeScript("return " + expression));
+  }
+
+  /** Whether all of it is within the screen, and none of its text is cut off. */
+  boolean onScreen(String selector) {
+    return Boolean.TRUE.equals(
+        driver.executeScript(
+            "const e = document.querySelector(arguments[0]), box = e.getBoundingClientRect();"
+                + "return box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth && e.scrollWidth <= e.offsetWidth",
+            selector));
+  }
+
+  void hover(String selector) {
+    new Actions(driver).moveToElement(driver.findElement(By.cssSelector(selector))).perform();
+  }
+
+  void hoverNearTheEnd(String selector) {
+    WebElement element = driver.findElement(By.cssSelector(selector));
+    new Actions(driver)
+        .moveToElement(element)
+        .moveByOffset(element.getSize().width / 2 - 2, 0)
+        .perform();
+  }
+
+  /** From the middle to a quarter further. */
+  void drag(String selector) {
+    WebElement element = driver.findElement(By.cssSelector(selector));
+    new Actions(driver)
+        .clickAndHold(element)
+        .moveByOffset(element.getSize().width / 4, 0)
+        .release()
+        .perform();
+  }
+
+  void matches(String selector, String pattern) {
+    await().atMost(Stage.PATIENCE).untilAsserted(() -> assertThat(text(selector)).matches(pattern));
+  }
+
   /** The visible text of all that matches. */
   String text(String selector) {
     return String.valueOf(
         driver.executeScript(
-            "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility()).map(e => e.innerText).join('\\n')",
+            "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility({opacityProperty: true})).map(e => e.innerText).join('\\n')",
             selector));
   }
 
@@ -78,11 +139,12 @@ final class Browser implements AutoCloseable {
     return driver.findElements(By.cssSelector(selector)).size();
   }
 
-  /** A poll may replace the element between finding it and clicking. */
+  /** A poll may replace the element between finding it and clicking, or have yet to bring it. */
   void click(By element) {
     await()
         .atMost(Stage.PATIENCE)
-        .ignoreException(StaleElementReferenceException.class)
+        .ignoreExceptionsMatching(
+            e -> e instanceof StaleElementReferenceException || e instanceof NoSuchElementException)
         .untilAsserted(() -> driver.findElement(element).click());
   }
 

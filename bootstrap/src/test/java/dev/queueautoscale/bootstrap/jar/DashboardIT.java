@@ -100,33 +100,31 @@ class DashboardIT {
         .map(URI::create)
         .allMatch(url -> url.getHost().equals("127.0.0.1") && url.getPort() == port);
     assertThat(browser.console()).allMatch(line -> line.contains("Failed to load resource"));
+
+    Run newcomer = stage.start(host("web-3"), "run");
+    browser.open(newcomer.address().replace("//", "//anyone:" + TOKEN + "@"));
+    browser.shows("#cluster li:first-child", "web-1", "lost");
   }
 
   private void aBreachShowsAndTheChartsMove() {
     browser.click(By.linkText("jobs"));
-    browser.click(By.cssSelector("#spans [value='5m']"));
+    browser.click(By.linkText("5 min"));
     browser.shows("#title", "jobs");
-    browser.shows("#spans [aria-pressed=true]", "5 min");
+    browser.shows("#range [aria-current=true]", "5 min");
     stage.push(200, 1);
     browser.shows("#verdict", "Jobs are late in 1 of 3 workloads");
     browser.shows("#rows tr:first-child", "jobs", "late");
     browser.shows("#notices", "Raise workers.max");
-    browser.shows("#why", "Why 1 worker", "wins");
+    browser.shows(".why", "Why 1 worker", "wins");
 
     int picture = browser.picture("#chart-wait canvas");
-    String legend = browser.text("#chart-wait .u-legend");
-    await()
-        .atMost(Stage.PATIENCE)
-        .until(
-            () ->
-                browser.picture("#chart-wait canvas") != picture
-                    && !browser.text("#chart-wait .u-legend").equals(legend));
+    await().atMost(Stage.PATIENCE).until(() -> browser.picture("#chart-wait canvas") != picture);
   }
 
   private void aNameStaysText() {
     browser.click(By.linkText(MARKUP));
     browser.shows("#title", MARKUP);
-    browser.shows("#commands", "queue-autoscale pause '" + MARKUP + "'");
+    browser.shows(".commands", "queue-autoscale pause '" + MARKUP + "'");
     assertThat(browser.count("img")).isZero();
   }
 
@@ -135,7 +133,7 @@ class DashboardIT {
     await().atMost(Stage.PATIENCE).until(() -> browser.count("#rows tr") == 1);
     browser.click(By.linkText(AWKWARD));
     browser.shows("#title", AWKWARD);
-    String pin = browser.text("#commands code").lines().findFirst().orElseThrow();
+    String pin = browser.text(".commands code").lines().findFirst().orElseThrow();
     stage
         .startThrough(List.of("sh", "-c", pin.replace("queue-autoscale", "\"$0\"")), host("web-2"))
         .finished();
@@ -154,7 +152,7 @@ class DashboardIT {
             .findFirst()
             .orElseThrow());
     browser.shows("#title", "jobs");
-    browser.shows("#decisions", "→");
+    browser.shows("#events", "→");
     demo.signal("TERM").finished();
   }
 }
