@@ -79,9 +79,10 @@ final class Stops {
   void signal(List<Worker> workers, PoolConfig pool, boolean urgent, Instant now) {
     noteSurvivors(now);
     for (Worker worker : workers) {
+      boolean atOnce = urgent || !worker.process.takesJobs();
       if (worker.awaitsSignal()
-          && (urgent || !wouldAbort(worker, pool, now))
-          && (urgent || !mayDie(worker, pool) || hasNoJob(worker) || worthTrying(worker, now))) {
+          && (atOnce || !wouldAbort(worker, pool, now))
+          && (atOnce || !mayDie(worker, pool) || hasNoJob(worker) || worthTrying(worker, now))) {
         if (pool.stopPlan().mayLackHandler()) {
           // Any process dies of a signal that comes before it has set up its handler.
           boolean booted =
@@ -106,7 +107,9 @@ final class Stops {
   /** Whether its own grace could end a job that it has, or is about to take. A kill is worse. */
   private boolean wouldAbort(Worker worker, PoolConfig pool, Instant now) {
     Optional<Duration> grace = pool.stopPlan().grace();
-    if (grace.isEmpty() || worker.isKilledBy(now.plus(grace.get()).plus(TIME_TO_GIVE_UP))) {
+    if (grace.isEmpty()
+        || !worker.process.takesJobs()
+        || worker.isKilledBy(now.plus(grace.get()).plus(TIME_TO_GIVE_UP))) {
       return false;
     }
     boolean idle =

@@ -31,7 +31,13 @@ public class VirtualWorker implements WorkerProcess {
 
   /** Its workers exist only as counts. */
   public static WorkerLauncher launcher(Clock clock) {
-    return (workload, generation) -> new VirtualWorker(workload, generation, 0, clock);
+    return (workload, generation) ->
+        new VirtualWorker(workload, generation, 0, clock) {
+          @Override
+          public boolean takesJobs() {
+            return false;
+          }
+        };
   }
 
   /** Called when it is first asked to stop. */

@@ -44,6 +44,11 @@ public interface WorkerProcess {
     return ProcessSigns.NONE;
   }
 
+  /** False of one that is only counted, as in a dry run, whose stop can harm nothing. */
+  default boolean takesJobs() {
+    return true;
+  }
+
   /** As configured when it was started. It serves if the workload has since left the config. */
   Optional<Duration> shutdownTimeout();
 

@@ -221,6 +221,20 @@ class SingleHostIT {
   }
 
   @Test
+  void aDryRunEndsAtOnceThoughRealWorkersWouldWaitToBeSeenIdle() throws IOException {
+    stage.write(
+        """
+        app: stage
+        state_dir: state
+        connections: {main: {driver: solid-queue, url: "sqlite:none.db", command: [sh]}}
+        queues: {all-queues: {workers: {min: 1}}}
+        limits: {max_cpu_percent: 1000}
+        """);
+
+    stage.start("run", "--dry-run").logs("-> 1 worker").signal("TERM").finished();
+  }
+
+  @Test
   void aPatternThatFindsNoWorkerIsToldAtOnce() throws IOException {
     stage.configure(THREE, ROOMY);
     stage
