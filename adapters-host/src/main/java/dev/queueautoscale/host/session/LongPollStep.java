@@ -27,6 +27,10 @@ final class LongPollStep {
   private static final int SHORTEST_ANSWER = 100;
 
   private static final int LONGEST_EMPTY_ANSWER = 1000;
+
+  /** Suspended any sooner, it might hold the job that came without having begun it. */
+  private static final Duration TO_BEGIN_A_JOB = ofSeconds(4);
+
   private static final Duration SLACK = ofMillis(400);
   private static final Duration BEFORE_KILL = ofSeconds(5);
 
@@ -34,6 +38,7 @@ final class LongPollStep {
   private final Signals signals;
   private final Clock clock;
   private Optional<Instant> suspendedAt = Optional.empty();
+  private Instant freeUntil = Instant.MIN;
 
   LongPollStep(Duration usual, Signals signals, Clock clock) {
     this.usual = usual;
@@ -46,6 +51,9 @@ final class LongPollStep {
     if (advice.killAt().filter(kill -> clock.now().plus(BEFORE_KILL).isAfter(kill)).isPresent()) {
       return true;
     }
+    if (clock.now().isBefore(freeUntil)) {
+      return false;
+    }
     if (suspendedAt.isEmpty() || !main.suspended()) {
       signals.resume(main.id());
       boolean held = Rest.awaited(main, table, clock) && signals.suspend(main.id());
@@ -57,6 +65,7 @@ final class LongPollStep {
     if (longest > LONGEST_EMPTY_ANSWER) {
       signals.resume(main.id());
       suspendedAt = Optional.empty();
+      freeUntil = clock.now().plus(TO_BEGIN_A_JOB);
       return false;
     }
     // It has a poll for each of its queues, so the first answer is not the last.
