@@ -182,9 +182,14 @@ public record Sizer(WorkloadSettings settings, Tuning tuning) {
         measured.paused() || !measured.jobTime().measured()
             ? 0
             : (double) measured.backlog() * Seconds.of(measured.jobTime().withRunning());
+    // Counts that lag still show the jobs that the pool has done since.
+    Lag lag = known.lag();
+    double done =
+        lag.workerSeconds(lag.seconds(measured.at()), measured.at())
+            * settings.workers().concurrency();
     double slots = (double) Math.max(1, granted) * settings.workers().concurrency();
     Duration predicted =
-        Seconds.duration(Math.max(Seconds.of(oldest.orElse(Duration.ZERO)), work / slots));
+        Seconds.duration(Math.max(Seconds.of(oldest.orElse(Duration.ZERO)), (work - done) / slots));
     return new Outlook(
         oldest,
         predicted,
