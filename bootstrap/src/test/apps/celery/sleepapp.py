@@ -4,7 +4,7 @@ import time
 
 from celery import Celery
 
-app = Celery("sleepapp", broker=os.environ.get("REDIS_URL") or sys.exit("set REDIS_URL"))
+app = Celery("sleepapp", broker=os.environ.get("BROKER_URL") or os.environ.get("REDIS_URL") or sys.exit("set REDIS_URL"))
 app.conf.task_acks_late = os.environ.get("ACKS_LATE") == "1"
 
 

@@ -102,6 +102,10 @@ public final class LocalSqs implements AutoCloseable {
   }
 
   public void send(String queue, int jobs, int delaySeconds) {
+    send(queue, jobs, delaySeconds, "job");
+  }
+
+  public void send(String queue, int jobs, int delaySeconds, String body) {
     String url = queue(queue);
     for (int sent = 0; sent < jobs; sent += BATCH) {
       var batch =
@@ -110,7 +114,7 @@ public final class LocalSqs implements AutoCloseable {
                   id ->
                       SendMessageBatchRequestEntry.builder()
                           .id("j" + id)
-                          .messageBody("job")
+                          .messageBody(body)
                           .delaySeconds(delaySeconds)
                           .build())
               .toList();
