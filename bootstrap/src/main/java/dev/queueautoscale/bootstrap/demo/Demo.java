@@ -45,8 +45,12 @@ public record Demo(Path directory, Duration length, PrintWriter out, ConsoleLog 
         main:
           driver: sql
           url: sqlite:jobs.db
-          table: jobs
-          columns: {queue: null, completed_at: completed_at}
+          query: >
+            SELECT total(reserved_at IS NULL) AS backlog,
+              unixepoch('subsec') - min(available_at) FILTER (WHERE reserved_at IS NULL) AS oldest_age_seconds,
+              count(reserved_at) - count(completed_at) AS in_flight,
+              count(completed_at) AS completed_total
+            FROM jobs
           command: %s
       queues:
         jobs:
