@@ -101,6 +101,9 @@ final class ManagementApi {
               .formatted(login.user()));
     }
     int status = request.getResponseCode();
+    if (status < 0) {
+      return notTheApi();
+    }
     if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
       return new RabbitFailure(
           "the management API refused the user '%s' or its password".formatted(login.user()));
