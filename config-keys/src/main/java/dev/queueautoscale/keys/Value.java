@@ -18,6 +18,9 @@ import org.yaml.snakeyaml.nodes.Tag;
  * absent, so that reading goes on and finds the other problems.
  */
 public final class Value {
+  /** The most that Linux passes on as one argument or variable. */
+  private static final int LONGEST = 128 << 10;
+
   private final Document document;
   private final String path;
   private final int line;
@@ -68,6 +71,10 @@ public final class Value {
     if (node instanceof ScalarNode
         && (!node.getTag().startsWith(Tag.PREFIX) || (node.getAnchor() != null && isNull()))) {
       problem("starts with ! or &, which YAML reads as markup; quote it");
+      return Optional.empty();
+    }
+    if (asWritten().length() > LONGEST) {
+      problem("is longer than " + LONGEST + " characters; keep it in a file, and name that");
       return Optional.empty();
     }
     if (node instanceof ScalarNode && !isNull()) {

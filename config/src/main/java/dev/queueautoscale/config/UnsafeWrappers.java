@@ -29,7 +29,7 @@ final class UnsafeWrappers {
     if (command.isEmpty()) {
       return;
     }
-    String program = command.get(0).replaceFirst(".*/", "");
+    String program = command.get(0).substring(command.get(0).lastIndexOf('/') + 1);
     List<String> before = written.subList(0, written.size() - command.size());
     List<String> rest = command.subList(1, command.size());
     if (program.equals("runuser") || program.equals("su")) {

@@ -354,6 +354,13 @@ class ConfigLoaderTest {
   }
 
   @Test
+  void aValueThatNoWorkerCouldBeGivenIsRefused() throws IOException {
+    assertThat(problems(HEAD + "queues: {a: {command: [" + "x".repeat(1_900_000) + "]}}"))
+        .anyMatch(problem -> problem.contains("command[0] is longer than 131072 characters"))
+        .allMatch(problem -> problem.length() < 800);
+  }
+
+  @Test
   void commandsThatNeedNoConnectionIgnoreIt() throws IOException {
     String yaml =
         "app: shop\nstate_dir: var\nconnections: {main: {url: '${UNSET}'}}\nqueues: {a: {command: [./missing]}}";

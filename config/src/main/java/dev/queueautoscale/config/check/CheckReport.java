@@ -19,12 +19,12 @@ public final class CheckReport {
 
   public void failure(String start, String reason) {
     failures++;
-    line(start + "FAILED: " + reason);
+    line(start + "FAILED: " + Text.brief(reason));
   }
 
   void warning(String indent, String text) {
     warnings++;
-    line(indent + "WARNING: " + text);
+    line(indent + "WARNING: " + Text.brief(text));
   }
 
   public int failures() {
