@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The store that the managers of a cluster share. Each step is one Lua script. */
@@ -55,6 +56,10 @@ public final class RedisCoordinationStore implements CoordinationStore {
 
   private static final Duration CHECKPOINT_TTL = Duration.ofDays(7);
   private static final Duration SHARED_FAILURE = ofMillis(500);
+  private static final int WORKLOADS_A_SECOND = 2000;
+  private static final int LONGEST_KEPT_SECONDS = 5;
+
+  private record Kept(ClusterSummary summary, long until) {}
 
   /** The part of a heartbeat that the scripts read. */
   record Admission(String lockId, long incarnation, long sequence, Map<String, String> stores) {}
@@ -64,6 +69,7 @@ public final class RedisCoordinationStore implements CoordinationStore {
   private final List<String> keys;
   private @Nullable StoreException summaryFailure;
   private long summaryFailedAt;
+  private volatile @Nullable Kept kept;
 
   public RedisCoordinationStore(RedisEndpoint endpoint, String app, ClusterTiming timing) {
     this.space = new AppSpace(endpoint, app);
@@ -164,7 +170,11 @@ public final class RedisCoordinationStore implements CoordinationStore {
     Map<String, Recommendation> plan =
         publication.plan().map(Plan::recommendations).orElse(Map.of());
     plan.forEach((id, given) -> arguments.addAll(List.of(id, StoredJson.write(given))));
-    return space.run(PUBLISH, allKeys, arguments).number(0) == 1;
+    boolean accepted = space.run(PUBLISH, allKeys, arguments).number(0) == 1;
+    if (accepted) {
+      keep(publication.summary());
+    }
+    return accepted;
   }
 
   @Override
@@ -187,16 +197,31 @@ public final class RedisCoordinationStore implements CoordinationStore {
     if (summaryFailure != null && System.nanoTime() - summaryFailedAt < SHARED_FAILURE.toNanos()) {
       throw summaryFailure;
     }
+    Kept large = kept;
+    if (large != null && System.nanoTime() - large.until() < 0) {
+      return Optional.of(large.summary());
+    }
+    kept = null;
     try {
       return space
           .get(List.of(space.key("summary")))
           .get(0)
-          .map(json -> Records.read(json, ClusterSummary.class));
+          .map(json -> keep(Records.read(json, ClusterSummary.class)));
     } catch (StoreException e) {
       summaryFailure = e;
       summaryFailedAt = System.nanoTime();
       throw e;
     }
+  }
+
+  /** Readers share a large summary for a few seconds, since a copy for each would fill the heap. */
+  private ClusterSummary keep(ClusterSummary summary) {
+    long seconds = Math.min(LONGEST_KEPT_SECONDS, summary.workloads().size() / WORKLOADS_A_SECOND);
+    kept =
+        seconds == 0
+            ? null
+            : new Kept(summary, System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds));
+    return summary;
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.queueautoscale.domain.time.Seconds;
 import dev.queueautoscale.web.http.Query;
 import dev.queueautoscale.web.http.Response;
 import dev.queueautoscale.web.http.WebServer;
+import dev.queueautoscale.web.http.WebServer.LargeRoute;
 import dev.queueautoscale.web.http.WebServer.Route;
 import java.time.Duration;
 import java.util.HashMap;
@@ -35,11 +36,12 @@ public final class Routes {
       ClusterApi api, Supplier<Duration> sinceLastTick, Response.Body prometheus) {
     Map<String, Route> routes = new HashMap<>();
     routes.put(WebServer.HEALTH, query -> health(sinceLastTick.get()));
-    routes.put("/metrics", query -> new Response(200, PROMETHEUS_TEXT, prometheus));
-    routes.put("/api/cluster", query -> read(api::cluster));
+    routes.put("/metrics", (LargeRoute) query -> new Response(200, PROMETHEUS_TEXT, prometheus));
+    routes.put("/api/cluster", (LargeRoute) query -> read(api::cluster));
     routes.put(
         "/api/cluster/metrics",
-        query -> read(() -> Optional.of(api.clusterMetrics()).filter(rows -> !rows.isEmpty())));
+        (LargeRoute)
+            query -> read(() -> Optional.of(api.clusterMetrics()).filter(rows -> !rows.isEmpty())));
     routes.put(WORKLOADS + WebServer.ANY, query -> workload(api, query));
     return routes;
   }

@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * and those who ask for the same thing meanwhile share one answer.
  */
 final class Router implements AutoCloseable {
-  private static final int THREADS = 3;
+  private static final int THREADS = 2;
 
   private final AccessCheck access;
   private final Map<String, Route> routes;
@@ -32,6 +32,9 @@ final class Router implements AutoCloseable {
   private final AtomicBoolean failed = new AtomicBoolean();
   private final ExecutorService threads =
       Executors.newFixedThreadPool(THREADS, DaemonThreads.named("http-route"));
+
+  private final ExecutorService largeThread =
+      Executors.newSingleThreadExecutor(DaemonThreads.named("http-large"));
 
   Router(AccessCheck access, Map<String, Route> routes) {
     this.access = access;
@@ -71,7 +74,9 @@ final class Router implements AutoCloseable {
     CompletableFuture<Rendered> mine = new CompletableFuture<>();
     CompletableFuture<Rendered> earlier = underWay.putIfAbsent(uri, mine);
     if (earlier == null) {
-      threads.execute(
+      ExecutorService runner =
+          route(uri.getPath()) instanceof WebServer.LargeRoute ? largeThread : threads;
+      runner.execute(
           () -> {
             Rendered answer = render(uri);
             underWay.remove(uri);
@@ -111,5 +116,6 @@ final class Router implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdownNow();
+    largeThread.shutdownNow();
   }
 }

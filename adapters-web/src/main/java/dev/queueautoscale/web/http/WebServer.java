@@ -44,6 +44,9 @@ public final class WebServer implements AutoCloseable {
     Response answer(Query query);
   }
 
+  /** A route whose answer grows with the cluster. Only one of these is made at a time. */
+  public interface LargeRoute extends Route {}
+
   private final EventLoopGroup thread =
       new MultiThreadIoEventLoopGroup(1, DaemonThreads.named("http"), NioIoHandler.newFactory());
   private final Set<SocketChannel> connections = new LinkedHashSet<>();

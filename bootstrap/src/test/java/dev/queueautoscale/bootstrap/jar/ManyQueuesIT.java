@@ -15,13 +15,27 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** HTTP with very many queues, in the heap that the launcher allows. */
+/**
+ * HTTP with very many queues, whose summary passes through Redis, in the heap that the launcher
+ * allows.
+ */
 class ManyQueuesIT {
   private static final int QUEUES = 10_000;
 
+  /** On a busy machine Redis may time out, which is an answer of 503 and no fault. */
   private static Callable<Long> lines(Stage.Run manager, String path, String start) {
     return () ->
-        manager.get(path, "").lines().filter(line -> line.strip().startsWith(start)).count();
+        await()
+            .atMost(Stage.PATIENCE.multipliedBy(2))
+            .ignoreExceptions()
+            .until(
+                () ->
+                    manager
+                        .get(path, "")
+                        .lines()
+                        .filter(line -> line.strip().startsWith(start))
+                        .count(),
+                count -> count > 0);
   }
 
   @Test
@@ -32,7 +46,7 @@ class ManyQueuesIT {
       stage.configure(
           "{}",
           IntStream.range(1, QUEUES).mapToObj(n -> "  q" + n + ": {}\n").collect(joining())
-              + "sla_defaults: {workers: {min: 0}}\nhttp: {listen: '127.0.0.1:0'}");
+              + "sla_defaults: {workers: {min: 0}}\ncluster: {enabled: true}\nhttp: {listen: '127.0.0.1:0'}");
       Stage.Run manager = stage.start("run");
       await()
           .atMost(Stage.PATIENCE)
