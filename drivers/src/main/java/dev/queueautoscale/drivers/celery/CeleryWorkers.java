@@ -39,7 +39,9 @@ record CeleryWorkers(Broker broker) implements WorkerType {
 
   @Override
   public boolean schedulesJobs(Flags command) {
-    return command.has("-B", "--beat");
+    // Before that word, -B is the interpreter's own option.
+    List<String> words = command.words();
+    return new Flags(words.subList(words.indexOf("worker") + 1, words.size())).has("-B", "--beat");
   }
 
   @Override
@@ -102,7 +104,7 @@ record CeleryWorkers(Broker broker) implements WorkerType {
         "SIGQUIT".equals(check.environment().get("REMAP_SIGTERM")),
         "has REMAP_SIGTERM=SIGQUIT in its environment, so a worker drops its job when asked to stop; unset it");
     check.warnIf(
-        flags.has("-B", "--beat"),
+        schedulesJobs(flags),
         "with --beat, periodic tasks fire once for each worker, and one worker is always kept; run celery beat by itself");
     check.warnIf(
         flags.runs("celery") && flags.number("-c", "--concurrency").isEmpty(),
