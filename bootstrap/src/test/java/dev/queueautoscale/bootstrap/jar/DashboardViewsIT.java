@@ -172,7 +172,7 @@ class DashboardViewsIT {
   @Test
   void failuresAreShownApartAndWhatIsUnknownIsADash() {
     open("name=failing");
-    browser.matches("#now", "(?s).*Jobs done\\s+[1-9]\\d*\\s.*Jobs failed\\s+[1-9]\\d*\\s.*");
+    browser.matches("#now", "(?s).*Jobs done\\s+≥?[1-9]\\d*\\s.*Jobs failed\\s+≥?[1-9]\\d*\\s.*");
     browser.shows("#chart-failures", "Failures a minute");
     browser.shows("#rows .selected", "jobs failing");
     open("name=tenant-10");
