@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.queueautoscale.domain.observation.Age;
-import dev.queueautoscale.domain.observation.Counters;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.drivers.store.LayoutContract;
 import dev.queueautoscale.redis.source.QueueLayout;
@@ -222,7 +221,8 @@ class CeleryLayoutTest extends LayoutContract {
   @Test
   void taskEventsOfOurOwnWorkersAreCounted() {
     listen();
-    assertThat(read("q").counters()).isEqualTo(Counters.NONE);
+    assertThat(read("q").counters().completed()).isEmpty();
+    assertThat(read("q").counters().failed()).isEmpty();
     Stream.of("task-succeeded", "task-failed", "task-retried", "task-started")
         .forEach(type -> send(7, type, ""));
     send(8, "task-failed", "");
