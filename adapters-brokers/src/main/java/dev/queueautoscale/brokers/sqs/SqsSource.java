@@ -49,6 +49,7 @@ public final class SqsSource implements QueueSource {
   private volatile List<Workload> workloads = List.of();
   private volatile @Nullable SqsLink link;
   private DiscoveryResult discovered = DiscoveryResult.NOTHING;
+  private Set<String> lastListed = Set.of();
   private List<String> listedFor = List.of();
   private Instant listedAt = Instant.MIN;
 
@@ -93,9 +94,12 @@ public final class SqsSource implements QueueSource {
 
   /**
    * A queue that was discovered and has since been deleted is empty, and so is forgotten in time.
+   * SQS also says "no such queue" for want of a permission, so the list must have lost it too.
    */
   private void noteFailure(String queue, SqsFailure failure, Instant now) {
-    if (failure.scope == SqsFailure.Scope.MISSING && everDiscovered.contains(queue)) {
+    if (failure.scope == SqsFailure.Scope.MISSING
+        && everDiscovered.contains(queue)
+        && !lastListed.contains(queue)) {
       watched(queue).saw(new CountedQueue.Counts(0, OptionalLong.of(0), 0, Optional.empty()), now);
     } else {
       watched(queue).failed(failure, now);
@@ -139,6 +143,7 @@ public final class SqsSource implements QueueSource {
             .ifPresent(queue -> urls.put(queue, url));
       }
     }
+    lastListed = Set.copyOf(urls.keySet());
     Set<String> found = ConcurrentHashMap.newKeySet();
     Map<String, SqsFailure> failures =
         each(
@@ -149,11 +154,7 @@ public final class SqsSource implements QueueSource {
               }
             });
     return new DiscoveryResult(
-        found,
-        failures.values().stream()
-            .filter(failure -> failure.scope != SqsFailure.Scope.MISSING)
-            .findFirst()
-            .map(SqsFailure::reason));
+        found, failures.values().stream().findFirst().map(SqsFailure::reason));
   }
 
   /**

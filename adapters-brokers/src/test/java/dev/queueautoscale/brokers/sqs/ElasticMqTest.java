@@ -152,6 +152,8 @@ class ElasticMqTest extends QueueSourceContract {
     assertThat(source.discover(List.of("*"), clock.now()))
         .isEqualTo(DiscoveryResult.of(Set.of("emails", "c", "orders")));
     sqs.client.deleteQueue(request -> request.queueUrl(sqs.queue(prefix + "c")));
+    clock.sleep(ofSeconds(61));
+    source.discover(List.of("*"), clock.now());
     assertThat(read("c").backlog()).isZero();
   }
 }

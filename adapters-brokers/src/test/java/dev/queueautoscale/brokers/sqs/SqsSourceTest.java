@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.source.Unacknowledged;
 import dev.queueautoscale.application.testing.TestClock;
@@ -33,6 +34,7 @@ class SqsSourceTest {
   private final AtomicInteger requests = new AtomicInteger();
   private volatile int status = 200;
   private volatile String answer;
+  private volatile String refusedAction = "none";
   private HttpServer server;
   private SqsSource source;
 
@@ -56,9 +58,12 @@ class SqsSourceTest {
         exchange -> {
           requests.incrementAndGet();
           exchange.getRequestBody().readAllBytes();
-          byte[] body = answer.replace('\'', '"').getBytes(UTF_8);
+          boolean refused =
+              exchange.getRequestHeaders().getFirst("X-Amz-Target").endsWith(refusedAction);
+          String text = refused ? "{'__type': 'com.amazonaws.sqs#QueueDoesNotExist'}" : answer;
+          byte[] body = text.replace('\'', '"').getBytes(UTF_8);
           exchange.getResponseHeaders().set("Connection", "close");
-          exchange.sendResponseHeaders(status, body.length);
+          exchange.sendResponseHeaders(refused ? 400 : status, body.length);
           exchange.getResponseBody().write(body);
           exchange.close();
         });
@@ -138,6 +143,28 @@ class SqsSourceTest {
     status = code;
     answer = body;
     assertThat(((ReadResult.Blind) next()).reason()).contains(reason).doesNotContain("hunter2");
+  }
+
+  private DiscoveryResult discoverAmong(String urls) {
+    answer = "{'QueueUrls': [%s]}".formatted(urls);
+    clock.sleep(ofSeconds(61));
+    return source.discover(List.of("*"), clock.now());
+  }
+
+  @Test
+  void aDiscoveredQueueThatIsSaidNotToExistIsEmptyOnlyOnceTheListHasLostIt() {
+    refusedAction = "GetQueueUrl";
+    assertThat(discoverAmong("'http://127.0.0.1/1/q'").queues()).containsOnly("q");
+    assertThat(((ReadResult.Blind) next()).reason()).contains("permission sqs:GetQueueUrl");
+    discoverAmong("");
+    assertThat(((ReadResult.Seen) next()).reading().backlog()).isZero();
+  }
+
+  @Test
+  void aListedQueueThatDiscoveryMayNotAskAboutIsNamed() {
+    refusedAction = "ListDeadLetterSourceQueues";
+    assertThat(discoverAmong("'http://127.0.0.1/1/q'").failure().orElseThrow())
+        .contains("permission sqs:ListDeadLetterSourceQueues");
   }
 
   @ParameterizedTest
