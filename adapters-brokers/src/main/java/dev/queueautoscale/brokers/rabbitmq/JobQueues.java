@@ -31,8 +31,10 @@ final class JobQueues {
    */
   private record DeadLetters(String queue, String exchange, Optional<String> key, boolean timed) {
     boolean reach(Binding binding) {
+      // Every queue is bound to the default exchange, so without a key that points to none of them.
       return !binding.queue.equals(queue)
-          && (key.isEmpty() || binding.key.equals(key.get()) || binding.key.matches("|.*[*#].*"));
+          && key.map(own -> binding.key.equals(own) || binding.key.matches("|.*[*#].*"))
+              .orElse(!exchange.isEmpty());
     }
   }
 

@@ -12,6 +12,7 @@ import dev.queueautoscale.domain.observation.QueueReading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,12 +24,15 @@ import java.util.concurrent.Executor;
 /** RabbitMQ's queues by its management API: one request a tick for all of a virtual host's. */
 final class ManagementSource implements QueueSource {
   /** The broker updates its statistics no more often. They take longer to list than the totals. */
-  private static final Duration DELIVERIES_EVERY = ofSeconds(5);
+  private static final Duration DETAILS_EVERY = ofSeconds(5);
 
   private static final CountedQueue.Counts NOTHING =
       new CountedQueue.Counts(0, OptionalLong.of(0), 0, Optional.empty());
   private static final String VANISHES =
-      "The broker deletes this queue and its jobs once it has no consumer, so one worker is kept. To scale to zero, declare it without auto-delete and x-expires.";
+      "The broker deletes this queue and its jobs once it has no consumer, so one worker is kept. To scale to zero, declare it without auto-delete and x-expires, and let no policy make it expire.";
+
+  /** What only the full list of queues shows. */
+  private record Details(Map<String, Long> deliveries, Set<String> expiringByPolicy) {}
 
   private final RabbitEndpoint endpoint;
   private final ManagementApi api;
@@ -38,10 +42,9 @@ final class ManagementSource implements QueueSource {
   private final Map<String, CountedQueue> watched = new HashMap<>();
   private Map<String, ListedQueue> listed = Map.of();
   private Optional<Instant> listedAt = Optional.empty();
-  private CompletableFuture<Map<String, Long>> nextDeliveries =
-      CompletableFuture.completedFuture(Map.of());
-  private Map<String, Long> deliveries = Map.of();
-  private Instant deliveriesDueAt = Instant.MIN;
+  private Details details = new Details(Map.of(), Set.of());
+  private CompletableFuture<Details> nextDetails = CompletableFuture.completedFuture(details);
+  private Instant detailsDueAt = Instant.MIN;
 
   ManagementSource(RabbitEndpoint endpoint, Consumers consumers, Executor background) {
     this.endpoint = endpoint;
@@ -58,7 +61,7 @@ final class ManagementSource implements QueueSource {
     } catch (RabbitFailure e) {
       return RabbitSources.blind(queues, e);
     }
-    refreshDeliveries(now);
+    refreshDetails(now);
     watched.keySet().retainAll(Set.copyOf(queues));
     Map<String, ReadResult> results = new HashMap<>();
     queues.forEach(queue -> results.put(queue, read(queue, now)));
@@ -81,14 +84,14 @@ final class ManagementSource implements QueueSource {
       return new ReadResult.Blind(
           "the broker has no totals for the queue; it, or its node, may be down");
     }
-    Long delivered = deliveries.get(name);
+    Long delivered = details.deliveries.get(name);
     QueueReading reading =
         counted.next(
             queue.counts(),
             delivered == null ? OptionalLong.empty() : OptionalLong.of(delivered),
             now);
     Hints hints = reading.hints().withThrottled(queue.oneConsumer());
-    return queue.temporary() || queue.expires()
+    return queue.temporary() || queue.expires() || details.expiringByPolicy.contains(name)
         ? new ReadResult.Seen(reading.with(hints.keepingAWorker())).noting(VANISHES)
         : new ReadResult.Seen(reading.with(hints));
   }
@@ -103,33 +106,38 @@ final class ManagementSource implements QueueSource {
     listedAt = Optional.of(now);
   }
 
-  private void refreshDeliveries(Instant now) {
-    if (nextDeliveries.isDone()) {
-      deliveries = nextDeliveries.join();
-      if (!now.isBefore(deliveriesDueAt)) {
-        deliveriesDueAt = now.plus(DELIVERIES_EVERY);
-        nextDeliveries = CompletableFuture.supplyAsync(this::deliveries, background);
+  private void refreshDetails(Instant now) {
+    if (nextDetails.isDone()) {
+      Details last = nextDetails.join();
+      details = last;
+      if (!now.isBefore(detailsDueAt)) {
+        detailsDueAt = now.plus(DETAILS_EVERY);
+        nextDetails = CompletableFuture.supplyAsync(() -> detailsAfter(last), background);
       }
     }
   }
 
-  /** A queue has none until its first, nor on a broker whose statistics are off. */
-  private Map<String, Long> deliveries() {
+  /** A queue has no deliveries until its first, nor on a broker whose statistics are off. */
+  private Details detailsAfter(Details last) {
+    Set<String> expiring = new HashSet<>();
     Map<String, Long> totals = new HashMap<>();
     try {
       api.forEach(
           "queues",
-          "columns=name,message_stats.deliver_get",
+          "columns=name,message_stats.deliver_get,effective_policy_definition",
           row -> {
+            if (row.path("effective_policy_definition").has("expires")) {
+              expiring.add(row.path("name").asText());
+            }
             JsonNode total = row.at("/message_stats/deliver_get");
             if (total.isNumber()) {
               totals.put(row.path("name").asText(), total.asLong());
             }
           });
-      return totals;
+      return new Details(totals, expiring);
     } catch (RabbitFailure e) {
-      // They only refine the estimates.
-      return Map.of();
+      // Deliveries only refine the estimates, but a policy must not be forgotten.
+      return new Details(Map.of(), last.expiringByPolicy);
     }
   }
 
