@@ -56,6 +56,13 @@ class LaggingCountsTest {
     assertOnTimeAtUnder(2.5, sqs(Unacknowledged.RUNNING, 30, 1).play(TWO_MINUTES, batch(150, 6)));
   }
 
+  @ParameterizedTest
+  @CsvSource({"30, 120, 0", "60, 120, 61", "60, 180, 0"})
+  void theLongestLagNeedsALongerSlaForAFirstBatchOfLongJobs(int lag, int sla, double mostLate) {
+    Score score = sqs(Unacknowledged.RUNNING, lag, 1).play(Setup.of(sla, 2, 50), batch(150, 8));
+    assertThat(score.latePercent()).isLessThanOrEqualTo(mostLate);
+  }
+
   @Test
   void aLagThatIsNotAllowedForMakesThePoolOvershoot() {
     CountsOnly unaware = new CountsOnly(Unacknowledged.RUNNING, 30, 0, 1, 20, false);
