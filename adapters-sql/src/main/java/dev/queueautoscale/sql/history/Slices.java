@@ -76,6 +76,9 @@ final class Slices {
 
   /** Returns whether all that has expired is gone. */
   boolean expire(long now, Function<Tier, Duration> kept) throws SQLException {
+    if (keptFrom() > now) {
+      startOver(now);
+    }
     boolean done = true;
     long coarser = 0;
     for (int i = Tier.ALL.size() - 1; i >= 0; i--) {
@@ -97,6 +100,15 @@ final class Slices {
       done &= stop.isEmpty();
     }
     return done;
+  }
+
+  /** A clock that was far ahead, and has been put right, must not have every new row expire. */
+  private void startOver(long now) throws SQLException {
+    for (int i = 0; i < keptFrom.length; i++) {
+      Tier tier = Tier.ALL.get(i);
+      keptFrom[i] = tier.floor(now);
+      session.run("UPDATE tiers SET kept_from = ? WHERE step = ?", keptFrom[i], tier.step());
+    }
   }
 
   /** The earliest moment that is still kept by the hour. */

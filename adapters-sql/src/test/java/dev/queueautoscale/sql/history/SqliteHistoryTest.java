@@ -183,6 +183,17 @@ class SqliteHistoryTest {
   }
 
   @Test
+  void recordingGoesOnAfterAClockThatWasAYearAhead() {
+    now = now.plus(ofDays(365));
+    write(1, 1);
+    now = START.plus(ofHours(5));
+    run(ofHours(3), 60, 1);
+
+    assertThat(jobs(last(ofDays(1)))).isEqualTo(11 * 3 * 3600);
+    assertThat(last(ofDays(1)).unobservedSeconds()).isZero();
+  }
+
+  @Test
   void nothingIsWrittenWhileTheDiskIsNearlyFull() {
     freeBytes = 1_000_000;
     assertThatThrownBy(() -> write(60, 1))
