@@ -1,7 +1,7 @@
 // The hosts, their capacity and the host signal.
 
 import { badge } from "./badges.js";
-import { el, figure, fill, withAttributes } from "./dom.js";
+import { byId, el, figure, fill, withAttributes } from "./dom.js";
 import { count, duration, number, percent, time } from "./format.js";
 
 const SILENT_SECONDS = 5;
@@ -49,6 +49,8 @@ const gone = (manager) =>
 
 export function showCluster(overview) {
   const { scale_signal: signal, departures } = overview;
+  // A dry run's host, its load and its workers are imagined.
+  byId("cluster").hidden = overview.dry_run;
   fill(
     "cluster",
     el("h2", "Hosts"),
