@@ -10,6 +10,8 @@ import dev.queueautoscale.application.history.Happening.Kind;
 import dev.queueautoscale.application.history.History;
 import dev.queueautoscale.application.history.Subject;
 import dev.queueautoscale.application.history.WorkloadRecord;
+import dev.queueautoscale.application.platform.PlatformException;
+import dev.queueautoscale.application.testing.FakePlatform;
 import dev.queueautoscale.application.testing.TestClock;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.Traffic;
@@ -54,6 +56,25 @@ class RecordingTest {
 
   private static long seconds(Happening event) {
     return Duration.between(event.start(), event.end()).toSeconds();
+  }
+
+  @Test
+  void aFleetThatWasNeverReadIsAGapAndSavesNothing() throws IOException {
+    FakePlatform platform = new FakePlatform();
+    platform.readFailure = Optional.of(new PlatformException("403"));
+    TestCluster remote =
+        TestCluster.of(Workloads.queue("pods", 0, 8).runBy(Optional.of(platform.fleet())));
+    try (Recorded a = new Recorded(remote, "a", directory)) {
+      for (int i = 0; i < 60; i++) {
+        remote.run(1);
+        a.tick();
+      }
+
+      assertThat(a.totals("pods").workerHoursSaved()).isZero();
+      assertThat(
+              a.history().curves(Subject.of("pods"), a.ever(), 100).orElseThrow().currentWorkers())
+          .containsOnly(Optional.empty());
+    }
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.Optional;
 /**
  * A workload in the list.
  *
+ * @param currentWorkers absent, like the target, for a fleet that has never been read
  * @param longestWaiting the member with the oldest job, while a group is late or at risk
  * @param failing whether many of its jobs fail
  * @param saturated whether more workers would not help
@@ -28,8 +29,8 @@ public record WorkloadRow(
     boolean ageIsLowerBound,
     boolean ageIsEstimate,
     Optional<Long> pending,
-    int currentWorkers,
-    int targetWorkers,
+    Optional<Integer> currentWorkers,
+    Optional<Integer> targetWorkers,
     Optional<String> longestWaiting,
     boolean crashing,
     boolean failing,
@@ -55,8 +56,8 @@ public record WorkloadRow(
         workload.explanation().inputs().filter(Explanation.Inputs::ageIsLowerBound).isPresent(),
         workload.explanation().inputs().filter(Explanation.Inputs::ageIsEstimate).isPresent(),
         workload.pending(),
-        workload.currentWorkers(),
-        workload.targetWorkers(),
+        Optional.of(workload.currentWorkers()).filter(any -> !workload.sizeUnknown()),
+        Optional.of(workload.targetWorkers()).filter(any -> !workload.sizeUnknown()),
         longestWaiting(workload),
         !workload.crashingOn().isEmpty(),
         workload.failureSurge(),
@@ -86,7 +87,7 @@ public record WorkloadRow(
     } else if (paused || pinned) {
       return 3;
     }
-    return currentWorkers > 0 || targetWorkers > 0 ? 4 : 5;
+    return currentWorkers.orElse(0) > 0 || targetWorkers.orElse(0) > 0 ? 4 : 5;
   }
 
   private double lateness() {

@@ -22,6 +22,8 @@ function title(name, workload, alone) {
   ];
 }
 
+const sizeUnknown = ({ fleet, desired_workers }) => fleet != null && desired_workers == null;
+
 function present(workload) {
   const inputs = workload.explanation.inputs ?? {};
   const { done, failed } = workload.last_minute ?? {};
@@ -34,7 +36,9 @@ function present(workload) {
     "dl.figures",
     figure("Oldest wait", wait(workload.oldest_job_age, inputs), `SLA ${duration(workload.sla_target_seconds || null)}`),
     figure("Backlog", number(workload.pending), besides.filter(Boolean).join(", ") || "jobs waiting"),
-    figure("Workers", workload.current_workers, `target ${workload.target_workers}${draining}`),
+    sizeUnknown(workload)
+      ? figure("Workers", number(null), "the fleet has yet to be read")
+      : figure("Workers", workload.current_workers, `target ${workload.target_workers}${draining}`),
     figure("Jobs done", marked(done), "in the last minute"),
     figure("Jobs failed", marked(failed), "in the last minute"),
     figure(

@@ -3,7 +3,7 @@
 import { href } from "./address.js";
 import { badge, onTime, slaBadge, slaTone } from "./badges.js";
 import { cell, el, fill, link } from "./dom.js";
-import { compact, count, duration, wait } from "./format.js";
+import { compact, count, duration, number, wait } from "./format.js";
 
 /** Only what is unusual gets a badge, so that it stands out among healthy rows. */
 const badges = (workload) => [
@@ -28,7 +28,7 @@ function row(workload, share, selected) {
       el("span.muted", ` / ${duration(workload.sla_target_seconds || null)}`),
     ),
     cell("Backlog", compact(workload.pending)),
-    cell("Workers", current, target !== current && el("span.muted", ` → ${target}`)),
+    cell("Workers", current ?? number(null), target !== current && el("span.muted", ` → ${target}`)),
     cell("On time", onTime(share?.on_time_percent, share?.verdict)),
   );
 }

@@ -9,6 +9,8 @@ import dev.queueautoscale.application.api.ClusterApi;
 import dev.queueautoscale.application.history.History;
 import dev.queueautoscale.application.history.HistoryException;
 import dev.queueautoscale.application.history.HistoryStore;
+import dev.queueautoscale.application.platform.PlatformException;
+import dev.queueautoscale.application.testing.FakePlatform;
 import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.application.workload.Workload;
@@ -106,6 +108,23 @@ class DashboardTest {
         .allMatch(worker -> worker.path("host").asText().equals("a") && worker.has("pid"));
     assertThat(detail.path("worker_states").path(detail.at("/workers/0/state").asText()).asInt())
         .isEqualTo(2);
+  }
+
+  @Test
+  void aFleetThatWasNeverReadHasNoNumberOfWorkers() {
+    FakePlatform platform = new FakePlatform();
+    platform.readFailure = Optional.of(new PlatformException("403"));
+    TestCluster remote =
+        TestCluster.of(Workloads.queue("pods", 0, 8).runBy(Optional.of(platform.fleet())));
+    remote.host("a", 10).start();
+    remote.run(30);
+
+    WorkloadRow row = WorkloadRow.of(remote.summary().workload("pods").orElseThrow());
+    assertThat(row.currentWorkers()).isEmpty();
+    assertThat(row.targetWorkers()).isEmpty();
+    assertThat(new ClusterApi(remote.store.link()).clusterMetrics())
+        .isNotEmpty()
+        .noneMatch(metric -> metric.name().contains("workload_workers"));
   }
 
   @Test

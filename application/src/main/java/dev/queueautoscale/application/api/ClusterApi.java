@@ -63,8 +63,10 @@ public final class ClusterApi {
           cluster.of(
               "workload",
               Map.of("type", type, "connection", each.connection(), "name", each.name()));
-      workload.add("workers_current", each.currentWorkers());
-      workload.add("workers_target", each.targetWorkers());
+      if (!each.sizeUnknown()) {
+        workload.add("workers_current", each.currentWorkers());
+        workload.add("workers_target", each.targetWorkers());
+      }
       each.pending().ifPresent(value -> workload.add("pending_jobs", value));
       each.oldestJobAge().ifPresent(value -> workload.add("oldest_job_age_seconds", value));
     }

@@ -87,8 +87,8 @@ final class Slicer {
           new Levels(
               millis(workload.oldestJobAge()),
               workload.pending().orElse(Levels.UNKNOWN),
-              workload.currentWorkers(),
-              workload.targetWorkers(),
+              workload.sizeUnknown() ? Levels.UNKNOWN : workload.currentWorkers(),
+              workload.sizeUnknown() ? Levels.UNKNOWN : workload.targetWorkers(),
               workload.overdueJobs().orElse(Levels.UNKNOWN));
       long knownMs = ms <= WORKERS_LAST_MS ? ms : Math.min(ms, gained.coverage().observedMs());
       Slice slice = new Slice(ms, gained, levels, usage(workload, knownMs));
@@ -122,7 +122,8 @@ final class Slicer {
         workload.slaState().troubled()
             || workload.targetWorkers() < workload.demand()
             || !workload.crashingOn().isEmpty()
-            || workload.unserved().isPresent();
+            || workload.unserved().isPresent()
+            || workload.sizeUnknown();
     Optional<Double> forecast =
         workload.explanation().inputs().flatMap(Explanation.Inputs::forecastRate);
     return new Usage(
