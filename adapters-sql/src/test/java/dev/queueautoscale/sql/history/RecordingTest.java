@@ -17,7 +17,12 @@ import dev.queueautoscale.application.testing.TestCluster;
 import dev.queueautoscale.application.testing.Traffic;
 import dev.queueautoscale.application.testing.Workloads;
 import dev.queueautoscale.domain.capacity.HostLimits;
+import dev.queueautoscale.domain.count.Figure.Precision;
 import dev.queueautoscale.domain.count.Verdict;
+import dev.queueautoscale.domain.observation.Age;
+import dev.queueautoscale.domain.observation.Counters;
+import dev.queueautoscale.domain.observation.Hints;
+import dev.queueautoscale.domain.observation.QueueReading;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +80,21 @@ class RecordingTest {
               a.history().curves(Subject.of("pods"), a.ever(), 100).orElseThrow().currentWorkers())
           .containsOnly(Optional.empty());
     }
+  }
+
+  @Test
+  void waitsAreBoundsOnlyWhereAgesAreKnown() throws IOException {
+    Recorded a = host("a");
+    run(10);
+    traffic.batch(40, 1);
+    run(40);
+    assertThat(a.totals("jobs").waits().atPercentile().precision()).isEqualTo(Precision.AT_MOST);
+
+    Age guess = new Age(Duration.ofSeconds(5), false, true);
+    cluster.source.show(
+        "jobs", () -> new QueueReading(9, Optional.of(guess), false, Counters.NONE, Hints.NONE));
+    run(40);
+    assertThat(a.totals("jobs").waits().atPercentile().precision()).isEqualTo(Precision.ESTIMATE);
   }
 
   @Test

@@ -68,23 +68,24 @@ public record WorkloadRecord(
 
   private static WaitFigures waits(Slice slice, int percentile) {
     Waits waits = slice.counts().pickups().waits();
+    boolean inferred = slice.counts().coverage().inferred();
     long longestMs = slice.levels().oldestAgeMs();
     return new WaitFigures(
-        within(waits.within(50)),
-        within(waits.within(percentile)),
+        within(waits.within(50), inferred),
+        within(waits.within(percentile), inferred),
         longestMs == Levels.UNKNOWN
             ? Figure.UNKNOWN
             : Figure.of(Math.floor((double) longestMs / 100) / 10, Precision.AT_LEAST)
                 .unlessVoid());
   }
 
-  private static Figure within(OptionalDouble bound) {
+  private static Figure within(OptionalDouble bound, boolean inferred) {
     if (bound.isEmpty()) {
       return Figure.UNKNOWN;
     }
     return Double.isInfinite(bound.getAsDouble())
         ? Figure.of(Waits.BOUNDS.get(Waits.BOUNDS.size() - 1), Precision.AT_LEAST)
-        : Figure.of(bound.getAsDouble(), Precision.AT_MOST);
+        : Figure.of(bound.getAsDouble(), inferred ? Precision.ESTIMATE : Precision.AT_MOST);
   }
 
   private static double hours(long ms) {

@@ -43,7 +43,12 @@ public record Coverage(
     if (observedMs == 0 || matters(partialMs + unobservedMs)) {
       return Precision.AT_LEAST;
     }
-    return inferredMs > 0 && matters(inferredMs) ? Precision.ESTIMATE : Precision.EXACT;
+    return inferred() ? Precision.ESTIMATE : Precision.EXACT;
+  }
+
+  /** Whether enough of it was read off the backlog that its counts and waits are estimates. */
+  public boolean inferred() {
+    return inferredMs > 0 && matters(inferredMs);
   }
 
   Precision successes(long unobservedMs) {
