@@ -39,6 +39,9 @@ public final class RabbitUrl {
   /** The whole path is the virtual host. Further URLs, after semicolons, name further nodes. */
   public static RabbitEndpoint parse(String url) {
     List<Matcher> parts = parts(url);
+    if (parts.stream().map(part -> part.group("tls") == null).distinct().count() > 1) {
+      throw new IllegalArgumentException("must name every node with amqps://, or none");
+    }
     Matcher first = parts.get(0);
     String path = Objects.requireNonNullElse(first.group("path"), "");
     return new RabbitEndpoint(

@@ -31,6 +31,7 @@ class RabbitUrlTest {
         "amqp://a:12/hunter2@h",
         "amqp://a:hunter2%@h",
         "amqp://a:hunter2@h:70000",
+        "amqp://a:hunter2@h1;amqps://a:hunter2@h2",
         "amqp://a:hunter2@h h"
       })
   void refusesAnotherWithoutQuotingIt(String url) {
