@@ -1,12 +1,18 @@
 // Numbers and times in words. What is unknown is a dash, never zero.
 
 const UNKNOWN = "–";
-const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const small = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+const rounding = (roundingMode) => ({
+  plain: new Intl.NumberFormat("en", { maximumFractionDigits: 0, roundingMode }),
+  small: new Intl.NumberFormat("en", { maximumSignificantDigits: 2, roundingMode }),
+});
+const NEAREST = rounding("halfExpand");
+// A bound is rounded outwards, so that it still holds.
+const OUTWARDS = { at_least: rounding("floor"), at_most: rounding("ceil") };
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
-export function number(value) {
+export function number(value, precision) {
   if (value == null) return UNKNOWN;
+  const { plain, small } = OUTWARDS[precision] ?? NEAREST;
   return value < 10 ? small.format(Math.round(value * 100) / 100) : plain.format(value);
 }
 
@@ -17,7 +23,7 @@ export const estimate = (value, format = number) => (value == null ? UNKNOWN : `
 const SIGNS = { exact: "", at_least: "≥", at_most: "≤", estimate: "~" };
 
 /** A figure of the record, with the sign of its precision. */
-export const marked = (figure, format = number) => (figure?.value == null ? UNKNOWN : SIGNS[figure.precision] + format(figure.value));
+export const marked = (figure, format = number) => (figure?.value == null ? UNKNOWN : SIGNS[figure.precision] + format(figure.value, figure.precision));
 
 /** Rounded down, so that one late job never reads as 100%. */
 export const share = (figure) => marked(figure, (value) => `${Math.floor(value * 10 + 1e-6) / 10}%`);
@@ -26,11 +32,11 @@ export const percent = (value) => (value == null ? UNKNOWN : `${Math.round(value
 
 export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-export function duration(seconds) {
+export function duration(seconds, precision) {
   if (seconds == null) return UNKNOWN;
-  if (seconds < 180) return `${number(seconds)}s`;
-  if (seconds < 7200) return `${number(seconds / 60)}m`;
-  return seconds < 172800 ? `${number(seconds / 3600)}h` : `${number(seconds / 86400)}d`;
+  if (seconds < 180) return `${number(seconds, precision)}s`;
+  if (seconds < 7200) return `${number(seconds / 60, precision)}m`;
+  return seconds < 172800 ? `${number(seconds / 3600, precision)}h` : `${number(seconds / 86400, precision)}d`;
 }
 
 export const wait = (seconds, age) =>

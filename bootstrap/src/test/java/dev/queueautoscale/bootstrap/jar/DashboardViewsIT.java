@@ -288,4 +288,15 @@ class DashboardViewsIT {
     browser.shows(where, message);
     assertThat(browser.text("#freshness").startsWith("Live")).isEqualTo(fault != Fault.NO_MODULE);
   }
+
+  @Test
+  void aBoundIsRoundedSoThatItStillHolds() {
+    open("name=jobs");
+    assertThat(
+            browser.evaluate(
+                """
+        import(new URL("assets/format.js", location.href)).then((format) => [["at_least", 32.6], ["at_most", 32.1]]
+          .map(([precision, value]) => format.marked({ precision, value }, format.duration)).join(" "))"""))
+        .isEqualTo("≥32s ≤33s");
+  }
 }
