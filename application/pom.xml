@@ -25,6 +25,13 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Every other module waits for this one. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Shares the ports' contract tests and fakes with the other modules. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

@@ -11,7 +11,7 @@
 
   <properties>
     <!-- These tests mostly wait, and each JVM has its own Redis. -->
-    <it.forks>3</it.forks>
+    <it.forks>4</it.forks>
   </properties>
 
   <dependencies>
@@ -193,6 +193,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>frameworks</id>
+      <properties>
+        <!-- Real frameworks take far more CPU to boot. -->
+        <it.forks>3</it.forks>
+      </properties>
+    </profile>
     <profile>
       <!-- Only this project's own checkout counts, not a repository that its sources were put in. -->
       <id>commit</id>

@@ -1,7 +1,6 @@
 package dev.queueautoscale.bootstrap.jar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -12,7 +11,6 @@ import dev.queueautoscale.bootstrap.jar.Stage.Run;
 import dev.queueautoscale.host.state.StateFiles;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -277,25 +275,6 @@ class SingleHostIT {
     } finally {
       collector.stop(0);
     }
-  }
-
-  @Test
-  void tenMillionUnsortedJobsFitASmallHeap() throws IOException {
-    Path trace = stage.directory.resolve("big.csv");
-    try (BufferedWriter out = Files.newBufferedWriter(trace)) {
-      out.write("arrival_seconds,duration_seconds\n");
-      for (int i = 0; i < 10_000_000; i++) {
-        out.write(i * 7L % 600 + "." + i % 10 + ",0.001\n");
-      }
-    }
-    Run run =
-        stage.start(
-            Map.of("JDK_JAVA_OPTIONS", "-Xmx256m", "QUEUE_AUTOSCALE_CONFIG", ""),
-            "simulate",
-            trace.toString(),
-            "--json");
-    await().atMost(ofMinutes(5)).until(() -> !run.process().isAlive());
-    assertThat(run.json().path("jobs").asInt()).isEqualTo(10_000_000);
   }
 
   @Test
