@@ -19,6 +19,9 @@ final class JobCounter {
   /** A longer time between two readings was not observed. */
   private static final double LONGEST_WATCHED = 10;
 
+  /** A reading bears its tick's time, but on a busy host has jobs that came this much later. */
+  private static final double SLOWEST_READING = 2;
+
   private final WaitingLine line;
   private final Outcomes outcomes = new Outcomes();
   private OptionalDouble readAt;
@@ -85,7 +88,11 @@ final class JobCounter {
     Counters after = reading.counters();
     long waited = line.jobs();
     OptionalLong counted = Outcomes.growth(before.departed(), after.departed());
-    long seen = counted.orElseGet(() -> head.isPresent() ? line.goneBefore(head.getAsDouble()) : 0);
+    // After a gap a whole batch is at stake, and counts are only a lower bound anyway.
+    double margin = interrupted ? SLOWEST_READING : 0;
+    long seen =
+        counted.orElseGet(
+            () -> head.isPresent() ? line.goneBefore(head.getAsDouble() - margin) : 0);
     seen = Math.max(seen, waited - reading.backlog());
     long left = seen + outcomes.unseen(seen, before, after, slots);
 

@@ -17,7 +17,7 @@ public record JobFigures(
   /** How far the fewest and the most late jobs may lie from the likeliest number. */
   private static final double EXACT_WITHIN = 0.02;
 
-  private static final double ESTIMATE_WITHIN = 0.15;
+  private static final double ESTIMATE_WITHIN = 0.1;
 
   public static JobFigures of(Counts counts, long unobservedMs) {
     Coverage coverage = counts.coverage();

@@ -180,6 +180,20 @@ class WorkloadTallyTest {
   }
 
   @Test
+  void aBatchThatCameDuringASlowReadingIsNotCountedAgainAfterARestart() {
+    read(0, QueueReading.of(0, Duration.ZERO));
+    read(1, QueueReading.of(120, Duration.ZERO));
+    tally =
+        new WorkloadTally(
+            List.of(), any -> Optional.empty(), tally.handovers(), START.plusSeconds(22));
+    // The oldest job that is left came 0.4 s after the tick that found it.
+    read(22, QueueReading.of(36, Duration.ofMillis(20_600)));
+
+    assertThat(totals().arrived()).isEqualTo(120);
+    assertThat(totals().pickups().jobs()).isEqualTo(84);
+  }
+
+  @Test
   void aSlowReadingDoesNotMakeTheBacklogLeaveAndComeAgain() {
     read(0, QueueReading.of(0, Duration.ZERO));
     read(1, QueueReading.of(50, Duration.ZERO));
