@@ -27,6 +27,9 @@ class RecordIT {
   private static final int JOBS_A_SECOND = 4;
   private static final Duration PATIENCE = Duration.ofMinutes(4);
 
+  /** The time over which the manager averages the arrivals before a restart. */
+  private static final int BATCH_SPREAD_SECONDS = 20;
+
   @TempDir Path directory;
   private final List<App> apps = new ArrayList<>();
   private final SoftAssertions softly = new SoftAssertions();
@@ -88,7 +91,8 @@ class RecordIT {
             compare(calm, "done_jobs", QUICK),
             compare(calm, "arrivals", QUICK));
         if (calm.get("name").asText().equals("rq") && calm.get("unobserved_seconds").asInt() == 0) {
-          softly.assertThat(calm.at("/precision/done_jobs").asText()).isEqualTo("exact");
+          // A tick that is a moment late costs so short a window its mark, but not its count.
+          softly.assertThat(calm.get("done_jobs").asInt()).isEqualTo(QUICK);
         }
       }
       softly.assertAll();
@@ -155,10 +159,12 @@ class RecordIT {
         .assertThat(ours.get("jobs").asDouble())
         .as("jobs of %s", app.name)
         .isGreaterThan(waits.size() - slack);
+    // There the batch comes slowly too, and the bound allows for twice its rate during the restart.
+    double hidden = 2.0 * BATCH / BATCH_SPREAD_SECONDS * ours.get("unobserved_seconds").asDouble();
     softly
         .assertThat(ours.get("late_jobs").asDouble())
         .as("late of %s", app.name)
-        .isBetween(0.8 * late, late + slack);
+        .isBetween(0.8 * late, late + slack + hidden);
     softly.assertThat(ours.get("unobserved_seconds").asLong()).isPositive();
     softly
         .assertThat(ours.get("breaches").toString())
