@@ -4,7 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.queueautoscale.redis.testing.LocalRedis;
+import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +24,8 @@ class LargeTraceIT {
         out.write(i * 7L % 600 + "." + i % 10 + ",0.001\n");
       }
     }
-    try (Stage stage = new Stage(directory, "127.0.0.1", LocalRedis.freePort())) {
+    SharedRedis redis = SharedRedis.emptied();
+    try (Stage stage = new Stage(directory, redis.host(), redis.port())) {
       Stage.Run run =
           stage.start(
               Map.of("JDK_JAVA_OPTIONS", "-Xmx256m", "QUEUE_AUTOSCALE_CONFIG", ""),

@@ -142,9 +142,11 @@ class SingleHostIT {
 
     Run third = stage.start("run", "--replace").logs("adopted 3 workers");
     first.finished();
+    // On a slow machine the first three are over by now, and their output was the first manager's.
+    stage.push(1, 0);
     stage.awaitEveryJobDoneOnce();
     await().during(ofSeconds(8)).atMost(ofSeconds(10)).until(() -> stage.workers().equals(workers));
-    assertThat(third.err()).contains("finished 2");
+    assertThat(third.err()).contains("finished 3");
   }
 
   @Test
