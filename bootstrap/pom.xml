@@ -12,6 +12,9 @@
   <properties>
     <!-- These tests mostly wait, and each JVM has its own Redis. -->
     <it.forks>4</it.forks>
+    <!-- Failsafe ignores -DskipTests. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencies>
