@@ -124,6 +124,15 @@ class WaysOfStartingIT {
                         assertThat(app.started(queue))
                             .as(() -> queue + "\n" + manager.err())
                             .hasSize(job)));
+    if (app.name.equals("bullmq")) {
+      // Its signal is held back until the queue has been read, which is slow on a busy machine.
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(stage.listed(STATE))
+                      .allMatch(worker -> worker.state() == WorkerReport.State.BUSY));
+    }
     stage.order(STATE, order);
     await()
         .during(IN_MID_JOB)
