@@ -12,6 +12,7 @@ import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
 import dev.queueautoscale.application.source.Unacknowledged;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.brokers.testing.LocalRabbit;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -127,7 +128,7 @@ class RabbitMqTest {
 
     @Override
     protected QueueSource unreachable() {
-      String nobody = "127.0.0.1:" + LocalRabbit.freePort();
+      String nobody = "127.0.0.1:" + Ports.free();
       return open(
           RabbitUrl.parse("amqp://" + nobody)
               .with(

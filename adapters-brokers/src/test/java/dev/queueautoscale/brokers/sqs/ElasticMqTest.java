@@ -7,7 +7,7 @@ import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.DiscoveryResult;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
-import dev.queueautoscale.brokers.testing.LocalRabbit;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.brokers.testing.LocalSqs;
 import dev.queueautoscale.domain.observation.QueueReading;
 import java.io.IOException;
@@ -73,8 +73,7 @@ class ElasticMqTest extends QueueSourceContract {
 
   @Override
   protected QueueSource unreachable() {
-    return SqsSourceTest.source(
-        URI.create("http://127.0.0.1:" + LocalRabbit.freePort()), QueueNames.PLAIN);
+    return SqsSourceTest.source(URI.create("http://127.0.0.1:" + Ports.free()), QueueNames.PLAIN);
   }
 
   @Override

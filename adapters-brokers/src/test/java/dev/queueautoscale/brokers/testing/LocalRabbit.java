@@ -5,10 +5,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.queueautoscale.application.testing.Ports;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -38,16 +36,16 @@ public final class LocalRabbit implements AutoCloseable {
       exec /usr/lib/rabbitmq/bin/rabbitmq-server
       """;
 
-  public final int port = freePort();
-  public final int tlsPort = freePort();
-  public final int httpPort = freePort();
-  public final int httpsPort = freePort();
+  public final int port = Ports.free();
+  public final int tlsPort = Ports.free();
+  public final int httpPort = Ports.free();
+  public final int httpsPort = Ports.free();
   private final Map<String, String> ports =
       Map.of(
           "ERL_EPMD_PORT",
-          String.valueOf(freePort()),
+          String.valueOf(Ports.free()),
           "RABBITMQ_DIST_PORT",
-          String.valueOf(freePort()));
+          String.valueOf(Ports.free()));
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Path directory;
@@ -77,14 +75,6 @@ public final class LocalRabbit implements AutoCloseable {
     // Started here, since the broker would start one that outlives it.
     portMapper = run("exec epmd -address 127.0.0.1");
     start();
-  }
-
-  public static int freePort() {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   public void start() throws IOException {

@@ -3,6 +3,7 @@ package dev.queueautoscale.brokers.testing;
 import static java.time.Duration.ofSeconds;
 import static org.awaitility.Awaitility.await;
 
+import dev.queueautoscale.application.testing.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ public final class LocalSqs implements AutoCloseable {
 
   private static final int BATCH = 10;
 
-  public final int port = LocalRabbit.freePort();
+  public final int port = Ports.free();
   public final SqsClient client;
   private final Path directory;
   private Process server;

@@ -5,11 +5,10 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.queueautoscale.application.testing.Ports;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ public final class LocalRedis implements AutoCloseable {
 
   /** In {@code arguments}, PORT stands for the port. */
   public LocalRedis(Path directory, String... arguments) {
-    this.port = freePort();
+    this.port = Ports.free();
     this.directory = directory;
     Stream.of(arguments)
         .map(argument -> argument.replace("PORT", String.valueOf(port)))
@@ -39,14 +38,6 @@ public final class LocalRedis implements AutoCloseable {
           List.of("--save", "", "--dbfilename", port + ".rdb", "--repl-diskless-sync-delay", "0"));
     }
     start();
-  }
-
-  public static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   public String url() {

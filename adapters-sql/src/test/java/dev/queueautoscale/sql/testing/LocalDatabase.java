@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static org.awaitility.Awaitility.await;
 
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.sql.database.ServerDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,13 +32,12 @@ public final class LocalDatabase implements AutoCloseable {
 
   private final ServerDatabase.Dialect dialect;
   private final Path directory;
-  private final int port;
+  private final int port = Ports.free();
   private Process server;
 
   public LocalDatabase(ServerDatabase.Dialect dialect) {
     this.dialect = dialect;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
+    try {
       // Under root the server runs as another user, who must be able to get in.
       directory =
           Files.setPosixFilePermissions(

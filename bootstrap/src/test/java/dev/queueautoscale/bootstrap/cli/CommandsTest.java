@@ -2,7 +2,7 @@ package dev.queueautoscale.bootstrap.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.queueautoscale.redis.testing.LocalRedis;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,10 +90,7 @@ class CommandsTest {
             "",
             "check",
             "-c",
-            config(
-                "driver: redis-list, url: 'redis://:hunter2@127.0.0.1:"
-                    + LocalRedis.freePort()
-                    + "'"));
+            config("driver: redis-list, url: 'redis://:hunter2@127.0.0.1:" + Ports.free() + "'"));
     assertThat(check.code()).isEqualTo(1);
     assertThat(check.out() + check.err()).contains("FAILED", "refused").doesNotContain("hunter2");
   }

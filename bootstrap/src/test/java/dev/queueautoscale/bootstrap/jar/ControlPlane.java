@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.queueautoscale.redis.testing.LocalRedis;
+import dev.queueautoscale.application.testing.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -57,7 +57,7 @@ final class ControlPlane implements AutoCloseable {
 
   private final Path directory;
   private final List<Process> processes = new ArrayList<>();
-  private final int port = LocalRedis.freePort();
+  private final int port = Ports.free();
   private HttpClient http;
 
   ControlPlane(Path parent) throws IOException {
@@ -69,12 +69,12 @@ final class ControlPlane implements AutoCloseable {
     assertThat(spawn("openssl", List.of("sh", "-ec", CERTIFICATES)).onExit().join().exitValue())
         .isZero();
     http = HttpClient.newBuilder().sslContext(trustingOurAuthority()).build();
-    String etcd = "http://127.0.0.1:" + LocalRedis.freePort();
+    String etcd = "http://127.0.0.1:" + Ports.free();
     spawn(
         "etcd",
         words(
             "etcd --data-dir etcd --listen-client-urls %s --advertise-client-urls %1$s --listen-peer-urls http://127.0.0.1:%s"
-                .formatted(etcd, LocalRedis.freePort())));
+                .formatted(etcd, Ports.free())));
     Files.writeString(
         directory.resolve("audit.yaml"),
 """

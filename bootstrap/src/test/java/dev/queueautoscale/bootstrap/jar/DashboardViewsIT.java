@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.bootstrap.jar.Nginx.Fault;
-import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ class DashboardViewsIT {
       throws IOException {
     SharedRedis redis = SharedRedis.emptied();
     stage = new Stage(directory, redis.host(), redis.port());
-    int port = LocalRedis.freePort();
+    int port = Ports.free();
     stage.configure(
         "{sla: {target_seconds: 2}, workers: {min: 1, max: 1}}",
         IntStream.range(10, 26).mapToObj(n -> "  tenant-" + n + ": {}\n").collect(joining())

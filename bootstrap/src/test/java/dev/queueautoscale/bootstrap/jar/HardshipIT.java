@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.IOException;
@@ -71,7 +72,7 @@ class HardshipIT {
   void aPasswordIsInNoLogErrorReplyRecordingOrRedisKey(@TempDir Path data) throws IOException {
     try (LocalRedis secured =
         new LocalRedis(data, "--user", "app", "on", ">hunter2-redis", "~*", "+@all")) {
-      int closed = LocalRedis.freePort();
+      int closed = Ports.free();
       stage.write(
           """
           app: stage

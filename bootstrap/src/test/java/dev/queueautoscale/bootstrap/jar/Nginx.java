@@ -2,7 +2,7 @@ package dev.queueautoscale.bootstrap.jar;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.queueautoscale.redis.testing.LocalRedis;
+import dev.queueautoscale.application.testing.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ final class Nginx implements AutoCloseable {
     NO_HISTORY
   }
 
-  final int port = LocalRedis.freePort();
+  final int port = Ports.free();
   private final Path directory;
   private final Process process;
 

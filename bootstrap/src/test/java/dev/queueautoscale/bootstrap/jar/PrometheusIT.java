@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.bootstrap.jar.Stage.Run;
-import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,7 +76,7 @@ class PrometheusIT {
                         managers.stream()
                             .map(run -> URI.create(run.address()).getAuthority())
                             .toList())));
-    address = "127.0.0.1:" + LocalRedis.freePort();
+    address = "127.0.0.1:" + Ports.free();
     prometheus =
         new ProcessBuilder(
                 "prometheus",

@@ -7,9 +7,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.bootstrap.jar.Stage.Run;
 import dev.queueautoscale.host.state.StateFiles;
-import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -209,7 +209,7 @@ class SingleHostIT {
 
   @Test
   void aDryRunDecidesBesideTheRealManagerAndStartsNothing() throws IOException {
-    String http = "\nhttp: {listen: " + LocalRedis.freePort() + "}";
+    String http = "\nhttp: {listen: " + Ports.free() + "}";
     stage.configure("{workers: {min: 0, max: 0}}", http);
     String taken = stage.start("run").logs("managing").address();
     stage.configure(THREE, ROOMY + http);

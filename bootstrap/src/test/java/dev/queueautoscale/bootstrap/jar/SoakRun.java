@@ -3,6 +3,7 @@ package dev.queueautoscale.bootstrap.jar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import java.io.File;
 import java.io.IOException;
@@ -33,7 +34,7 @@ class SoakRun {
           http: {listen: "127.0.0.1:0"}
           alerts: {webhook_url: "http://127.0.0.1:%d/", cooldown_seconds: 10}
           """
-              .formatted(LocalRedis.freePort()));
+              .formatted(Ports.free()));
       Stage.Run manager =
           stage
               .start("run", "--record", directory + "/recording", "--record-max-mb", "8")

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.redis.testing.LocalRedis;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +56,7 @@ class WorkersIT {
             "OTEL_METRICS_EXPORTER",
             "console,otlp",
             "OTEL_EXPORTER_OTLP_ENDPOINT",
-            "http://127.0.0.1:" + LocalRedis.freePort());
+            "http://127.0.0.1:" + Ports.free());
     Stage.Run manager = stage.start(environment, "run").logs("--api-key=*** *** 0");
     manager.signal("TERM").logs("waiting for 1 worker");
 

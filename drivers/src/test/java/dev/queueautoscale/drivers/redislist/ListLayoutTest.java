@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.domain.observation.Age;
 import dev.queueautoscale.domain.observation.QueueReading;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.source.ListFollower;
 import dev.queueautoscale.redis.source.RedisSource;
-import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import java.time.Duration;
 import java.time.Instant;
@@ -100,7 +100,7 @@ class ListLayoutTest {
     @Override
     protected QueueSource unreachable() {
       return new RedisSource(
-          RedisUrl.parse("redis://127.0.0.1:" + LocalRedis.freePort()),
+          RedisUrl.parse("redis://127.0.0.1:" + Ports.free()),
           new ListLayout(ListLayout.Head.LEFT),
           InstantSource.system());
     }

@@ -18,6 +18,7 @@ import dev.queueautoscale.application.cluster.ManagerInfo;
 import dev.queueautoscale.application.cluster.Publication;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.application.testing.Specimens;
 import dev.queueautoscale.domain.capacity.HostCapacity;
 import dev.queueautoscale.domain.capacity.HostLimits;
@@ -302,7 +303,7 @@ class TopologyTest {
     RedisEndpoint endpoint =
         RedisUrl.parse(
                 "redis-sentinel://127.0.0.1:"
-                    + LocalRedis.freePort()
+                    + Ports.free()
                     + ",127.0.0.1:"
                     + server("sentinel.conf", "--sentinel").port
                     + "/main")
@@ -330,7 +331,7 @@ class TopologyTest {
               "--cluster-config-file",
               "nodes-PORT.conf",
               "--cluster-port",
-              String.valueOf(LocalRedis.freePort())));
+              String.valueOf(Ports.free())));
     }
     List<RedisCommands<String, String>> clients = nodes.stream().map(LocalRedis::client).toList();
     clients.get(0).clusterAddSlots(IntStream.range(0, 8192).toArray());

@@ -6,10 +6,10 @@ import dev.queueautoscale.application.contract.QueueSourceContract;
 import dev.queueautoscale.application.plan.WorkerStatus;
 import dev.queueautoscale.application.source.QueueSource;
 import dev.queueautoscale.application.source.ReadResult;
+import dev.queueautoscale.application.testing.Ports;
 import dev.queueautoscale.redis.connection.RedisUrl;
 import dev.queueautoscale.redis.source.QueueLayout;
 import dev.queueautoscale.redis.source.RedisSource;
-import dev.queueautoscale.redis.testing.LocalRedis;
 import dev.queueautoscale.redis.testing.SharedRedis;
 import io.lettuce.core.AclCategory;
 import io.lettuce.core.AclSetuserArgs;
@@ -55,7 +55,7 @@ public abstract class LayoutContract extends QueueSourceContract {
   @Override
   protected final QueueSource unreachable() {
     return new RedisSource(
-        RedisUrl.parse("redis://127.0.0.1:" + LocalRedis.freePort()), layout(), clock::now);
+        RedisUrl.parse("redis://127.0.0.1:" + Ports.free()), layout(), clock::now);
   }
 
   @AfterEach
