@@ -51,7 +51,7 @@ class SoakRun {
               "soak, minute %d: %s%n", samples.size(), samples.get(samples.size() - 1));
           if (samples.size() == 2) {
             // Early, since a reload also forgets the discovered queues.
-            manager.signal("HUP");
+            manager.signal("HUP").logs("reloaded");
           } else if (samples.size() % 3 == 0) {
             stage.start("restart").finished();
           }
