@@ -31,7 +31,6 @@ final class HorseStep {
   private static final double HELPER_AGE_SECONDS = 1;
 
   private static final List<Integer> RUNS_MILLIS = List.of(1, 1, 2, 2, 4, 8, 16);
-  private static final int MOST_MILLIS_TO_SUSPEND = 50;
 
   private final Signals signals;
   private final Clock clock;
@@ -100,7 +99,9 @@ final class HorseStep {
    */
   private void signalDuringAHorse(ProcessStat main, ProcessTable table, Runnable signal) {
     for (int millis : RUNS_MILLIS) {
-      if (suspend(main.id()) && hasHorse(main, table)) {
+      if (signals.suspend(main.id())
+          && Signals.awaitSuspended(main.id(), clock)
+          && hasHorse(main, table)) {
         signal.run();
         signals.resume(main.id());
         return;
@@ -109,17 +110,6 @@ final class HorseStep {
       clock.sleep(ofMillis(millis));
     }
     signals.suspend(main.id());
-  }
-
-  private boolean suspend(ProcessId main) {
-    boolean sent = signals.suspend(main);
-    for (int millis = 0; sent && millis < MOST_MILLIS_TO_SUSPEND; millis++) {
-      if (Signals.current(main).filter(ProcessStat::suspended).isPresent()) {
-        return true;
-      }
-      clock.sleep(ofMillis(1));
-    }
-    return false;
   }
 
   private static boolean hasHorse(ProcessStat main, ProcessTable table) {

@@ -56,8 +56,10 @@ final class LongPollStep {
     }
     if (suspendedAt.isEmpty() || !main.suspended()) {
       signals.resume(main.id());
-      boolean held = Rest.awaited(main, table, clock) && signals.suspend(main.id());
-      suspendedAt = held ? Optional.of(clock.now()) : Optional.empty();
+      suspendedAt =
+          Rest.awaited(main, table, clock)
+              .filter(rest -> rest.suspend(signals, clock))
+              .map(rest -> clock.now());
       return false;
     }
     long longest =

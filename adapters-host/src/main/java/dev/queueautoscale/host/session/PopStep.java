@@ -73,9 +73,9 @@ final class PopStep {
     }
     signals.resume(main.id());
     suspendedAt =
-        Rest.awaited(main, table, clock) && signals.suspend(main.id())
-            ? Optional.of(clock.now())
-            : Optional.empty();
+        Rest.awaited(main, table, clock)
+            .filter(rest -> rest.suspend(signals, clock))
+            .map(rest -> clock.now());
     rounds++;
     boolean inDoubt = !advice.blind() && (!known || advice.lastPop() != StopAdvice.LastPop.DROPPED);
     roundsInDoubt = inDoubt ? roundsInDoubt + 1 : 0;

@@ -4,15 +4,17 @@ import static java.time.Duration.ofMillis;
 
 import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.host.proc.Proc;
+import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
 import dev.queueautoscale.host.proc.ProcessTable;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds a moment at which a worker with an event loop is not in the middle of anything. */
+/** A moment at which a worker with an event loop is not in the middle of anything. */
 final class Rest {
   /**
    * A job that it has handed to a child, and not yet acknowledged, would be run and also put back.
@@ -26,15 +28,22 @@ final class Rest {
    */
   private static final Pattern AT_REST = Pattern.compile("0|.*(ep_poll|epoll).*");
 
-  private Rest() {}
+  private final ProcessId main;
+  private final List<String> transfers;
+
+  private Rest(ProcessId main) {
+    this.main = main;
+    this.transfers = transfers();
+  }
 
   /**
    * Waits a little for it to have slept for a moment, with no child waiting for the CPU to answer
    * it.
    */
-  static boolean awaited(ProcessStat main, ProcessTable table, Clock clock) {
+  static Optional<Rest> awaited(ProcessStat main, ProcessTable table, Clock clock) {
     for (int look = 0; look < MOST_LOOKS; look++) {
       Optional<String> asleep = Proc.sleep(main.pid());
+      Rest rest = new Rest(main.id());
       Map<Long, String> runTimes = new HashMap<>();
       table
           .childrenOf(main.pid())
@@ -55,9 +64,31 @@ final class Rest {
           && runTimes.isEmpty()
           && asleep.isPresent()
           && asleep.equals(Proc.sleep(main.pid()))) {
-        return true;
+        return Optional.of(rest);
       }
     }
-    return false;
+    return Optional.empty();
+  }
+
+  /**
+   * Returns whether it is now suspended in this very rest. If it woke just before the signal, and
+   * perhaps handed out a job, it runs on.
+   */
+  boolean suspend(Signals signals, Clock clock) {
+    if (!signals.suspend(main)) {
+      return false;
+    }
+    Signals.awaitSuspended(main, clock);
+    boolean unbroken = transfers().equals(transfers);
+    if (!unbroken) {
+      signals.resume(main);
+    }
+    return unbroken;
+  }
+
+  /** The bytes that its main thread has read and written, as from and to its children. */
+  private List<String> transfers() {
+    String counts = Proc.text(main.pid(), "task/" + main.pid() + "/io");
+    return counts.lines().filter(line -> line.matches("[rw]char: .*")).toList();
   }
 }

@@ -1,10 +1,12 @@
 package dev.queueautoscale.host.session;
 
+import dev.queueautoscale.application.time.Clock;
 import dev.queueautoscale.application.workload.Signal;
 import dev.queueautoscale.host.proc.Proc;
 import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -12,6 +14,8 @@ import java.util.Optional;
  * was sent.
  */
 record Signals(Spawner shell) {
+  private static final int MOST_MILLIS_TO_SUSPEND = 50;
+
   static Optional<ProcessStat> current(ProcessId id) {
     return stat(id.pid()).filter(process -> process.id().equals(id) && !process.dead());
   }
@@ -33,6 +37,17 @@ record Signals(Spawner shell) {
 
   boolean suspend(ProcessId id) {
     return byShell("STOP", id);
+  }
+
+  /** Returns whether a suspension that was sent took effect in time. */
+  static boolean awaitSuspended(ProcessId id, Clock clock) {
+    for (int millis = 0; millis < MOST_MILLIS_TO_SUSPEND; millis++) {
+      if (current(id).filter(ProcessStat::suspended).isPresent()) {
+        return true;
+      }
+      clock.sleep(Duration.ofMillis(1));
+    }
+    return false;
   }
 
   boolean resume(ProcessId id) {
