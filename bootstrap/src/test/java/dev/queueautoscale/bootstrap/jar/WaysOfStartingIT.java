@@ -34,6 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("frameworks")
 class WaysOfStartingIT {
   private static final String STATE = "state/stage";
+  private static final int JOBS = 3;
   private static final Duration PATIENCE = ofMinutes(3);
 
   /** Longer than runuser's patience, and than the ticks that a stop with several steps takes. */
@@ -87,7 +88,7 @@ class WaysOfStartingIT {
       configure(redis.url());
       for (String queue : queues) {
         app.hold(queue, true);
-        App.finished(app.produce(queue, 3, 0, 0));
+        App.finished(app.produce(queue, JOBS, 0, 0));
       }
       Stage.Run manager = stage.start("run");
 
@@ -130,8 +131,9 @@ class WaysOfStartingIT {
           .atMost(PATIENCE)
           .untilAsserted(
               () ->
-                  assertThat(stage.listed(STATE))
-                      .allMatch(worker -> worker.state() == WorkerReport.State.BUSY));
+                  assertThat(stage.start("status", "--json").json().get("workloads"))
+                      .hasSameSizeAs(queues)
+                      .allMatch(workload -> workload.path("pending").asInt() == JOBS - job));
     }
     stage.order(STATE, order);
     await()
