@@ -25,6 +25,9 @@ final class RqOutcomes {
   private long completed;
   private long failed;
 
+  /** Failures in the registry that their workers may have yet to count, which they do apart. */
+  private long ahead;
+
   RqOutcomes(String queue) {
     this.queue = queue;
   }
@@ -49,7 +52,9 @@ final class RqOutcomes {
     }
     // One that has exited finished its job first.
     completed += before.values().stream().filter(Tally::busy).count();
-    failed += Math.max(attempts, registry.to(inFailedRegistry));
+    long shown = Math.max(attempts, ahead + registry.to(inFailedRegistry));
+    failed += shown - ahead;
+    ahead = Math.min(shown - attempts, now.values().stream().filter(Tally::busy).count());
   }
 
   OptionalLong completed() {

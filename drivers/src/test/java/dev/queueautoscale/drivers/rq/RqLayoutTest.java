@@ -115,4 +115,29 @@ class RqLayoutTest extends LayoutContract {
     redis.hset("rq:worker:7", "queues", "q,other");
     assertThat(read("q").counters().completed()).isEmpty();
   }
+
+  @Test
+  void aFailureThatIsReadBetweenItsTwoTracesCountsOnce() {
+    worker(7, "busy");
+    redis.hset("rq:worker:7", "queues", "q");
+    read("q");
+    redis.zadd("rq:failed:q", in(9), "failed");
+    assertThat(failed("q")).isOne();
+    assertThat(failed("q")).isOne();
+    redis.hset("rq:worker:7", "failed_job_count", "1");
+    assertThat(failed("q")).isOne();
+    redis.hset("rq:worker:7", "failed_job_count", "2");
+    assertThat(failed("q")).isEqualTo(2);
+  }
+
+  @Test
+  void aDeadWorkersFailureHidesNoLaterOne() {
+    worker(7, "idle");
+    redis.hset("rq:worker:7", "queues", "q");
+    read("q");
+    redis.zadd("rq:failed:q", in(9), "abandoned");
+    assertThat(failed("q")).isOne();
+    redis.hset("rq:worker:7", "failed_job_count", "1");
+    assertThat(failed("q")).isEqualTo(2);
+  }
 }
