@@ -15,15 +15,18 @@ final class RecentCounts {
   private final Deque<Moved> moves = new ArrayDeque<>(0);
   private final Deque<Watched> watched = new ArrayDeque<>(1);
   private boolean failuresCounted;
+  private double addedAt = Double.NEGATIVE_INFINITY;
 
   void add(Counts step, double now) {
     Coverage saw = step.coverage();
-    if (saw.observedMs() == 0) {
-      // When in a gap its jobs moved is unknown.
-      return;
-    }
+    boolean gap = saw.observedMs() == 0;
     if (step.arrived() + step.done() + step.failed() > 0) {
-      moves.add(new Moved(now, step.arrived(), step.done(), step.failed()));
+      // When in a gap its jobs moved is unknown, so they are recent only while its start is.
+      moves.add(new Moved(gap ? addedAt : now, step.arrived(), step.done(), step.failed()));
+    }
+    addedAt = now;
+    if (gap) {
+      return;
     }
     failuresCounted = saw.failuresMs() > 0;
     Coverage each = saw.combine(saw, (ms, same) -> Long.signum(ms));

@@ -152,6 +152,25 @@ class WorkloadTallyTest {
   }
 
   @Test
+  void failuresInAnOutageAreOfTheLastMinuteWhileAllOfTheOutageIs() {
+    PlayedQueue queue = new PlayedQueue(1, 300);
+    play(queue, Source.OUTCOMES, 0, 25, 0);
+    tally.missed(START.plusSeconds(26), true);
+    for (int second = 35; second <= PlayedQueue.SECONDS; second++) {
+      int now = second;
+      play(queue, Source.OUTCOMES, now, now, 0);
+      int from = now - 60 < 25 ? now - 60 : Math.max(now - 60, 35);
+      LastMinute minute = tally.whole().lastMinute().orElseThrow();
+
+      assertThat(minute.failed().value().orElse(0.0))
+          .isEqualTo(queue.count(job -> job.ended() > from && job.ended() <= now && job.fails()));
+      assertThat(minute.done().value().orElse(0.0))
+          .isEqualTo(queue.count(job -> job.ended() > from && job.ended() <= now && !job.fails()));
+      assertThat(minute.failed().precision() == Precision.EXACT).isEqualTo(now >= 95);
+    }
+  }
+
+  @Test
   void jobsFoundWaitingWithNoStampNeverCountAsOnTime() {
     read(0, new QueueReading(10, Optional.of(new Age(Duration.ZERO, true)), false, Counters.NONE));
     read(1, QueueReading.of(0, Duration.ZERO));
