@@ -55,11 +55,7 @@ final class LongPollStep {
       return false;
     }
     if (suspendedAt.isEmpty() || !main.suspended()) {
-      signals.resume(main.id());
-      suspendedAt =
-          Rest.awaited(main, table, clock)
-              .filter(rest -> rest.suspend(signals, clock))
-              .map(rest -> clock.now());
+      suspendedAt = Rest.suspendInNext(main, table, signals, clock);
       return false;
     }
     long longest =

@@ -71,11 +71,7 @@ final class PopStep {
         return false;
       }
     }
-    signals.resume(main.id());
-    suspendedAt =
-        Rest.awaited(main, table, clock)
-            .filter(rest -> rest.suspend(signals, clock))
-            .map(rest -> clock.now());
+    suspendedAt = Rest.suspendInNext(main, table, signals, clock);
     rounds++;
     boolean inDoubt = !advice.blind() && (!known || advice.lastPop() != StopAdvice.LastPop.DROPPED);
     roundsInDoubt = inDoubt ? roundsInDoubt + 1 : 0;

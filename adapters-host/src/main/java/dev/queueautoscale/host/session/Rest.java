@@ -8,6 +8,7 @@ import dev.queueautoscale.host.proc.ProcessId;
 import dev.queueautoscale.host.proc.ProcessStat;
 import dev.queueautoscale.host.proc.ProcessTable;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,15 @@ final class Rest {
   private Rest(ProcessId main) {
     this.main = main;
     this.transfers = transfers();
+  }
+
+  /** Lets it run until it rests. Returns when it was suspended, or nothing if it runs on. */
+  static Optional<Instant> suspendInNext(
+      ProcessStat main, ProcessTable table, Signals signals, Clock clock) {
+    signals.resume(main.id());
+    return awaited(main, table, clock)
+        .filter(rest -> rest.suspend(signals, clock))
+        .map(rest -> clock.now());
   }
 
   /**
