@@ -153,7 +153,9 @@ final class Stage implements AutoCloseable {
   Run startThrough(List<String> wrapper, Map<String, String> environment, String... arguments)
       throws IOException {
     Path own = Files.createDirectory(directory.resolve("run-" + runs.size()));
-    List<String> command = new ArrayList<>(wrapper);
+    // A build under nohup would hand down its deafness to SIGHUP.
+    List<String> command = new ArrayList<>(List.of("env", "--default-signal=HUP"));
+    command.addAll(wrapper);
     command.add(LAUNCHER.toString());
     command.addAll(List.of(arguments));
     ProcessBuilder builder =
