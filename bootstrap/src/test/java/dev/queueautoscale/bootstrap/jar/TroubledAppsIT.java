@@ -103,10 +103,12 @@ class TroubledAppsIT {
         .atMost(Stage.PATIENCE)
         .pollInterval(ofMillis(500))
         .untilAsserted(
-            () ->
-                assertThat(workload(manager).path("failures_per_minute").asInt())
-                    .as(manager::err)
-                    .isBetween(least, most));
+            () -> {
+              JsonNode counted = workload(manager).path("failures_per_minute");
+              assertThat(counted.asInt())
+                  .as(() -> counted + " failures counted\n" + manager.err())
+                  .isBetween(least, most);
+            });
     manager.logs("Many jobs are failing");
     assertThat(manager.get("/metrics", "")).contains("queue_autoscale_jobs_failures{");
   }
