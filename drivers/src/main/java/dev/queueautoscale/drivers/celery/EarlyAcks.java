@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Looks for proof that a queue's tasks are acknowledged as they start, and so are not among the
@@ -50,9 +51,13 @@ final class EarlyAcks {
     }
     boolean runsUnheld =
         beforeLag.isPresent() && recent.stream().allMatch(moment -> moment.held < pool.steady);
+    // One read proves nothing, since a task is nowhere for a moment between its pop and its
+    // holding.
+    Predicate<Moment> unfinished = moment -> moment.vanished > pool.ended - endedWhenQuiet;
     boolean vanishedUnfinished =
         pool.active > 0
-            && beforeLag.filter(then -> then.vanished > pool.ended - endedWhenQuiet).isPresent();
+            && beforeLag.filter(unfinished).isPresent()
+            && recent.stream().allMatch(unfinished);
     if (runsUnheld || vanishedUnfinished) {
       provedAt = Optional.of(now);
     }

@@ -268,6 +268,20 @@ class CeleryLayoutTest extends LayoutContract {
   }
 
   @Test
+  void aReadBetweenATasksPopAndItsHoldingProvesNothing() {
+    listen();
+    push("q", 1);
+    read("q");
+    take("q", 1);
+    read("q");
+    clock.sleep(ofSeconds(1));
+    hold(null, 0);
+    QueueReading reading = whileRunningOneTask(20);
+    assertThat(reading.backlog()).isZero();
+    assertThat(reading.inFlight()).hasValue(1);
+  }
+
+  @Test
   void aTaskThatRunsWithoutBeingHeldShowsThatHeldOnesWait() {
     listen();
     whileRunningOneTask(8);
