@@ -88,8 +88,9 @@ final class JobCounter {
     Counters after = reading.counters();
     long waited = line.jobs();
     OptionalLong counted = Outcomes.growth(before.departed(), after.departed());
-    // After a gap a whole batch is at stake, and counts are only a lower bound anyway.
-    double margin = interrupted ? SLOWEST_READING : 0;
+    // After a gap a whole batch is at stake, and counts are only a lower bound anyway. A source
+    // that counts departures needs one more reading to begin.
+    double margin = interrupted || after.departed().isPresent() ? SLOWEST_READING : 0;
     long seen =
         counted.orElseGet(
             () -> head.isPresent() ? line.goneBefore(head.getAsDouble() - margin) : 0);

@@ -213,6 +213,21 @@ class WorkloadTallyTest {
   }
 
   @Test
+  void norIsAJobCountedAgainWhileTheNewSourceBeginsToCountDepartures() {
+    Counters counting = new Counters(NONE, OptionalLong.of(0), NONE, NONE);
+    read(0, QueueReading.of(0, Duration.ZERO).with(counting));
+    read(1, QueueReading.of(1, Duration.ZERO).with(counting));
+    tally =
+        new WorkloadTally(
+            List.of(), any -> Optional.empty(), tally.handovers(), START.plusSeconds(22));
+    read(22, QueueReading.of(1, Duration.ofMillis(20_600)));
+    read(23, QueueReading.of(1, Duration.ofMillis(21_600)).with(counting));
+
+    assertThat(totals().arrived()).isOne();
+    assertThat(totals().pickups().jobs()).isZero();
+  }
+
+  @Test
   void aSlowReadingDoesNotMakeTheBacklogLeaveAndComeAgain() {
     read(0, QueueReading.of(0, Duration.ZERO));
     read(1, QueueReading.of(50, Duration.ZERO));
